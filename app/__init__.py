@@ -1,0 +1,1 @@
+"""Everything that Kith does, with no window."""

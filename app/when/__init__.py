@@ -1,0 +1,1 @@
+"""English to a schedule, and a schedule to its fire times. Pure functions."""

@@ -1,0 +1,1 @@
+"""The tray, the windows and what joins them to the desktop."""
