@@ -53,7 +53,8 @@ class Assumption:
 class Request:
     """Something that is asked about the tasks that there already are."""
 
-    verb: Literal["list", "cancel", "move", "snooze", "done", "skip"]
+    verb: Literal["list", "cancel", "move", "snooze", "done", "skip", "check"]
+    """`check` asks whether something was done, as in "did I take my pills?"."""
     subject: str = ""
     """The words that name the task; empty for "it", or where none is named."""
     time: str = ""
@@ -74,6 +75,7 @@ class Reading:
     spans: tuple[tuple[int, int], ...] = ()
     """Where the words that were taken as time start and end in the text."""
     deadline: datetime | None = None
+    must_do: bool = False
     length: timedelta | None = None
     """Set where the time is a bare length, as in "20 minutes" or "for an hour"."""
     request: Request | None = None

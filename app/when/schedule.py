@@ -30,6 +30,8 @@ class Recurring:
     exceptions: tuple[date | datetime, ...] = ()
     """Whole days, or single fire times, that are left out."""
     tz: str | None = None
+    from_completion: bool = False
+    """Each time it is done, the schedule starts again from that moment."""
 
 
 @dataclass(frozen=True, slots=True)
