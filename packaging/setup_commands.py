@@ -27,6 +27,8 @@ Each command sets up what it needs. See docs/install.md."""
 PYTHON = str(python_in(VENV))
 # Each worker may start a whole desktop, so more than this gains little.
 MOST_TEST_WORKERS = 4
+# pytest-qt stops the whole run if Qt does not load, and without the plugin pytest warns about the plugin's settings.
+WITHOUT_QT = ("-pno:pytest-qt", "-Wignore:Unknown config option", "--ignore=tests/ui", "--ignore=tests/e2e")
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
 
 
@@ -43,7 +45,11 @@ def run(arguments: list[str]) -> int:
 def test(arguments: list[str]) -> int:
     _set_up_with_test_desktop()
     os.chdir(ROOT)
-    return _become([PYTHON, "-m", "pytest", "-n", "auto", f"--maxprocesses={MOST_TEST_WORKERS}", *arguments])
+    options = ["-n", "auto", f"--maxprocesses={MOST_TEST_WORKERS}"]
+    if not _qt_loads() and not os.environ.get("CI"):
+        say("Qt cannot be loaded on this system, so the tests in tests/ui and tests/e2e are left out.")
+        options += WITHOUT_QT
+    return _become([PYTHON, "-m", "pytest", *options, *arguments])
 
 
 def bench(arguments: list[str]) -> int:
@@ -86,7 +92,6 @@ def system(arguments: list[str]) -> int:
 def lock(arguments: list[str]) -> int:
     import setup_lock
 
-    _require_ensurepip()
     setup_lock.write_lock_files(arguments)
     return 0
 
@@ -123,20 +128,7 @@ def _set_up_environment(*, dev: bool) -> None:
     if setup_stamp.work_needed(setup_stamp.read(), setup_stamp.wanted(dev=dev)) != "nothing":
         import setup_venv
 
-        _require_ensurepip()
         setup_venv.bring_up_to_date(dev=dev)
-
-
-def _require_ensurepip() -> None:
-    """Debian ships Python without the part that puts pip into a new environment."""
-    need = setup_needs.ENSUREPIP
-    if need.present():
-        return
-    import setup_system
-
-    setup_system.provide([need], again=True)
-    if not need.present():
-        raise SetupError("This Python cannot make a virtual environment. Install what it lacks, then try again.")
 
 
 def _set_up_with_test_desktop() -> None:
@@ -145,6 +137,12 @@ def _set_up_with_test_desktop() -> None:
     _set_up_environment(dev=True)
     setup_system.provide(setup_needs.missing(setup_needs.for_kith() + setup_needs.for_tests()), remind=True)
     os.environ["PATH"] = os.pathsep.join([str(python_in(VENV).parent), *os.get_exec_path()])
+
+
+def _qt_loads() -> bool:
+    import subprocess
+
+    return not subprocess.run([PYTHON, "-c", "import PySide6.QtWidgets"], capture_output=True).returncode
 
 
 def _become(command: list[str]) -> int:

@@ -3,8 +3,6 @@
 On macOS and Windows the wheels and the system have everything.
 """
 
-import importlib
-import importlib.util
 import os
 import sys
 from collections.abc import Callable
@@ -165,14 +163,3 @@ def _debian_has(package: str) -> bool:
         return True
     query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}\n", package]
     return b"installed" in subprocess.run(query, capture_output=True, stdin=subprocess.DEVNULL).stdout.split()
-
-
-def _has_ensurepip() -> bool:
-    importlib.invalidate_caches()
-    found = importlib.util.find_spec("ensurepip")
-    return found is not None and found.origin is not None
-
-
-ENSUREPIP = Need(
-    "Python's ensurepip module", "set-up", Packages(f"python3.{sys.version_info.minor}-venv"), _has_ensurepip
-)

@@ -12,12 +12,24 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import setup_stamp
+import setup_system
 from setup_checkout import DEV_LOCK, PYPROJECT, ROOT, RUN_LOCK, STATE, VENV, SetupError, base_python, python_in, say
+from setup_needs import Need, Packages, missing
 from setup_stamp import UNFINISHED, Stamp
 
 PREVIOUS = STATE / "previous-venv"
 LINES_SHOWN_ON_FAILURE = 15
-PIP_REMEDY = "Check the network, the free disk space and pip's settings (python3 -m pip config list), then try again."
+PIP_INSTALL = ("install", "--no-deps", "--no-user", "--no-compile", "--no-input", "--disable-pip-version-check")
+PIP_FAILURE = (
+    "pip could not install the packages. "
+    "Check the network, the free disk space and pip's settings (python3 -m pip config list), then try again."
+)
+ENSUREPIP = Need(
+    "Python's ensurepip module",
+    "set-up",
+    Packages(f"python3.{sys.version_info.minor}-venv"),
+    lambda: _python_has("ensurepip.__main__"),
+)
 
 
 def bring_up_to_date(*, dev: bool) -> None:
@@ -32,7 +44,17 @@ def bring_up_to_date(*, dev: bool) -> None:
 
 
 def create(venv: Path) -> None:
-    step([base_python(), "-I", "-m", "venv", venv], failure=f"Python could not make an environment in {venv}.")
+    make: list[str | Path] = [base_python(), "-I", "-m", "venv", venv]
+    failure = f"Python could not make an environment in {venv}."
+    # Debian ships Python without ensurepip. The system's pip can stand in for it, and needs no root.
+    if not ENSUREPIP.present() and _python_has("pip"):
+        step([*make, "--without-pip"], failure=failure)
+        step([base_python(), "-m", "pip", "--python", python_in(venv), *PIP_INSTALL, "pip"], failure=PIP_FAILURE)
+    else:
+        setup_system.provide(missing([ENSUREPIP]), again=True)
+        if not ENSUREPIP.present():
+            raise SetupError(f"{failure} Install what it lacks, then try again.")
+        step(make, failure=failure)
     # pip looks for this file in the environment that runs it, and would miss the one that the user wrote.
     site_settings = Path(sys.prefix, "pip.ini" if sys.platform == "win32" else "pip.conf")
     if site_settings.is_file():
@@ -40,11 +62,7 @@ def create(venv: Path) -> None:
 
 
 def pip_install(venv: Path, *arguments: str | Path) -> None:
-    options = ["--no-deps", "--no-user", "--no-compile", "--no-input", "--disable-pip-version-check"]
-    step(
-        [python_in(venv), "-I", "-m", "pip", "install", *options, *arguments],
-        failure=f"pip could not install the packages. {PIP_REMEDY}",
-    )
+    step([python_in(venv), "-I", "-m", "pip", *PIP_INSTALL, *arguments], failure=PIP_FAILURE)
 
 
 def step(command: list[str | Path], *, failure: str) -> None:
@@ -66,6 +84,11 @@ def step(command: list[str | Path], *, failure: str) -> None:
     if process.returncode:
         say("\n".join(last_lines))
         raise SetupError(failure)
+
+
+def _python_has(module: str) -> bool:
+    probe = f"import importlib.util; raise SystemExit(not importlib.util.find_spec({module!r}))"
+    return not subprocess.run([base_python(), "-P", "-c", probe], capture_output=True).returncode
 
 
 def _rebuild(target: Stamp, lock_file: Path) -> None:
