@@ -1,0 +1,43 @@
+import pytest
+
+from tests.support.on_desktop import wait_for
+
+
+def back_to_the_editor(desktop):
+    desktop.run("xdotool", "search", "--onlyvisible", "--name", "^editor$", "windowactivate", "--sync")
+    wait_for(lambda: desktop.focused_title() == "editor", "the editor to have the focus again")
+    desktop.run("xdotool", "key", "b")
+
+
+def assert_typing_reaches(desktop, kith):
+    wait_for(lambda: desktop.focused_title() == "kith", "Kith to have the focus")
+    desktop.run("xdotool", "key", "x")
+    assert wait_for(lambda: kith.said("typed"), "Kith to get the key") == ["'x'"]
+
+
+def test_the_hotkey_opens_a_focused_window_over_the_one_being_typed_in(desktop, start, editor):
+    kith = start("kith")
+    kith.ask("bind-to-window Ctrl+Alt+Space")
+
+    desktop.run("xdotool", "key", "ctrl+alt+space")
+
+    assert_typing_reaches(desktop, kith)
+
+
+@pytest.mark.parametrize("state", ["hidden", "behind", "minimised", "on another workspace"])
+def test_a_command_brings_the_window_forward_with_no_key_event(desktop, start, editor, state):
+    kith = start("kith")
+    kith.ask("forward")
+    wait_for(lambda: desktop.focused_title() == "kith", "the first showing")
+    window = desktop.run("xdotool", "getactivewindow")
+    if state == "hidden":
+        kith.ask("hide")
+    elif state == "minimised":
+        desktop.run("xdotool", "windowminimize", "--sync", window)
+    elif state == "on another workspace":
+        desktop.run("xdotool", "set_desktop_for_window", window, "1")
+    back_to_the_editor(desktop)
+
+    kith.ask("forward")
+
+    assert_typing_reaches(desktop, kith)
