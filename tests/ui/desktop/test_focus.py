@@ -9,10 +9,10 @@ def back_to_the_editor(desktop):
     desktop.run("xdotool", "key", "b")
 
 
-def assert_typing_reaches(desktop, kith):
+def assert_typing_reaches(desktop, kith, key="x"):
     wait_for(lambda: desktop.focused_title() == "kith", "Kith to have the focus")
-    desktop.run("xdotool", "key", "x")
-    assert wait_for(lambda: kith.said("typed"), "Kith to get the key") == ["'x'"]
+    desktop.run("xdotool", "key", key)
+    wait_for(lambda: repr(key) in kith.said("typed"), "Kith to get the key")
 
 
 def test_the_hotkey_opens_a_focused_window_over_the_one_being_typed_in(desktop, start, editor):
@@ -28,7 +28,7 @@ def test_the_hotkey_opens_a_focused_window_over_the_one_being_typed_in(desktop, 
 def test_a_command_brings_the_window_forward_with_no_key_event(desktop, start, editor, state):
     kith = start("kith")
     kith.ask("forward")
-    wait_for(lambda: desktop.focused_title() == "kith", "the first showing")
+    assert_typing_reaches(desktop, kith, "w")
     window = desktop.run("xdotool", "getactivewindow")
     if state == "hidden":
         kith.ask("hide")
