@@ -64,3 +64,5 @@ def test_kith_installed_outside_the_checkout_keeps_a_reminder(package, copy_chec
     assert any(icons.glob("*.svg"))
     assert shipped_files(icons.parents[1]) == expected_files
     assert any("migrations" in file.parts for file in expected_files)
+    # pytest keeps the folders of its last three runs, and this one holds all of Qt.
+    shutil.rmtree(venv)
