@@ -81,3 +81,8 @@ def _end_of_gap(before: datetime, after: datetime, zone: tzinfo) -> datetime:
 def wall(moment: datetime, zone: tzinfo) -> datetime:
     """What a clock on the wall in `zone` shows at `moment`. One without an offset is that already."""
     return moment if moment.tzinfo is None else moment.astimezone(zone).replace(tzinfo=None, fold=0)
+
+
+def iso(moment: datetime, zone: tzinfo) -> str:
+    """ISO 8601 with the zone's offset, and with milliseconds where there are any."""
+    return moment.astimezone(zone).isoformat(timespec="milliseconds" if moment.microsecond >= 1000 else "seconds")

@@ -1,0 +1,79 @@
+"""Whole copies of the database, made through SQLite's backup API so that they are safe while it is in use."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from app.base.database import Damaged, StorageError, connect, plain_errors
+from app.base.home import Home, open_private
+
+KEPT_OF_EACH_KIND = 7
+STAMP = "%Y%m%dT%H%M%SZ"
+
+
+def verify(connection: sqlite3.Connection, path: Path) -> None:
+    """Reads every page."""
+    [verdict] = connection.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise Damaged(f"{path} is damaged: {verdict.splitlines()[-1]}.", "`kith doctor` names the backup to restore.")
+
+
+def verify_file(path: Path) -> None:
+    with plain_errors(path), closing(connect(path)) as connection:
+        verify(connection, path)
+
+
+@contextmanager
+def draft_beside(target: Path) -> Iterator[Path]:
+    """An empty private file, which is gone afterwards unless it was moved into place."""
+    draft = target.with_name(f".{target.name}.{os.getpid()}.draft")
+    try:
+        os.close(open_private(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY))
+        yield draft
+    except OSError as error:
+        raise StorageError(f"{target} cannot be written: {error.strerror}.") from error
+    finally:
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            if os.path.lexists(leftover := f"{draft}{suffix}"):
+                Path(leftover).unlink()
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """The copy is checked before it takes its name, so a damaged database never displaces a good backup."""
+    with draft_beside(target) as draft:
+        with plain_errors(source), closing(connect(source)) as original, closing(connect(draft)) as copy:
+            original.backup(copy)
+            verify(copy, source)
+            # One file with no log beside it can be moved about, and read from a folder that is read-only.
+            copy.execute("PRAGMA journal_mode=DELETE")
+        draft.replace(target)
+
+
+def back_up(home: Home, kind: str, now: datetime) -> Path:
+    """Adds a backup to the home's folder and lets the oldest of its kind go. Manual ones all stay."""
+    target = home.backups / f"{kind}-{now.strftime(STAMP)}.db"
+    copy_database(home.database, target)
+    if kind != "manual":
+        others = sorted(set(home.backups.glob(f"{kind}-*.db")) - {target}, reverse=True)
+        for old in others[KEPT_OF_EACH_KIND - 1 :]:
+            old.unlink()
+    return target
+
+
+def backups_in(home: Home) -> list[Path]:
+    """Newest first."""
+    return sorted(home.backups.glob("*-*Z.db"), key=lambda path: path.stem.rpartition("-")[2], reverse=True)
+
+
+def newest_sound_backup(home: Home) -> Path | None:
+    for backup in backups_in(home):
+        try:
+            verify_file(backup)
+        except StorageError:
+            continue
+        if backup.stat().st_size:
+            return backup
+    return None

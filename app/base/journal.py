@@ -1,0 +1,44 @@
+"""What happened and why, in order. It names things by id and holds none of the user's words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, insert, select
+
+from app.base.database import Instant, Transaction, metadata
+
+_journal = Table(
+    "journal",
+    metadata,
+    Column("seq", Integer, primary_key=True),
+    Column("at", Instant, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("subject", Text, nullable=False, index=True),
+    Column("reason", Text, nullable=False),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    at: datetime
+    kind: str
+    subject: str
+    reason: str = ""
+
+
+def record(tx: Transaction, *entries: Entry) -> None:
+    rows = [{"at": each.at, "kind": each.kind, "subject": each.subject, "reason": each.reason} for each in entries]
+    tx.execute_many(insert(_journal), rows)
+
+
+def about(tx: Transaction, subject: str, *, limit: int | None = None) -> list[Entry]:
+    """Newest first."""
+    columns = _journal.c
+    query = select(columns.at, columns.kind, columns.subject, columns.reason).where(columns.subject == subject)
+    return [Entry(*row) for row in tx.execute(query.order_by(columns.seq.desc()).limit(limit))]
+
+
+def forget(tx: Transaction, subjects: Sequence[str]) -> None:
+    rows = [{"gone": subject} for subject in subjects]
+    tx.execute_many(delete(_journal).where(_journal.c.subject == bindparam("gone")), rows)

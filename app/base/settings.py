@@ -1,0 +1,148 @@
+"""`config.toml`. Each setting's type, default and help are declared here, once."""
+
+import re
+import tomllib
+from datetime import time
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from app.base.chord import parse_chord
+from app.base.errors import BadInput
+from app.base.health import Caution
+from app.base.text import MEGABYTE, read_file
+from app.base.validation import AnyCase, did_you_mean, first_problem
+
+MAX_FILE_BYTES = MEGABYTE
+_CLOCK_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d))?(?::00)?\s*(am|pm)?")
+
+
+def _chord(text: str) -> str:
+    try:
+        return str(parse_chord(text)) if text.strip() else ""
+    except BadInput as error:
+        raise ValueError(str(error)) from None
+
+
+def _clock_time(value: object) -> time:
+    if not (found := _CLOCK_TIME.fullmatch(str(value).strip().lower())):
+        raise ValueError('Write a time of day, such as "09:00".')
+    hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
+    if hour > (12 if half else 23) or minute > 59:
+        raise ValueError(f"There is no time of day {value}.")
+    return time(hour % 12 + 12 * (half == "pm") if half else hour, minute)
+
+
+ClockTime = Annotated[time, BeforeValidator(_clock_time)]
+Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Ui(Section):
+    hotkey: Annotated[str, AfterValidator(_chord)] = Field(
+        default="Ctrl+Alt+Space", description='Opens quick-ask from anywhere; "" for none.'
+    )
+    theme: Annotated[Literal["system", "light", "dark"], AnyCase] = Field(
+        default="system", description='"system", "light" or "dark".'
+    )
+
+
+class Notify(Section):
+    snooze_minutes: int = Field(default=10, ge=1, le=1440, description="How long Snooze waits, from 1 to 1440.")
+
+
+class Time(Section):
+    morning: ClockTime = Field(
+        default=time(9), description='What "morning" means, and the time of a date that has none.'
+    )
+    afternoon: ClockTime = Field(default=time(15), description='What "afternoon" means.')
+    evening: ClockTime = Field(default=time(18), description='What "evening" means.')
+    night: ClockTime = Field(default=time(20), description='What "tonight" means.')
+    date_order: Annotated[Literal["locale", "day-first", "month-first"], AnyCase] = Field(
+        default="locale", description='How 3/4 is read: "locale", "day-first" or "month-first".'
+    )
+    languages: tuple[Language, ...] = Field(
+        default=(), max_length=10, description='Other languages to read dates in, such as ["de", "fr"].'
+    )
+
+
+class Api(Section):
+    port: int = Field(
+        default=31337, ge=0, le=65535, description="The loopback port. If it is 0 or taken, any free one."
+    )
+
+
+class Settings(Section):
+    ui: Ui = Field(default_factory=Ui)
+    notify: Notify = Field(default_factory=Notify)
+    time: Time = Field(default_factory=Time)
+    api: Api = Field(default_factory=Api)
+
+
+def load_settings(path: Path) -> Settings:
+    """Raises `BadInput`, with the line, for a file that cannot be used."""
+    return _load(path)[0]
+
+
+def check_settings(path: Path) -> str:
+    if unused := _load(path)[1]:
+        raise Caution(" ".join(unused), f"Such lines in {path} have no effect.")
+    return f"Read from {path}." if path.exists() else f"The defaults, as there is no {path}."
+
+
+def _load(path: Path) -> tuple[Settings, tuple[str, ...]]:
+    """Also gives a sentence for each key that this release does not know, which may be a later one's."""
+    if not path.exists():
+        return Settings(), ()
+    text = read_file(path, limit=MAX_FILE_BYTES)
+    remedy = "Correct it, or remove the line to get the default."
+    try:
+        table = _lower_keys(tomllib.loads(text))
+        return Settings.model_validate(table), _unused(table, text)
+    except tomllib.TOMLDecodeError as error:
+        line, cause = _syntax_error(str(error), text)
+        raise BadInput(f"{path}, line {line}: {cause}.", remedy) from None
+    except RecursionError:
+        raise BadInput(f"{path} is nested too deeply.", remedy) from None
+    except ValidationError as error:
+        where, problem = first_problem(error)
+        raise BadInput(f"{path}, line {_line_of(where, text)}: {problem}", remedy) from None
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): _lower_keys(value) if isinstance(value, dict) else value for key, value in table.items()}
+
+
+def _syntax_error(message: str, text: str) -> tuple[int, str]:
+    cause, _, place = message.rpartition(" (at ")
+    lines = text.rstrip().split("\n")
+    line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
+    if line <= len(lines) and re.search("[\u201c\u201d\u2018\u2019]", lines[line - 1]):
+        cause += '; use straight quotes (") in place of curly ones'
+    return line, cause
+
+
+def _line_of(path: tuple[str, ...], text: str) -> int:
+    """Where the key is set, or else where the nearest table around it starts."""
+    line, lines = 0, text.split("\n")
+    for name in path:
+        mention = re.compile(rf"""^[^#]*?(?<![\w-]){re.escape(name)}["']?\s*[=.\]]""", re.IGNORECASE)
+        line = next((place for place in range(line, len(lines)) if mention.match(lines[place])), line)
+    return line + 1
+
+
+def _unused(table: dict[str, Any], text: str) -> tuple[str, ...]:
+    defaults = Settings().model_dump()
+    known = tuple(f"{section}.{key}" for section, keys in defaults.items() for key in keys)
+    given: list[tuple[str, ...]] = []
+    for section, keys in table.items():
+        given += [(section, key) for key in keys] if section in defaults else [(section,)]
+    return tuple(
+        f'Line {_line_of(path, text)}: "{name}" is not a setting of this release.{did_you_mean(name, known)}'
+        for path in given[:50]
+        if (name := ".".join(path)) not in known
+    )
