@@ -1,0 +1,58 @@
+"""What a channel is given, and what it must do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from app.base.health import Health
+from app.delivery.message import Priority
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    press: Callable[[], object]
+
+
+@dataclass(frozen=True, slots=True)
+class Announcement:
+    """One pop-up, or one spoken line. All its text is plain."""
+
+    key: str
+    """Announcing a key again replaces the earlier announcement."""
+    title: str
+    body: str
+    spoken: str
+    priority: Priority = "medium"
+    stays: bool = False
+    """Whether it remains on screen until the user acts."""
+    must_do: bool = False
+    buttons: tuple[Button, ...] = ()
+    open: Callable[[], object] | None = None
+
+
+class Channel(ABC):
+    name: str
+    stands_in_for: str | None = None
+    """The channel whose announcements this one takes when that one does not deliver them."""
+    fleeting: bool = False
+    """Whether a late delivery is worse than none, as with speech."""
+
+    @abstractmethod
+    async def deliver(self, announcement: Announcement) -> None:
+        """Returns only once it is delivered.
+
+        Raises `Unavailable` where this machine lacks the means, and `KithError` where trying again may help.
+        """
+
+    async def withdraw(self, key: str) -> None:
+        """Takes the announcement away, if it is still there and that can be done."""
+
+    async def warm_up(self) -> None:
+        """Does ahead of the first announcement whatever would make it late."""
+
+    def register_check(self, health: Health) -> None:
+        """For a channel that can be tested without disturbing the user."""
+
+    async def close(self) -> None:
+        """The engine is stopping."""

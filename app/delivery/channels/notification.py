@@ -1,0 +1,134 @@
+"""The desktop's own notifications."""
+
+import asyncio
+import html
+import sys
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from app.base.errors import KithError, Unavailable
+from app.base.health import Health
+from app.delivery.channel import Announcement, Button, Channel
+from app.delivery.message import DESKTOP
+from resources import ICONS
+
+if TYPE_CHECKING:
+    from desktop_notifier import DesktopNotifier, Notification
+
+CONFIRM_SECONDS = 2.0
+UNTIL_DISMISSED, SYSTEM_DEFAULT = 0, -1
+REMEDY = "Start your desktop's notification service, or allow Kith in its settings."
+
+
+class NotificationChannel(Channel):
+    name = DESKTOP
+
+    def __init__(self, *, needs_buttons: bool = False) -> None:
+        """With `needs_buttons` it refuses a service that has none, so that a stand-in shows them instead."""
+        self._needs_buttons = needs_buttons
+        self._notifier: DesktopNotifier | None = None
+        self._connecting = asyncio.Lock()
+        self._with_buttons: set[str] = set()
+
+    async def deliver(self, announcement: Announcement) -> None:
+        confirmed = asyncio.Event()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(CONFIRM_SECONDS):
+                notifier = await self._connected()
+                await self.withdraw(announcement.key)
+                # Sending returns an id even when it failed.
+                await notifier.send_notification(self._notification(announcement, confirmed))
+        if not confirmed.is_set():
+            raise KithError("The notification service did not confirm the notification.", REMEDY)
+        if announcement.buttons:
+            self._with_buttons.add(announcement.key)
+
+    async def withdraw(self, key: str) -> None:
+        if self._notifier and key in await self._notifier.get_current_notifications():
+            # The service may have restarted, and forgotten it.
+            with suppress(KeyError, TimeoutError):
+                await asyncio.wait_for(self._notifier.clear(key), CONFIRM_SECONDS)
+        self._with_buttons.discard(key)
+
+    async def close(self) -> None:
+        """Nobody will hear the buttons now. Their reminders stay open, and show as overdue."""
+        await asyncio.gather(*map(self.withdraw, list(self._with_buttons)))
+        if self._notifier:
+            _disconnect(self._notifier)
+            self._notifier = None
+
+    def register_check(self, health: Health) -> None:
+        health.register("notifications", self._check, slow=True)
+
+    async def _check(self) -> str:
+        try:
+            async with asyncio.timeout(CONFIRM_SECONDS):
+                _disconnect(await self._connect())
+        except TimeoutError:
+            raise KithError("The notification service does not answer.", REMEDY) from None
+        return "The desktop's notification service answers."
+
+    async def warm_up(self) -> None:
+        with suppress(KithError, TimeoutError):
+            await asyncio.wait_for(self._connected(), CONFIRM_SECONDS)
+
+    async def _connected(self) -> "DesktopNotifier":
+        async with self._connecting:
+            self._notifier = self._notifier or await self._connect()
+            return self._notifier
+
+    async def _connect(self) -> "DesktopNotifier":
+        from desktop_notifier import Capability, DesktopNotifier, Icon
+
+        notifier = DesktopNotifier("Kith", Icon(path=ICONS / "kith.svg"))
+        try:
+            try:
+                able = await notifier.get_capabilities()
+            except Exception as error:
+                raise _unreachable(error) from error
+            if Capability.TITLE not in able:
+                raise Unavailable("This system shows notifications only for an installed app bundle.")
+            if self._needs_buttons and Capability.BUTTONS not in able:
+                raise Unavailable("This desktop's notifications have no buttons.", "Kith shows its own pop-ups.")
+            if not await notifier.request_authorisation():
+                raise Unavailable("Kith is not allowed to show notifications.", REMEDY)
+        except BaseException:
+            _disconnect(notifier)
+            raise
+        return notifier
+
+    def _notification(self, announcement: Announcement, confirmed: asyncio.Event) -> "Notification":
+        import desktop_notifier as native
+
+        loop = asyncio.get_running_loop()
+        urgency = {"low": native.Urgency.Low, "medium": native.Urgency.Normal, "high": native.Urgency.Critical}
+
+        def button(each: Button) -> native.Button:
+            # Windows and macOS call back on threads of their own.
+            return native.Button(each.label, partial(loop.call_soon_threadsafe, each.press), each.label.lower())
+
+        return native.Notification(
+            identifier=announcement.key,
+            title=announcement.title,
+            # Only on Linux is the body markup.
+            message=html.escape(announcement.body, quote=False) if sys.platform == "linux" else announcement.body,
+            urgency=urgency["high" if announcement.must_do else announcement.priority],
+            timeout=UNTIL_DISMISSED if announcement.stays else SYSTEM_DEFAULT,
+            buttons=tuple(map(button, announcement.buttons)),
+            on_clicked=announcement.open and partial(loop.call_soon_threadsafe, announcement.open),
+            on_dispatched=confirmed.set,
+        )
+
+
+def _unreachable(error: Exception) -> KithError:
+    """A service that is missing from a working bus may yet start; a missing bus will not."""
+    if type(error).__name__ == "DBusError":
+        return KithError("No notification service is running.", REMEDY)
+    return Unavailable("There is no desktop session to show notifications in.", "Run Kith inside your desktop.")
+
+
+def _disconnect(notifier: "DesktopNotifier") -> None:
+    # desktop-notifier has no way to close its connection to the bus.
+    if bus := getattr(notifier._backend, "bus", None):
+        bus.disconnect()

@@ -1,0 +1,180 @@
+"""Takes queued messages to their channels, and records truthfully what came of it."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+from itertools import product
+
+from app.base.clock import Clock
+from app.base.database import Database, StorageError, Transaction
+from app.base.errors import KithError, Unavailable
+from app.base.events import Events, WindowWanted
+from app.base.work import Work
+from app.delivery import outbox, wording
+from app.delivery.channel import Announcement, Button, Channel
+from app.delivery.message import DESKTOP, VOICE, Delivery, Hushed, Message, Parcel, Queued, Settled
+
+log = logging.getLogger(__name__)
+
+RETRY_AFTER = tuple(timedelta(seconds=seconds) for seconds in (2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600))
+FLEETING_RETRIES = 3
+
+Bundle = tuple[Parcel, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A button that a higher part puts on the messages that it `fits`."""
+
+    label: str
+    fits: Callable[[Message], bool]
+    act: Callable[[str], Awaitable[object]]
+    """Takes the id of the message."""
+
+
+class Dispatcher:
+    def __init__(self, database: Database, clock: Clock, events: Events, channels: Sequence[Channel]) -> None:
+        self._database = database
+        self._clock = clock
+        self._events = events
+        self._channels = {channel.name: channel for channel in channels}
+        self._offers: list[Offer] = []
+        self._under_way: dict[asyncio.Task[None], Bundle] = {}
+        self._trouble: dict[str, KithError] = {}
+        self._listening = False
+        self.work = Work()
+        events.subscribe(Queued, lambda event: self._send(event.parcels))
+        events.subscribe(Settled, lambda event: self._withdraw(event.message_ids))
+        events.subscribe(Hushed, lambda _: self._cancel(lambda parcel: parcel.channel == VOICE))
+
+    def offer(self, button: Offer) -> None:
+        self._offers.append(button)
+
+    def listen(self) -> None:
+        """From now on announcements carry buttons, since this process stays to hear them pressed."""
+        self._listening = True
+
+    async def warm_up(self) -> None:
+        for channel in self._channels.values():
+            await _quietly(channel.warm_up())
+
+    async def delivered(self, message_id: str, channel: str) -> None:
+        """Waits until the attempt on that channel, if one is under way, has been recorded."""
+        for job, bundle in list(self._under_way.items()):
+            if any((parcel.message.id, parcel.channel) == (message_id, channel) for parcel in bundle):
+                await asyncio.wait([job])
+
+    def alert(self, key: str, title: str, body: str) -> None:
+        """Goes to the screen and nowhere else: for when the inbox itself cannot be written."""
+        self.work.spawn(self._reach(DESKTOP, Announcement(key, title, body, title, "high", stays=True)))
+
+    def end_alert(self, key: str) -> None:
+        self._withdraw([key])
+
+    async def check(self) -> str:
+        for name, error in self._trouble.items():
+            raise KithError(f"The last delivery by {name} failed: {error.title}", error.remedy)
+        return "No delivery is failing."
+
+    async def close(self, *, seconds: float) -> None:
+        """What does not finish in time stays owed, for the next start."""
+        self._listening = False
+        await self.work.drain(seconds=seconds)
+        for channel in self._channels.values():
+            await _quietly(channel.close())
+
+    def _send(self, parcels: Sequence[Parcel]) -> None:
+        for name in dict.fromkeys(parcel.channel for parcel in parcels):
+            for bundle in wording.bundled([parcel for parcel in parcels if parcel.channel == name]):
+                job = self.work.spawn(self._deliver(bundle))
+                self._under_way[job] = bundle
+                job.add_done_callback(self._under_way.pop)
+
+    async def _deliver(self, bundle: Bundle) -> None:
+        results = await self._reach(bundle[0].channel, self._announcement(bundle))
+        try:
+            await self._database.write(lambda tx: self._record(tx, bundle, *results))
+        except StorageError as error:
+            log.warning("A delivery could not be recorded, and will be made again at the next start: %s", error)
+
+    async def _reach(self, name: str, announcement: Announcement) -> tuple[Delivery, Delivery | None]:
+        """The result on that channel, and on the one that stands in for it if that was needed."""
+        result = await self._attempt(name, announcement)
+        stand_in = next((each.name for each in self._channels.values() if each.stands_in_for == name), None)
+        # Do-not-disturb swallows a notification and still confirms it, so what must be done takes both ways.
+        if stand_in and (result.status != "delivered" or announcement.must_do):
+            return result, await self._attempt(stand_in, announcement)
+        return result, None
+
+    async def _attempt(self, name: str, announcement: Announcement) -> Delivery:
+        if name not in self._channels:
+            return Delivery(name, "unavailable", "Kith was running without it.")
+        try:
+            await self._channels[name].deliver(announcement)
+        except Exception as error:
+            problem = error if isinstance(error, KithError) else KithError(f"{type(error).__name__}: {error}")
+            if name not in self._trouble:
+                log.warning("The %s channel fails: %s", name, problem, exc_info=problem is not error)
+            self._trouble[name] = problem
+            return Delivery(name, "unavailable" if isinstance(error, Unavailable) else "failed", str(problem))
+        if self._trouble.pop(name, None):
+            log.info("The %s channel works again", name)
+        return Delivery(name, "delivered")
+
+    def _record(self, tx: Transaction, bundle: Bundle, result: Delivery, stand_in: Delivery | None) -> None:
+        if stand_in:
+            outbox.hand_over(tx, bundle, stand_in)
+        reached = "delivered" in (result.status, stand_in and stand_in.status)
+        fleeting = result.channel not in self._channels or self._channels[result.channel].fleeting
+        waits = RETRY_AFTER[:FLEETING_RETRIES] if fleeting else RETRY_AFTER
+        attempts = bundle[0].attempts
+        retries = not reached and result.status == "failed" and attempts < len(waits)
+        retry_at = self._clock.now() + waits[attempts] if retries else None
+        outbox.record(tx, bundle, result, owed=retries or not (reached or fleeting), retry_at=retry_at)
+
+    def _announcement(self, bundle: Bundle) -> Announcement:
+        plain = wording.announcement(bundle, now=self._clock.now(), zone=self._clock.zone())
+        if not self._listening:
+            return plain
+        message = bundle[0].message
+        window = WindowWanted("today" if message.kind == "reminder" else "inbox")
+        offers = [offer for offer in self._offers if len(bundle) == 1 and offer.fits(message)]
+        buttons = tuple(Button(offer.label, partial(self._pressed, offer, bundle[0])) for offer in offers)
+        return replace(plain, buttons=buttons, open=partial(self._events.publish, window))
+
+    def _pressed(self, offer: Offer, parcel: Parcel) -> None:
+        async def act() -> None:
+            try:
+                await offer.act(parcel.message.id)
+            except KithError as error:
+                self.alert(parcel.message.id, f"{offer.label} was not saved", str(error))
+
+        self.work.spawn(act())
+
+    def _withdraw(self, keys: Sequence[str]) -> None:
+        settled = set(keys)
+        self._cancel(lambda parcel: parcel.message.id in settled and parcel.channel == VOICE)
+        arriving = [job for job, bundle in self._under_way.items() if bundle[0].message.id in settled]
+
+        async def take_down() -> None:
+            if arriving:
+                await asyncio.wait(arriving)
+            for channel, key in product(self._channels.values(), keys):
+                await _quietly(channel.withdraw(key))
+
+        self.work.spawn(take_down())
+
+    def _cancel(self, unwanted: Callable[[Parcel], bool]) -> None:
+        for job, bundle in self._under_way.items():
+            if all(map(unwanted, bundle)):
+                job.cancel()
+
+
+async def _quietly(step: Awaitable[None]) -> None:
+    try:
+        await step
+    except Exception:
+        log.warning("A channel failed outside a delivery", exc_info=True)

@@ -1,0 +1,132 @@
+"""Every message that Kith has sent, and the changes of its state."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Select, bindparam, case, delete, func, insert, literal_column, or_, select, update
+
+from app.base.database import Transaction
+from app.base.errors import NotFound
+from app.delivery import outbox
+from app.delivery.message import MISSED_AFTER, NAG_EVERY, Delivery, Message, Parcel, State
+from app.delivery.tables import deliveries, message_of, messages, row_of
+
+_LIVE = messages.c.state.in_([literal_column("'open'"), literal_column("'snoozed'")])
+_OPEN = messages.c.state == "open"
+_REMINDER = messages.c.kind == "reminder"
+_RINGS = messages.c.ring_again_at.is_not(None)
+_NEXT_RING = select(func.min(messages.c.ring_again_at)).where(_RINGS)
+_LAST_NAG = select(messages.c.ring_again_at).where(_RINGS, messages.c.must_do, messages.c.state != "snoozed")
+_LAST_NAG = _LAST_NAG.order_by(messages.c.ring_again_at.desc()).limit(1)
+_SET_STATE = update(messages).where(messages.c.id == bindparam("which"))
+# SQLite limits the number of values in one statement.
+_CHUNK = 5000
+
+waiting = (
+    select(
+        messages.c.task_id,
+        func.max(case((_OPEN, messages.c.due_at))).label("open_since"),
+        func.max(case((_OPEN, messages.c.missed), else_=False)).label("missed"),
+        func.min(case((messages.c.state == "snoozed", messages.c.ring_again_at))).label("snoozed_until"),
+    )
+    .where(_LIVE, _REMINDER)
+    .group_by(messages.c.task_id)
+    .subquery("waiting")
+)
+"""A view that other packages may join: one row for each task with a reminder that is open or snoozed."""
+
+
+def post(tx: Transaction, new: Sequence[Message]) -> None:
+    """Stores the messages and queues them on their channels."""
+    if not new:
+        return
+    new = [replace(each, ring_again_at=each.sent_at + NAG_EVERY) if each.must_do else each for each in new]
+    tx.execute_many(insert(messages), [row_of(message) for message in new])
+    outbox.queue(tx, [Parcel(each, channel, each.missed) for each in new for channel in each.channels], new[0].sent_at)
+
+
+def get(tx: Transaction, message_id: str) -> Message:
+    if not (found := _with_deliveries(tx, select(messages).filter_by(id=message_id))):
+        raise NotFound(f"There is no message {message_id[:40]!r}.", "`kith inbox` lists them.")
+    return found[0]
+
+
+def newest(tx: Transaction, *, limit: int | None = None, task_id: str | None = None) -> list[Message]:
+    query = select(messages).order_by(messages.c.seq.desc()).limit(limit)
+    return _with_deliveries(tx, query if task_id is None else query.filter_by(task_id=task_id))
+
+
+def live_reminders(tx: Transaction, task_ids: Sequence[str]) -> list[Message]:
+    """The open and snoozed reminders of these tasks, each task's oldest first."""
+    query = select(messages).where(_LIVE, _REMINDER).order_by(messages.c.seq)
+    return [
+        message_of(row)
+        for start in range(0, len(task_ids), _CHUNK)
+        for row in tx.execute(query.where(messages.c.task_id.in_(task_ids[start : start + _CHUNK])))
+    ]
+
+
+def snoozed(tx: Transaction) -> list[Message]:
+    return [message_of(row) for row in tx.execute(select(messages).where(messages.c.state == "snoozed"))]
+
+
+def open_notices(tx: Transaction) -> list[Message]:
+    return [message_of(row) for row in tx.execute(select(messages).where(_OPEN, messages.c.kind == "notice"))]
+
+
+def close(tx: Transaction, closing: Sequence[Message], state: State, now: datetime) -> None:
+    put_back(tx, [replace(message, state=state, ring_again_at=None, closed_at=now) for message in closing])
+    outbox.withdraw(tx, closing)
+
+
+def snooze(tx: Transaction, message: Message, until: datetime) -> None:
+    put_back(tx, [replace(message, state="snoozed", ring_again_at=until, closed_at=None)])
+    outbox.withdraw(tx, [message])
+
+
+def put_back(tx: Transaction, as_they_were: Sequence[Message]) -> None:
+    """Gives each stored message the state of its copy."""
+    rows = [
+        {"which": each.id, "state": each.state, "ring_again_at": each.ring_again_at, "closed_at": each.closed_at}
+        for each in as_they_were
+    ]
+    tx.execute_many(_SET_STATE, rows)
+
+
+def next_wake(tx: Transaction, now: datetime) -> datetime | None:
+    """When `wake` next has something to do."""
+    if (last_nag := tx.execute(_LAST_NAG).scalar()) and last_nag > now + NAG_EVERY:
+        return now
+    return min(filter(None, (tx.execute(_NEXT_RING).scalar(), outbox.next_retry(tx))), default=None)
+
+
+def wake(tx: Transaction, now: datetime) -> None:
+    """Delivers again what was snoozed until now, what must be done and is not, and what failed."""
+    # A nag further off than its interval means that the clock was set back.
+    stranded = (messages.c.ring_again_at > now + NAG_EVERY) & (messages.c.state != "snoozed")
+    rows = tx.execute(select(messages).where(_RINGS, or_(messages.c.ring_again_at <= now, stranded))).all()
+    again, parcels = [], []
+    for row in sorted(rows, key=lambda row: row.seq):
+        message = replace(message_of(row), state="open", ring_again_at=now + NAG_EVERY if row.must_do else None)
+        again.append(message)
+        parcels += [Parcel(message, channel, now - row.ring_again_at > MISSED_AFTER) for channel in message.channels]
+    put_back(tx, again)
+    outbox.queue(tx, parcels, now)
+    outbox.retry_due(tx, now)
+
+
+def forget(tx: Transaction, task_ids: Sequence[str]) -> None:
+    """Deletes these tasks' messages, except reminders that still wait to be done."""
+    statement = delete(messages).where(messages.c.task_id == bindparam("task"), ~(_LIVE & _REMINDER))
+    tx.execute_many(statement, [{"task": task_id} for task_id in task_ids])
+
+
+def _with_deliveries(tx: Transaction, query: Select[*tuple[Any, ...]]) -> list[Message]:
+    routes = select(deliveries).where(deliveries.c.message_id.in_(query.with_only_columns(messages.c.id)))
+    delivered = defaultdict(list)
+    for row in tx.execute(routes.order_by(deliveries.c.message_id, deliveries.c.channel)):
+        delivered[row.message_id].append(Delivery(row.channel, row.status, row.detail))
+    return [message_of(row, tuple(delivered[row.id])) for row in tx.execute(query)]

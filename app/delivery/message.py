@@ -1,0 +1,70 @@
+"""What is said, and what became of it."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+Priority = Literal["low", "medium", "high"]
+State = Literal["open", "acknowledged", "snoozed", "completed", "skipped", "expired"]
+Status = Literal["pending", "delivered", "failed", "unavailable", "muted", "withdrawn"]
+
+DESKTOP, POPUP, TERMINAL, VOICE = "desktop", "popup", "terminal", "voice"
+MISSED_AFTER = timedelta(seconds=60)
+NAG_EVERY = timedelta(minutes=5)
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    channel: str
+    status: Status
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    id: str
+    text: str
+    due_at: datetime
+    sent_at: datetime
+    kind: Literal["reminder", "notice"] = "notice"
+    """A reminder waits to be done; a notice only informs."""
+    task_id: str | None = None
+    missed: bool = False
+    priority: Priority = "medium"
+    must_do: bool = False
+    channels: tuple[str, ...] = (DESKTOP, VOICE)
+    state: State = "open"
+    ring_again_at: datetime | None = None
+    closed_at: datetime | None = None
+    deliveries: tuple[Delivery, ...] = ()
+
+    @property
+    def live(self) -> bool:
+        return self.state in ("open", "snoozed")
+
+
+@dataclass(frozen=True, slots=True)
+class Parcel:
+    """A message on its way through one channel."""
+
+    message: Message
+    channel: str
+    late: bool = False
+    attempts: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Queued:
+    parcels: tuple[Parcel, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """These messages no longer need the user's eye or ear."""
+
+    message_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Hushed:
+    """Speech that is under way must stop."""

@@ -1,0 +1,57 @@
+"""What a user or a script may ask of `delivery`."""
+
+from app.base.clock import Clock
+from app.base.database import Database, Transaction, new_id
+from app.base.errors import BadInput, KithError
+from app.base.text import printable
+from app.base.validation import Limit
+from app.delivery import inbox
+from app.delivery.dispatcher import Dispatcher
+from app.delivery.message import DESKTOP, VOICE, Message, State
+from app.delivery.quiet import Quiet, quiet_at, set_switch
+from app.when.reading import MAX_TEXT
+
+
+class Messages:
+    def __init__(self, database: Database, clock: Clock, dispatcher: Dispatcher) -> None:
+        self._database = database
+        self._clock = clock
+        self._dispatcher = dispatcher
+
+    async def newest(self, *, limit: Limit = None) -> list[Message]:
+        return await self._database.read(lambda tx: inbox.newest(tx, limit=limit))
+
+    async def notify(self, text: str) -> Message:
+        """Returns once the screen has been tried; the speech goes on."""
+        return await self._send(text, (DESKTOP, VOICE), "open")
+
+    async def say(self, text: str) -> Message:
+        """Returns once it has been said."""
+        message = await self._send(text, (VOICE,), "acknowledged")
+        [speech] = message.deliveries
+        if speech.status in ("failed", "unavailable"):
+            raise KithError(speech.detail)
+        return message
+
+    async def acknowledge_notices(self) -> None:
+        def acknowledge(tx: Transaction) -> None:
+            inbox.close(tx, inbox.open_notices(tx), "acknowledged", self._clock.now())
+
+        await self._database.write(acknowledge)
+
+    async def quiet(self) -> Quiet:
+        return await self._database.read(lambda tx: quiet_at(tx, self._clock.now()))
+
+    async def mute(self, *, on: bool) -> Quiet:
+        return await self._database.write(lambda tx: set_switch(tx, "mute", on=on, now=self._clock.now()))
+
+    async def _send(self, text: str, channels: tuple[str, ...], state: State) -> Message:
+        if len(text) > MAX_TEXT:
+            raise BadInput(f"The text has {len(text):,} characters, and the limit is {MAX_TEXT:,}.")
+        if not (text := printable(text).strip()):
+            raise BadInput("The text is empty.")
+        now = self._clock.now()
+        message = Message(new_id(), text, now, now, channels=channels, state=state)
+        await self._database.write(lambda tx: inbox.post(tx, [message]))
+        await self._dispatcher.delivered(message.id, channels[0])
+        return await self._database.read(lambda tx: inbox.get(tx, message.id))

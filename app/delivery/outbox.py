@@ -1,0 +1,99 @@
+"""Which channel owes which message, kept on disk so that a crash forgets no delivery."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, bindparam, case, func, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from app.base.database import Transaction
+from app.delivery.message import MISSED_AFTER, VOICE, Delivery, Message, Parcel, Queued, Settled
+from app.delivery.quiet import quiet_at
+from app.delivery.tables import deliveries, message_of, messages
+
+_UPSERT = insert(deliveries).prefix_with("OR REPLACE")
+_OF_MESSAGE = deliveries.c.message_id == bindparam("message")
+_NEXT_RETRY = select(func.min(deliveries.c.retry_at)).where(deliveries.c.retry_at.is_not(None))
+
+
+def queue(tx: Transaction, parcels: Sequence[Parcel], now: datetime) -> None:
+    """The parcels leave once the transaction is committed."""
+    if not parcels:
+        return
+    speechless = quiet_at(tx, now).speechless
+    rows, leaving = [], []
+    for parcel in parcels:
+        muted = speechless and parcel.channel == VOICE
+        rows.append(_row(parcel, Delivery(parcel.channel, "muted" if muted else "pending"), None if muted else now))
+        if not muted:
+            leaving.append(parcel)
+    tx.execute_many(_UPSERT, rows)
+    tx.emit(Queued(tuple(leaving)))
+
+
+def record(
+    tx: Transaction, parcels: Sequence[Parcel], result: Delivery, *, owed: bool, retry_at: datetime | None
+) -> None:
+    """Notes how an attempt went. A delivery that was withdrawn meanwhile is not owed again."""
+    still_owed = deliveries.c.owed_since.is_not(None)
+    statement = (
+        update(deliveries)
+        .where(_OF_MESSAGE, deliveries.c.channel == result.channel)
+        .values(
+            status=result.status,
+            detail=result.detail,
+            attempts=deliveries.c.attempts + 1,
+            owed_since=deliveries.c.owed_since if owed else None,
+            retry_at=case((still_owed, bindparam("retry", retry_at, deliveries.c.retry_at.type))),
+        )
+    )
+    tx.execute_many(statement, [{"message": parcel.message.id} for parcel in parcels])
+
+
+def hand_over(tx: Transaction, parcels: Sequence[Parcel], result: Delivery) -> None:
+    """Notes that a channel which stands in for the parcels' own has delivered them."""
+    kept = [parcel for parcel in parcels if tx.execute(select(messages.c.seq).filter_by(id=parcel.message.id)).first()]
+    tx.execute_many(_UPSERT, [_row(parcel, result, None) for parcel in kept])
+
+
+def withdraw(tx: Transaction, settled: Sequence[Message]) -> None:
+    if not settled:
+        return
+    status = case((deliveries.c.status == "pending", "withdrawn"), else_=deliveries.c.status)
+    statement = update(deliveries).where(_OF_MESSAGE).values(status=status, owed_since=None, retry_at=None)
+    tx.execute_many(statement, [{"message": message.id} for message in settled])
+    tx.emit(Settled(tuple(message.id for message in settled)))
+
+
+def next_retry(tx: Transaction) -> datetime | None:
+    soonest: datetime | None = tx.execute(_NEXT_RETRY).scalar()
+    return soonest
+
+
+def retry_due(tx: Transaction, now: datetime) -> None:
+    _requeue(tx, deliveries.c.retry_at <= now, now)
+
+
+def retry_all(tx: Transaction, now: datetime) -> None:
+    _requeue(tx, deliveries.c.owed_since.is_not(None), now)
+
+
+def _requeue(tx: Transaction, which: ColumnElement[bool], now: datetime) -> None:
+    rows = tx.execute(select(messages, deliveries).join_from(deliveries, messages).where(which)).all()
+    parcels = [
+        Parcel(message_of(row), row.channel, row.missed or now - row.due_at > MISSED_AFTER, row.attempts)
+        for row in sorted(rows, key=lambda row: row.seq)
+    ]
+    queue(tx, parcels, now)
+
+
+def _row(parcel: Parcel, result: Delivery, owed_since: datetime | None) -> dict[str, object]:
+    return {
+        "message_id": parcel.message.id,
+        "channel": result.channel,
+        "status": result.status,
+        "detail": result.detail,
+        "attempts": parcel.attempts,
+        "owed_since": owed_since,
+        "retry_at": None,
+    }

@@ -1,0 +1,64 @@
+"""The tables of `delivery`, and a message's form in them."""
+
+from typing import Any
+
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Row, Table, Text, text
+
+from app.base.database import Instant, metadata
+from app.delivery.message import Delivery, Message
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("seq", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("text", Text, nullable=False),
+    Column("due_at", Instant, nullable=False),
+    Column("sent_at", Instant, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("task_id", Text),
+    Column("missed", Boolean, nullable=False),
+    Column("priority", Text, nullable=False),
+    Column("must_do", Boolean, nullable=False),
+    Column("channels", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("ring_again_at", Instant),
+    Column("closed_at", Instant),
+    Index(None, "task_id", "state"),
+    Index(None, "state", "kind", "task_id"),
+    Index(None, "ring_again_at", sqlite_where=text("ring_again_at IS NOT NULL")),
+)
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("message_id", ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True),
+    Column("channel", Text, primary_key=True),
+    Column("status", Text, nullable=False),
+    Column("detail", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    # Null unless the delivery is still owed. What is owed is tried again at `retry_at`, and at every start.
+    Column("owed_since", Instant),
+    Column("retry_at", Instant),
+    Index(None, "owed_since", sqlite_where=text("owed_since IS NOT NULL")),
+    Index(None, "retry_at", sqlite_where=text("retry_at IS NOT NULL")),
+)
+
+quiet = Table(
+    "quiet",
+    metadata,
+    Column("switch", Text, primary_key=True),
+    Column("until", Instant),
+)
+
+_FIELDS = tuple(column.name for column in messages.columns if column.name != "seq")
+
+
+def row_of(message: Message) -> dict[str, Any]:
+    return {name: getattr(message, name) for name in _FIELDS} | {"channels": " ".join(message.channels)}
+
+
+def message_of(row: Row[*tuple[Any, ...]], delivered: tuple[Delivery, ...] = ()) -> Message:
+    stored = row._mapping
+    fields: dict[str, Any] = {name: stored[name] for name in _FIELDS} | {"channels": tuple(row.channels.split())}
+    return Message(**fields, deliveries=delivered)

@@ -1,0 +1,1 @@
+"""Speech. All that touches the audio device runs in a child process."""
