@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.support.on_desktop import Desktop, wait_for
+from tests.support.on_desktop import wait_for
 
 
 class Program:
@@ -37,12 +37,6 @@ class Program:
 
     def errors(self):
         return self._errors.read_text()
-
-
-@pytest.fixture
-def desktop():
-    with Desktop() as desktop:
-        yield desktop
 
 
 @pytest.fixture

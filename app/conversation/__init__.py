@@ -1,0 +1,1 @@
+"""Taking what the user says, and answering."""

@@ -1,0 +1,115 @@
+"""What Kith says about tasks."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from app.base.text import counted, one_line
+from app.delivery.message import Message
+from app.schedule.agenda import Item
+from app.schedule.board import Line, Lines, Section
+from app.schedule.change import Change
+from app.schedule.task import Task
+from app.when.reading import Context
+from app.when.schedule import Recurring
+from app.when.summary import moment_in_words, summary
+
+MOST_LISTED = 20
+WHAT_I_CAN_DO = (
+    "That does not read as a reminder, so nothing was saved. "
+    "Try “remind me at 5pm to stretch”, “what reminders do I have?” or “snooze 20 minutes”."
+)
+
+
+def named(task: Task) -> str:
+    return f"“{one_line(task.description, width=80)}”"
+
+
+def moment(at: datetime, context: Context) -> str:
+    return moment_in_words(at, now=context.now, zone=context.zone)
+
+
+def schedule_of(task: Task, context: Context) -> str:
+    return summary(task.schedule, now=context.now, zone=context.zone)
+
+
+def changed(change: Change, context: Context) -> str:
+    assumed = "; ".join(change.assumed)
+    return _what_changed(change, context) + (f" ({assumed[0].upper()}{assumed[1:]}.)" if assumed else "")
+
+
+def _what_changed(change: Change, context: Context) -> str:
+    task = change.task
+    name = named(task)
+    following = f" Next: {moment(task.next_fire, context)}." if task.next_fire else ""
+    match change.verb:
+        case "added" if task.next_fire is None:
+            return f"Saved {name} under Anytime."
+        case "added":
+            return f"Saved {name}: {schedule_of(task, context)}."
+        case "moved":
+            return f"Moved {name} to {schedule_of(task, context)}."
+        case "snoozed" if change.until:
+            return f"Snoozed {name} until {moment(change.until, context)}."
+        case "done" | "skipped" if change.occurrence:
+            spared = moment(change.occurrence, context)
+            return f"{change.verb.capitalize()}: {name}. It will not ring {spared}.{following}"
+        case "done" | "skipped":
+            return f"{change.verb.capitalize()}: {name}.{following}"
+        case "noted" if task.next_fire:
+            return f"Noted: {name}. It still rings {moment(task.next_fire, context)}."
+    return f"{change.verb.capitalize()} {name}."
+
+
+def standing(line: Line, context: Context) -> str:
+    """When it is due, or why it waits."""
+    if line.at is None:
+        return "paused" if line.section == Section.PAUSED else "no date"
+    at = moment(line.at, context)
+    if line.section == Section.OVERDUE:
+        return f"{'missed' if line.missed else 'overdue'}, due {at}"
+    if line.snoozed:
+        return f"snoozed until {at}"
+    return f"{schedule_of(line.task, context)}; next {at}" if isinstance(line.task.schedule, Recurring) else at
+
+
+def listing(found: Lines, context: Context) -> str:
+    if not (total := sum(found.counts.values())):
+        return "You have no reminders."
+    lines = [f"• {_brief(line, context)}" for line in found.lines]
+    return "\n".join([f"You have {counted(total, 'reminder')}:", *lines, *_rest(total - len(lines))])
+
+
+def agenda(items: Sequence[Item], asked: str, context: Context) -> str:
+    if not items:
+        return f"Nothing is scheduled for “{one_line(asked)}”."
+    lines = [f"• {one_line(item.title, width=80)} ({moment(item.at, context)})" for item in items[:MOST_LISTED]]
+    return "\n".join([*lines, *(["and more"] if len(items) > MOST_LISTED else [])])
+
+
+def which(candidates: Sequence[Line], total: int, context: Context) -> str:
+    lines = [f"{number}. {_brief(line, context)}" for number, line in enumerate(candidates, 1)]
+    return "\n".join(["Which one do you mean?", *lines, *_rest(total - len(lines))])
+
+
+def whether_done(task: Task, latest: Message | None, context: Context) -> str:
+    """Says yes only for the latest occurrence, and only if that is today's or the task does not ring again today."""
+    name, done = named(task), task.last_done
+    following = f" Next: {moment(task.next_fire, context)}." if task.next_fire else ""
+    earlier = f" Last done {moment(done, context)}." if done else ""
+    if latest and latest.state != "completed" and not (done and done >= latest.sent_at):
+        verdict = {"skipped": "No, you skipped it", "expired": "No, it was missed"}.get(latest.state, "Not yet")
+        return f"{verdict}: {name} was due {moment(latest.due_at, context)}.{earlier}"
+    if done is None:
+        return f"Not yet: {name} has not been marked done.{following}"
+    today = context.now.astimezone(context.zone).date()
+    if done.astimezone(context.zone).date() != today and task.next_fire:
+        return f"Not today: {name} was last done {moment(done, context)}.{following}"
+    return f"Yes: {name} was done {moment(done, context)}.{following}"
+
+
+def _brief(line: Line, context: Context) -> str:
+    return f"{one_line(line.task.description, width=80)} ({standing(line, context)})"
+
+
+def _rest(more: int) -> list[str]:
+    return [f"and {more:,} more"] if more > 0 else []

@@ -1,0 +1,95 @@
+"""One turn: the user says something, and Kith acts and replies. No model takes part."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from app.base.database import Database
+from app.base.errors import BadInput
+from app.base.text import printable
+from app.conversation import replies
+from app.conversation.question import Question, keep, open_question
+from app.conversation.requests import Asked, Plan, Requests
+from app.schedule.agenda import Agenda
+from app.schedule.answers import Answers
+from app.schedule.board import Board
+from app.schedule.change import Change
+from app.schedule.here import Here
+from app.schedule.tasks import Tasks
+from app.when.read import read, read_answer
+from app.when.reading import Context, Reading
+
+_NEVER_MIND = re.compile(r"(never ?mind|forget it|cancel|no|none|neither|nothing|stop)[.!]?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    change: Change | None = None
+    asks: bool = False
+
+
+class Conversation:
+    def __init__(
+        self, database: Database, here: Here, tasks: Tasks, answers: Answers, board: Board, agenda: Agenda
+    ) -> None:
+        self._database = database
+        self._here = here
+        self._tasks = tasks
+        self._requests = Requests(tasks, answers, board, agenda)
+
+    async def preview(self, text: str, choices: Mapping[str, str] | None = None) -> Plan:
+        """What `ask` would do. `choices` overrule the reading's assumptions."""
+        context = self._here.context()
+        return await self._plan(text, await self._question(context), context, choices or {})
+
+    async def ask(self, text: str, choices: Mapping[str, str] | None = None) -> Reply:
+        if not (text := printable(text).strip()):
+            raise BadInput("Nothing was said.", 'Try "remind me at 5pm to stretch".')
+        context = self._here.context()
+        question = await self._question(context)
+        plan = await self._plan(text, question, context, choices or {})
+        change = await plan.act() if plan.act else None
+        if question or plan.question:
+            await self._database.write(lambda tx: keep(tx, plan.question, context.now))
+        if not change:
+            return Reply(plan.text, asks=plan.question is not None)
+        change = replace(change, assumed=tuple(assumption.text for assumption in plan.reading.assumed))
+        return Reply(replies.changed(change, context), change)
+
+    async def drop_question(self) -> None:
+        context = self._here.context()
+        if await self._question(context):
+            await self._database.write(lambda tx: keep(tx, None, context.now))
+
+    async def _question(self, context: Context) -> Question | None:
+        return await self._database.read(lambda tx: open_question(tx, context.now), urgent=True)
+
+    async def _plan(self, text: str, question: Question | None, context: Context, choices: Mapping[str, str]) -> Plan:
+        reading = read(text, context, choices)
+        if question and (answer := await self._as_answer(text, reading, question, context, choices)):
+            return answer
+        if reading.request:
+            return await self._requests.plan(Asked(text, reading, reading.request, context, choices))
+        return self._reminder(text, reading)
+
+    async def _as_answer(
+        self, text: str, afresh: Reading, question: Question, context: Context, choices: Mapping[str, str]
+    ) -> Plan | None:
+        if _NEVER_MIND.fullmatch(text.strip()):
+            return Plan(Reading("none"), "All right. Nothing was changed.")
+        if not question.task_ids:
+            reading = read_answer(question.sentence, text, context, choices)
+            return None if reading.kind == "none" else self._reminder(question.sentence, reading)
+        original = read(question.sentence, context)
+        if not original.request or afresh.request:
+            return None
+        asked = Asked(question.sentence, replace(original, spans=()), original.request, context, choices)
+        return await self._requests.answered(asked, question.task_ids, text)
+
+    def _reminder(self, sentence: str, reading: Reading) -> Plan:
+        if reading.kind == "none":
+            return Plan(reading, replies.WHAT_I_CAN_DO)
+        if reading.schedule is None:
+            return Plan(reading, reading.summary, question=Question(sentence))
+        return Plan(reading, reading.summary, lambda: self._tasks.create_as_read(reading))

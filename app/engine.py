@@ -1,0 +1,88 @@
+"""Builds the parts, wires them, and starts and stops them."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import timedelta
+
+from app.base.clock import Clock
+from app.base.database import Database
+from app.base.events import Events
+from app.base.health import Health
+from app.base.home import Home
+from app.base.keychain import check_keyring
+from app.base.settings import Settings, check_settings
+from app.conversation.turns import Conversation
+from app.delivery.channel import Channel
+from app.delivery.channels.notification import NotificationChannel
+from app.delivery.channels.speech import SpeechChannel
+from app.delivery.dispatcher import Dispatcher
+from app.delivery.messages import Messages
+from app.schedule.agenda import Agenda
+from app.schedule.answers import Answers
+from app.schedule.board import Board
+from app.schedule.here import Here, habits_of
+from app.schedule.outage import Outage
+from app.schedule.pause import Pause
+from app.schedule.runner import Runner
+from app.schedule.tasks import Tasks
+from app.transfer.backup import Backups
+from app.voice.speaker import Speaker
+
+SCRIPTS_DRAIN_SECONDS = 10
+DELIVERIES_DRAIN_SECONDS = 4
+
+
+def usual_channels(home: Home, *, needs_buttons: bool = False) -> list[Channel]:
+    return [NotificationChannel(needs_buttons=needs_buttons), SpeechChannel(Speaker(home.lock("speech")))]
+
+
+class Engine:
+    """Building one touches no file. Its services work once `app.base.schema.prepare` has run, started or not."""
+
+    def __init__(
+        self, home: Home, settings: Settings, clock: Clock, channels: Sequence[Channel], *, durable: bool = True
+    ) -> None:
+        self.home = home
+        self.settings = settings
+        self.clock = clock
+        self.events = Events()
+        self.database = database = Database(home.database, self.events, durable=durable)
+        self.here = here = Here(clock, habits_of(settings.time))
+        self.dispatcher = Dispatcher(database, clock, self.events, channels)
+        self.messages = Messages(database, clock, self.dispatcher)
+        self.runner = Runner(database, clock, self.events, Outage(database, clock, self.dispatcher))
+        self.tasks = Tasks(database, clock, here)
+        self.answers = Answers(database, clock, here, timedelta(minutes=settings.notify.snooze_minutes))
+        self.pause = Pause(database, clock, here)
+        self.board = Board(database, clock)
+        self.agenda = Agenda(database, clock, here)
+        self.conversation = Conversation(database, here, self.tasks, self.answers, self.board, self.agenda)
+        self.backups = Backups(home, database, clock, self.tasks, self.runner)
+        self.answers.offer_buttons(self.dispatcher)
+
+        self.health = Health()
+        self.health.register("runner", self.runner.check, vital=True)
+        self.health.register("database", self.backups.check, vital=True, slow=True)
+        self.health.register("settings", lambda: asyncio.to_thread(check_settings, home.config), vital=True)
+        self.health.register("deliveries", self.dispatcher.check)
+        for channel in channels:
+            channel.register_check(self.health)
+        self.health.register("keyring", check_keyring, slow=True)
+
+    async def start(self) -> None:
+        """From here on tasks fire. The caller holds the home's lock."""
+        self.dispatcher.listen()
+        self.runner.start()
+        self.runner.turns.spawn(self.backups.schedule_daily())
+
+    async def settled(self) -> None:
+        """Waits until nothing is under way."""
+        groups = (self.runner.turns, self.runner.actions, self.dispatcher.work)
+        while any(group.busy for group in groups):
+            await asyncio.gather(*(group.finished() for group in groups))
+
+    async def stop(self) -> None:
+        await self.runner.stop(seconds=SCRIPTS_DRAIN_SECONDS)
+        await self.dispatcher.close(seconds=DELIVERIES_DRAIN_SECONDS)
+        self.clock.stop()
+        await self.database.close()

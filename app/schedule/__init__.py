@@ -1,0 +1,1 @@
+"""Tasks, and the one runner that fires them."""

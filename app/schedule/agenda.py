@@ -1,0 +1,86 @@
+"""The user's fires over a stretch of days, in order."""
+
+import asyncio
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+from itertools import islice, takewhile
+
+from app.base.clock import Clock
+from app.base.database import Database, Transaction
+from app.base.errors import BadInput
+from app.base.validation import Limit
+from app.base.zones import instant, wall
+from app.delivery import inbox
+from app.delivery.message import Message
+from app.schedule import store
+from app.schedule.form import moment_from
+from app.schedule.here import Here
+from app.schedule.plan import MOMENT
+from app.schedule.store import SELECT_TASKS, USERS_OWN, tasks
+from app.schedule.task import Task
+from app.when.fires import fires
+
+MAX_DAYS = 3660
+MAX_ITEMS = 200_000
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Item:
+    at: datetime
+    title: str
+    task_id: str
+
+
+class Agenda:
+    def __init__(self, database: Database, clock: Clock, here: Here) -> None:
+        self._database = database
+        self._clock = clock
+        self._here = here
+
+    async def days(self, *, start: str | None = None, days: int = 7, limit: Limit = None) -> list[Item]:
+        """From `start`, or now, up to the same time on the wall so many days later."""
+        if not 1 <= days <= MAX_DAYS:
+            raise BadInput(f"The number of days must be from 1 to {MAX_DAYS:,}.")
+        context = self._here.context()
+        since = context.now if start is None else moment_from(start, context.zone)
+        return await self.between(
+            since, instant(wall(since, context.zone) + timedelta(days), context.zone), limit=limit
+        )
+
+    async def between(self, since: datetime, until: datetime, *, limit: Limit = None) -> list[Item]:
+        """`since` is included and `until` is not."""
+        now, zone = self._clock.now(), self._clock.zone()
+        coming = tasks.c.next_fire < until
+        relevant = coming if since >= now else tasks.c.status.in_(["active", "completed"])
+
+        def read(tx: Transaction) -> tuple[list[Task], list[Message]]:
+            return store.fetch(tx, SELECT_TASKS.where(USERS_OWN, relevant)), inbox.snoozed(tx)
+
+        found, snoozed = await self._database.read(read)
+        again = [Item(each.ring_again_at, each.text, each.task_id or "") for each in snoozed if each.ring_again_at]
+
+        def merge() -> list[Item]:
+            streams = [_items(task, since, now, zone) for task in found]
+            merged = heapq.merge(sorted(item for item in again if item.at >= since), *streams)
+            wanted = MAX_ITEMS + 1 if limit is None else min(limit, MAX_ITEMS + 1)
+            return list(islice(takewhile(lambda item: item.at < until, merged), wanted))
+
+        items = await asyncio.to_thread(merge)
+        if len(items) > MAX_ITEMS:
+            raise BadInput(f"That is more than {MAX_ITEMS:,} entries.", "Ask for fewer days, or give --limit.")
+        return items
+
+
+def _items(task: Task, since: datetime, now: datetime, zone: tzinfo) -> Iterator[Item]:
+    """The past follows the schedule. The future starts at the next fire, which a snooze or an early Done has moved."""
+    past_ends = min(now, task.next_fire or task.changed_at + MOMENT)
+    if since < past_ends:
+        for at in takewhile(lambda at: at < past_ends, fires(task.schedule, after=since - MOMENT, zone=zone)):
+            yield Item(at, task.description, task.id)
+    if task.next_fire:
+        if task.next_fire >= since:
+            yield Item(task.next_fire, task.description, task.id)
+        for at in fires(task.schedule, after=max(task.next_fire, since - MOMENT), zone=zone):
+            yield Item(at, task.description, task.id)

@@ -1,0 +1,154 @@
+"""Tasks as the user sees them: what is overdue, what comes today, and what later."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta, tzinfo
+from enum import IntEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, case, func, literal, or_, select, union
+
+from app.base.clock import Clock
+from app.base.database import Database, Instant, Transaction
+from app.base.zones import instant, wall
+from app.delivery import inbox
+from app.delivery.inbox import waiting
+from app.delivery.message import Message
+from app.delivery.quiet import Quiet, quiet_at
+from app.schedule import store
+from app.schedule.store import ENDED, SELECT_TASKS, USERS_OWN, tasks
+from app.schedule.task import Task
+
+COMING_SHOWN = 3
+
+
+class Section(IntEnum):
+    OVERDUE = 0
+    TODAY = 1
+    UPCOMING = 2
+    ANYTIME = 3
+    PAUSED = 4
+    HISTORY = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    task: Task
+    section: Section
+    at: datetime | None
+    """Since when it is overdue, when it rings next, or when it ended."""
+    missed: bool = False
+    snoozed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    lines: tuple[Line, ...]
+    """The first ones, up to the limit."""
+    counts: dict[Section, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Glance:
+    """What the tray shows."""
+
+    overdue: int
+    coming: tuple[tuple[datetime, str], ...]
+    quiet: Quiet
+    changes_at: datetime | None
+    """When this goes out of date with nothing written: a deadline passes or the pause ends."""
+
+
+class Board:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    async def lines(
+        self,
+        sections: Collection[Section],
+        *,
+        search: str = "",
+        any_of: Sequence[str] = (),
+        ids: Sequence[str] | None = None,
+        limit: int | None = None,
+    ) -> Lines:
+        """Those that hold every word of `search`, and one of `any_of`."""
+        now, zone = self._clock.now(), self._clock.zone()
+        section, at = _placing(now, zone)
+        joined = tasks.outerjoin(waiting, waiting.c.task_id == tasks.c.id)
+        matching = (store.mentions(search), or_(*map(store.mentions, any_of or [""])))
+        wanted = (
+            USERS_OWN if ids is None else tasks.c.id.in_(ids),
+            *matching,
+            section.in_([int(each) for each in sections]),
+        )
+        # History runs backwards.
+        order = case((section == int(Section.HISTORY), at)).desc()
+        query = SELECT_TASKS.add_columns(
+            section.label("section"), at.label("at"), waiting.c.missed, waiting.c.snoozed_until
+        )
+        query = query.select_from(joined).where(*wanted).order_by("section", order, "at", tasks.c.seq).limit(limit)
+        counting = select(section.label("section"), func.count()).select_from(joined).where(*wanted).group_by("section")
+
+        def read(tx: Transaction) -> Lines:
+            counts = {Section(place): count for place, count in tx.execute(counting)}
+            return Lines(tuple(map(_line, tx.execute(query))), counts)
+
+        return await self._database.read(read)
+
+    async def glance(self) -> Glance:
+        return await self._database.read(lambda tx: _glance(tx, self._clock.now()))
+
+    async def count(self) -> int:
+        """How many of the user's tasks will fire again."""
+        query = select(func.count()).select_from(tasks).where(USERS_OWN, tasks.c.status == "active")
+        return await self._database.read(lambda tx: int(tx.execute(query).scalar_one()))
+
+    async def occurrences(self, task_id: str, *, limit: int) -> list[Message]:
+        """The task's messages, newest first."""
+        return await self._database.read(lambda tx: inbox.newest(tx, task_id=task_id, limit=limit))
+
+
+def _past_deadline(now: datetime) -> ColumnElement[bool]:
+    return (tasks.c.deadline < now) & tasks.c.last_done.is_(None)
+
+
+def _placing(now: datetime, zone: tzinfo) -> tuple[ColumnElement[int], ColumnElement[datetime]]:
+    midnight = instant(datetime.combine(wall(now, zone).date() + timedelta(days=1), time.min), zone)
+    snoozed, fire = waiting.c.snoozed_until, tasks.c.next_fire
+    rings = func.coalesce(func.min(snoozed, fire), snoozed, fire, type_=Instant)
+    late = _past_deadline(now) & or_(~ENDED, snoozed.is_not(None))
+    rung = waiting.c.open_since.is_not(None)
+    section = case(
+        (or_(rung, late), int(Section.OVERDUE)),
+        (rings < literal(midnight, Instant), int(Section.TODAY)),
+        (rings.is_not(None), int(Section.UPCOMING)),
+        (tasks.c.status == "active", int(Section.ANYTIME)),
+        (tasks.c.status == "paused", int(Section.PAUSED)),
+        else_=int(Section.HISTORY),
+    )
+    ended_at = case((ENDED, tasks.c.changed_at))
+    at = func.coalesce(waiting.c.open_since, case((late, tasks.c.deadline)), rings, ended_at, type_=Instant)
+    return section, at
+
+
+def _line(row: Row[*tuple[Any, ...]]) -> Line:
+    snoozed = row.snoozed_until is not None and row.snoozed_until == row.at
+    return Line(store.task_of(row), Section(row.section), row.at, bool(row.missed), snoozed)
+
+
+def _glance(tx: Transaction, now: datetime) -> Glance:
+    """Uses only indexes, since the tray asks after every change."""
+    snoozed = inbox.snoozed(tx)
+    rung = select(tasks.c.id).join(waiting, waiting.c.task_id == tasks.c.id).where(waiting.c.open_since.is_not(None))
+    put_off = tasks.c.id.in_(select(waiting.c.task_id))
+    late = select(tasks.c.id).where(_past_deadline(now), or_(~ENDED, put_off))
+    overdue = tx.execute(select(func.count()).select_from(union(rung, late).subquery())).scalar_one()
+    firing = select(tasks.c.next_fire, tasks.c.description).where(tasks.c.next_fire.is_not(None), USERS_OWN)
+    coming = [(at, text) for at, text in tx.execute(firing.order_by(tasks.c.next_fire).limit(COMING_SHOWN))]
+    coming += [(each.ring_again_at, each.text) for each in snoozed if each.ring_again_at]
+    quiet = quiet_at(tx, now)
+    deadline = tx.execute(select(func.min(tasks.c.deadline)).where(tasks.c.deadline >= now)).scalar()
+    changes_at = min(filter(None, (deadline, quiet.paused_until)), default=None)
+    return Glance(overdue, tuple(sorted(coming)[:COMING_SHOWN]), quiet, changes_at)

@@ -1,0 +1,56 @@
+"""What an operation on a task did, with all that is needed to undo it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from app.base import journal
+from app.base.database import Transaction
+from app.base.errors import BadInput
+from app.base.journal import Entry
+from app.delivery import inbox
+from app.delivery.message import Message
+from app.schedule import runs, store
+from app.schedule.task import Task
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    verb: str
+    task: Task
+    before: Task | None
+    """None if the task is new."""
+    until: datetime | None = None
+    """When it rings after a snooze."""
+    messages: tuple[Message, ...] = ()
+    """Those that it touched, as they were."""
+    occurrence: datetime | None = None
+    """The fire that it dealt with ahead of time."""
+    assumed: tuple[str, ...] = ()
+    """What was guessed in reading the user's words."""
+
+
+def commit(tx: Transaction, change: Change, now: datetime, *, reason: str = "") -> Change:
+    change = replace(change, task=replace(change.task, changed_at=now))
+    store.save(tx, [change.task])
+    journal.record(tx, Entry(now, change.verb, change.task.id, reason))
+    return change
+
+
+def undo(tx: Transaction, change: Change, now: datetime) -> None:
+    if store.find(tx, change.task.id) != change.task:
+        raise BadInput("That can no longer be undone, as the task has fired or changed since.")
+    if change.before is None:
+        erase(tx, [change.task.id])
+        return
+    store.save(tx, [change.before])
+    inbox.put_back(tx, change.messages)
+    if change.occurrence:
+        runs.release(tx, change.task.id, since=change.occurrence)
+    journal.record(tx, Entry(now, "undone", change.task.id, change.verb))
+
+
+def erase(tx: Transaction, task_ids: Sequence[str]) -> None:
+    store.remove(tx, task_ids)
+    inbox.forget(tx, task_ids)
+    journal.forget(tx, task_ids)

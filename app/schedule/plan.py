@@ -1,0 +1,65 @@
+"""When a task fires next. Pure functions."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta, tzinfo
+from itertools import islice
+
+from app.base.zones import instant, wall, zone_from_key
+from app.schedule.task import Task
+from app.when.fires import fires, next_fire
+from app.when.schedule import Manual, Once, Schedule
+
+MOMENT = timedelta(microseconds=1)
+FREQUENT = timedelta(hours=1)
+
+
+def follows_zone(schedule: Schedule) -> bool:
+    if isinstance(schedule, Manual) or schedule.tz:
+        return False
+    return schedule.at.tzinfo is None if isinstance(schedule, Once) else not schedule.every_seconds
+
+
+def planned(task: Task, *, after: datetime, now: datetime, zone: tzinfo) -> Task:
+    """The active task with its first fire after that time, or completed if it has none."""
+    upcoming = next_fire(task.schedule, after=after, zone=zone)
+    return replace(
+        task,
+        next_fire=upcoming,
+        planned_in=str(zone) if upcoming and follows_zone(task.schedule) else None,
+        status="active" if upcoming or isinstance(task.schedule, Manual) else "completed",
+        changed_at=now,
+    )
+
+
+def latest_due(schedule: Schedule, *, first: datetime, now: datetime, zone: tzinfo) -> datetime:
+    """The last of the fires from `first` up to now. It looks back from now, since a year of minutes is long."""
+    span = timedelta(minutes=2)
+    while True:
+        since, latest = max(first, now - span), None
+        for fire in fires(schedule, after=since, zone=zone):
+            if fire > now:
+                break
+            latest = fire
+        if latest or since == first:
+            return latest or first
+        span *= 8
+
+
+def rezoned(task: Task, *, now: datetime, zone: tzinfo) -> Task:
+    """The fire that was coming keeps its time on the wall, so none is lost going east or repeated going west."""
+    if not (task.next_fire and task.planned_in):
+        return task
+    if isinstance(task.schedule, Once):
+        return replace(task, next_fire=instant(task.schedule.at, zone), planned_in=str(zone))
+    same_wall = instant(wall(task.next_fire, zone_from_key(task.planned_in)), zone)
+    # What fires hourly or more would otherwise fall silent for as many hours as were gained.
+    gap = period(task.schedule, after=now, zone=zone)
+    frequent = gap is not None and gap <= FREQUENT
+    after = min(task.next_fire - MOMENT, now) if frequent else same_wall - MOMENT
+    return replace(planned(task, after=after, now=now, zone=zone), changed_at=task.changed_at)
+
+
+def period(schedule: Schedule, *, after: datetime, zone: tzinfo) -> timedelta | None:
+    """The time between its next two fires."""
+    coming = list(islice(fires(schedule, after=after, zone=zone), 2))
+    return coming[1] - coming[0] if len(coming) == 2 else None

@@ -1,0 +1,46 @@
+"""Keeping fire times right when the machine's zone changes or its clock is set back."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta, tzinfo
+
+from sqlalchemy import bindparam, or_, select
+
+from app.base.database import Transaction
+from app.schedule import store
+from app.schedule.claim import set_aside
+from app.schedule.plan import planned, rezoned
+from app.schedule.store import tasks
+from app.schedule.task import Task
+from app.when.schedule import Recurring
+
+CORRECTION = timedelta(hours=3)
+"""As in cron, a clock that goes back by more than this was wrong before. After a smaller step, tasks just wait."""
+
+# Two ranges, because an index cannot answer "differs".
+_ELSEWHERE = or_(tasks.c.planned_in < bindparam("zone"), tasks.c.planned_in > bindparam("zone"))
+_STALE = or_(_ELSEWHERE, tasks.c.changed_at > bindparam("horizon"))
+_ANY_STALE = select(tasks.c.seq).where(_STALE).limit(1)
+
+
+def is_stale(tx: Transaction, now: datetime, zone: tzinfo) -> bool:
+    return tx.execute(_ANY_STALE, {"zone": str(zone), "horizon": now + CORRECTION}).first() is not None
+
+
+def replan(tx: Transaction, now: datetime, zone: tzinfo) -> None:
+    if not is_stale(tx, now, zone):
+        return
+    changed = []
+    for row in tx.execute(store.SELECT_TASKS.where(_STALE), {"zone": str(zone), "horizon": now + CORRECTION}).all():
+        try:
+            changed.append(_replanned(store.task_of(row), now, zone))
+        except Exception:
+            set_aside(tx, row.id, row.description, now)
+    store.save(tx, changed)
+
+
+def _replanned(task: Task, now: datetime, zone: tzinfo) -> Task:
+    if task.changed_at > now + CORRECTION:
+        # Occurrences that have had their run keep it, so this cannot make one fire twice.
+        repeats = task.status == "active" and isinstance(task.schedule, Recurring)
+        task = planned(task, after=now, now=now, zone=zone) if repeats else replace(task, changed_at=now)
+    return task if task.planned_in == str(zone) else rezoned(task, now=now, zone=zone)

@@ -1,0 +1,68 @@
+"""The record of each occurrence. There can be only one for a task and a time, which is why none fires twice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import Column, ForeignKey, Index, Table, Text, delete, literal_column, select, text, update
+from sqlalchemy.dialects.sqlite import insert
+
+from app.base.database import Instant, Transaction, metadata
+
+RunStatus = Literal["running", "succeeded", "failed", "interrupted", "skipped", "done early"]
+
+_runs = Table(
+    "runs",
+    metadata,
+    Column("task_id", ForeignKey("tasks.id", ondelete="CASCADE"), primary_key=True),
+    Column("due_at", Instant, primary_key=True),
+    Column("status", Text, nullable=False),
+    Column("started_at", Instant, nullable=False),
+    Column("ended_at", Instant),
+    Index(None, "status", sqlite_where=text("status = 'running'")),
+    sqlite_with_rowid=False,
+)
+_CLAIM = insert(_runs).on_conflict_do_nothing().returning(_runs.c.task_id)
+_RUNNING = _runs.c.status == literal_column("'running'")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    task_id: str
+    due_at: datetime
+    status: RunStatus
+    started_at: datetime
+
+
+def claim(tx: Transaction, runs: Sequence[Run]) -> set[str]:
+    """The ids of the tasks whose occurrence had no run yet, and now has this one."""
+    rows = [
+        {
+            "task_id": run.task_id,
+            "due_at": run.due_at,
+            "status": run.status,
+            "started_at": run.started_at,
+            "ended_at": None if run.status == "running" else run.started_at,
+        }
+        for run in runs
+    ]
+    return set(tx.execute(_CLAIM, rows).scalars()) if rows else set()
+
+
+def exists(tx: Transaction, task_id: str, due_at: datetime) -> bool:
+    return tx.execute(select(_runs.c.status).filter_by(task_id=task_id, due_at=due_at)).first() is not None
+
+
+def finish(tx: Transaction, run: Run, status: RunStatus, now: datetime) -> None:
+    tx.execute(update(_runs).filter_by(task_id=run.task_id, due_at=run.due_at).values(status=status, ended_at=now))
+
+
+def running(tx: Transaction) -> list[Run]:
+    query = select(_runs.c.task_id, _runs.c.due_at, _runs.c.status, _runs.c.started_at).where(_RUNNING)
+    return [Run(*row) for row in tx.execute(query)]
+
+
+def release(tx: Transaction, task_id: str, *, since: datetime) -> None:
+    """Frees the occurrences from that time on, which were done or skipped ahead, to fire after all."""
+    tx.execute(delete(_runs).where(_runs.c.task_id == task_id, _runs.c.due_at >= since, ~_RUNNING))

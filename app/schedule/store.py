@@ -1,0 +1,172 @@
+"""The task table."""
+
+import json
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import fields
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ColumnElement,
+    Index,
+    Integer,
+    Row,
+    Select,
+    Table,
+    Text,
+    and_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    text,
+    true,
+    update,
+)
+
+from app.base.database import Instant, Transaction, metadata
+from app.base.errors import BadInput, NotFound
+from app.schedule.records import action_of, action_record, schedule_of, schedule_record
+from app.schedule.task import Action, Notify, Script, Task
+from app.when.schedule import Schedule
+
+tasks = Table(
+    "tasks",
+    metadata,
+    Column("seq", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("description", Text, nullable=False),
+    Column("schedule", Text, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("changed_at", Instant, nullable=False, index=True),
+    Column("action", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    # Null unless the task is active, so that the runner needs only this column.
+    Column("next_fire", Instant, index=True),
+    Column("planned_in", Text, index=True),
+    Column("created_by", Text, nullable=False),
+    Column("tags", Text, nullable=False),
+    Column("priority", Text, nullable=False),
+    Column("respects_pause", Boolean, nullable=False),
+    Column("must_do", Boolean, nullable=False),
+    Column("deadline", Instant),
+    Column("max_lateness_seconds", Integer),
+    Column("idempotency_key", Text, unique=True),
+    Column("built_in", Boolean, nullable=False),
+    Column("fire_count", Integer, nullable=False),
+    Column("last_fired", Instant),
+    Column("last_done", Instant),
+    Column("failures", Integer, nullable=False),
+    Column("searched", Text, nullable=False),
+    Index(None, "deadline", sqlite_where=text("deadline IS NOT NULL")),
+)
+
+Query = Select[*tuple[Any, ...]]
+USERS_OWN = ~tasks.c.built_in
+ENDED = tasks.c.status.in_(["completed", "cancelled"])
+_FIELDS = tuple(field.name for field in fields(Task))
+_SCHEDULE, _ACTION, _TAGS = (_FIELDS.index(name) for name in ("schedule", "action", "tags"))
+SELECT_TASKS = select(*(tasks.c[name] for name in _FIELDS))
+_UPDATE = update(tasks).where(tasks.c.id == bindparam("which"))
+# SQLite limits the number of values in one statement.
+_CHUNK = 5000
+
+
+def task_of(row: Row[*tuple[Any, ...]]) -> Task:
+    """From a row that starts with the columns of `SELECT_TASKS`."""
+    values = list(row[: len(_FIELDS)])
+    values[_SCHEDULE] = _schedule(values[_SCHEDULE])
+    values[_ACTION] = _action(values[_ACTION])
+    values[_TAGS] = _tags(values[_TAGS])
+    return Task(*values)
+
+
+def fetch(tx: Transaction, query: Query) -> list[Task]:
+    return [task_of(row) for row in tx.execute(query)]
+
+
+def find(tx: Transaction, task_id: str | None) -> Task | None:
+    return next(iter(fetch(tx, SELECT_TASKS.filter_by(id=task_id))), None)
+
+
+def get(tx: Transaction, task_id: str) -> Task:
+    if not (task := find(tx, task_id.strip())):
+        raise NotFound(f"There is no task {task_id[:40]!r}.", "`kith schedule list` shows the ids.")
+    return task
+
+
+def get_own(tx: Transaction, task_id: str) -> Task:
+    """A task that the user may change."""
+    if (task := get(tx, task_id)).built_in:
+        raise BadInput("That task is Kith's own upkeep, and cannot be changed.")
+    return task
+
+
+def having(tx: Transaction, column: str, values: Sequence[str]) -> list[Task]:
+    chunks = (values[start : start + _CHUNK] for start in range(0, len(values), _CHUNK))
+    return [task for chunk in chunks for task in fetch(tx, SELECT_TASKS.where(tasks.c[column].in_(chunk)))]
+
+
+def add(tx: Transaction, new: Sequence[Task]) -> None:
+    tx.execute_many(insert(tasks), [_row(task) for task in new])
+
+
+def save(tx: Transaction, changed: Sequence[Task]) -> None:
+    rows = [_row(task) for task in changed]
+    for row in rows:
+        row["which"] = row.pop("id")
+    tx.execute_many(_UPDATE, rows)
+
+
+def remove(tx: Transaction, task_ids: Sequence[str]) -> None:
+    tx.execute_many(delete(tasks).where(tasks.c.id == bindparam("which")), [{"which": each} for each in task_ids])
+
+
+def halt(tx: Transaction, task_id: str, now: datetime) -> None:
+    """Pauses a task without reading it."""
+    tx.execute(
+        _UPDATE, {"which": task_id, "status": "paused", "next_fire": None, "planned_in": None, "changed_at": now}
+    )
+
+
+def mentions(words: str) -> ColumnElement[bool]:
+    """True for the tasks that hold every word, whatever its case and accents."""
+    return and_(true(), *(func.instr(tasks.c.searched, word) > 0 for word in _folded(words).split()[:20]))
+
+
+def _folded(words: str) -> str:
+    if words.isascii():
+        return words.lower()
+    return "".join(each for each in unicodedata.normalize("NFKD", words.casefold()) if not unicodedata.combining(each))
+
+
+def _row(task: Task) -> dict[str, Any]:
+    action = task.action
+    extra = action.message if isinstance(action, Notify) else action.command if isinstance(action, Script) else None
+    return {name: getattr(task, name) for name in _FIELDS} | {
+        "schedule": json.dumps(schedule_record(task.schedule)),
+        "action": json.dumps(action_record(action)),
+        "tags": json.dumps(task.tags),
+        "searched": _folded(" ".join([task.description, extra or "", *(f"#{tag}" for tag in task.tags)])),
+    }
+
+
+# In a long list these repeat, and reading them is most of the work.
+@lru_cache(256)
+def _schedule(stored: str) -> Schedule:
+    return schedule_of(json.loads(stored))
+
+
+@lru_cache(64)
+def _action(stored: str) -> Action:
+    return action_of(json.loads(stored))
+
+
+@lru_cache(64)
+def _tags(stored: str) -> tuple[str, ...]:
+    return tuple(json.loads(stored))

@@ -1,0 +1,235 @@
+"""Adding, changing, listing and removing tasks."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select
+
+from app.base import journal
+from app.base.clock import Clock
+from app.base.database import Database, Transaction, new_id
+from app.base.errors import BadInput
+from app.base.journal import Entry
+from app.base.text import printable
+from app.base.validation import Limit
+from app.delivery import inbox
+from app.delivery.message import MISSED_AFTER
+from app.schedule import runs, store
+from app.schedule.change import Change, commit, erase, undo
+from app.schedule.form import read_form
+from app.schedule.here import Here
+from app.schedule.plan import planned
+from app.schedule.store import ENDED, SELECT_TASKS, USERS_OWN, tasks
+from app.schedule.task import Task
+from app.when.fires import checked
+from app.when.read import read
+from app.when.reading import MAX_TEXT, Reading
+from app.when.schedule import Once, Schedule
+from app.when.summary import moment_in_words
+
+MAX_AT_ONCE = 200_000
+_EDITABLE = ("description", "action", "tags", "priority", "must_do", "deadline", "max_lateness_seconds")
+
+
+class Tasks:
+    def __init__(self, database: Database, clock: Clock, here: Here) -> None:
+        self._database = database
+        self._clock = clock
+        self._here = here
+
+    async def remind(self, text: str) -> Change:
+        reading = read(text, self._here.context())
+        if reading.kind == "none":
+            raise BadInput(
+                "That does not read as a reminder.", 'When should it ring? Try "remind me at 5pm to stretch".'
+            )
+        return await self.create_as_read(reading)
+
+    async def create_as_read(self, reading: Reading) -> Change:
+        if reading.schedule is None:
+            raise BadInput(reading.summary)
+        now = self._clock.now()
+        task = Task(new_id(), reading.description, reading.schedule, now, now)
+        change = await self.create(replace(task, must_do=reading.must_do, deadline=reading.deadline))
+        return replace(change, assumed=tuple(assumption.text for assumption in reading.assumed))
+
+    async def create(self, draft: Task) -> Change:
+        task = self._ready(_tidied(draft))
+        [task] = await self._database.write(lambda tx: _insert(tx, [task], self._clock.now()))
+        return Change("added", task, None)
+
+    async def add(self, forms: Sequence[object]) -> list[Task]:
+        """All of them or none."""
+        if len(forms) > MAX_AT_ONCE:
+            raise BadInput(f"That is {len(forms):,} tasks, and the limit for one call is {MAX_AT_ONCE:,}.")
+        keys = [key for form in forms if isinstance(form, dict) and isinstance(key := form.get("idempotency_key"), str)]
+        known = await self._database.read(lambda tx: _by_key(tx, keys), urgent=len(keys) == 1) if keys else {}
+        context = self._here.context()
+
+        def ready(place: int, given: object) -> Task:
+            try:
+                form = read_form(given)
+                # Repeating a call must succeed even when its time has passed by now.
+                return known.get(form.idempotency_key or "") or self._ready(form.task(context), context.now)
+            except BadInput as error:
+                if len(forms) == 1:
+                    raise
+                raise BadInput(f"Task {place} of {len(forms)}: {error.title}", error.remedy) from None
+
+        def all_ready() -> list[Task]:
+            return [ready(place, given) for place, given in enumerate(forms, 1)]
+
+        new = all_ready() if len(forms) == 1 else await asyncio.to_thread(all_ready)
+        return await self._database.write(lambda tx: _insert(tx, new, context.now))
+
+    async def ensure_built_in(self, task: Task) -> None:
+        if not await self._database.read(lambda tx: store.find(tx, task.id), urgent=True):
+            await self._database.write(lambda tx: store.add(tx, [self._ready(task)]))
+
+    async def edit(self, edited: Task, *, reschedule: bool) -> Change:
+        """Takes from `edited` only what a user can edit, as the stored task may have fired meanwhile."""
+        edited = _tidied(edited)
+        timed = self._ready(replace(edited, status="active")) if reschedule else None
+
+        def change(tx: Transaction, task: Task, now: datetime) -> Change:
+            after = replace(task, **{name: getattr(edited, name) for name in _EDITABLE})
+            if timed is None:
+                return Change("edited", after, task)
+            waiting = inbox.live_reminders(tx, [task.id])
+            if isinstance(task.schedule, Once):
+                inbox.close(tx, waiting, "acknowledged", now)
+            runs.release(tx, task.id, since=now)
+            after = replace(after, schedule=timed.schedule, next_fire=timed.next_fire, planned_in=timed.planned_in)
+            return Change("moved", replace(after, status="active", failures=0), task, messages=tuple(waiting))
+
+        return await self._change(edited.id, change)
+
+    async def cancel(self, task_id: str) -> Change:
+        def change(tx: Transaction, task: Task, now: datetime) -> Change:
+            waiting = inbox.live_reminders(tx, [task.id])
+            if task.status == "completed" and not waiting:
+                raise BadInput("That task has already ended.")
+            inbox.close(tx, waiting, "skipped", now)
+            cancelled = replace(task, status="cancelled", next_fire=None, planned_in=None)
+            return Change("cancelled", cancelled, task, messages=tuple(waiting))
+
+        return await self._change(task_id, change)
+
+    async def hold(self, task_id: str) -> Change:
+        def change(tx: Transaction, task: Task, now: datetime) -> Change:
+            if task.ended:
+                raise BadInput("That task has already ended.")
+            return Change("paused", replace(task, status="paused", next_fire=None, planned_in=None), task)
+
+        return await self._change(task_id, change)
+
+    async def resume(self, task_id: str) -> Change:
+        def change(tx: Transaction, task: Task, now: datetime) -> Change:
+            if task.status != "paused":
+                raise BadInput(f"That task is {task.status}, not paused.")
+            # A one-off whose time passed meanwhile is still owed.
+            after = datetime.fromtimestamp(0, now.tzinfo) if isinstance(task.schedule, Once) else now
+            resumed = planned(replace(task, failures=0), after=after, now=now, zone=self._clock.zone())
+            return Change("resumed", resumed, task)
+
+        return await self._change(task_id, change)
+
+    async def undo(self, change: Change) -> None:
+        await self._database.write(lambda tx: undo(tx, change, self._clock.now()))
+
+    async def get(self, task_id: str) -> Task:
+        return await self._database.read(lambda tx: store.get(tx, task_id))
+
+    async def active(self, *, limit: Limit = None, built_in: bool = False, tag: str | None = None) -> list[Task]:
+        """The active and the paused ones, soonest first."""
+        query = SELECT_TASKS.where(~ENDED).order_by(tasks.c.next_fire.nulls_last(), tasks.c.seq)
+        return await self._listed(query, limit, built_in, tag)
+
+    async def history(self, *, limit: Limit = None, built_in: bool = False, tag: str | None = None) -> list[Task]:
+        """The ended ones, latest first."""
+        query = SELECT_TASKS.where(ENDED).order_by(tasks.c.changed_at.desc(), tasks.c.seq.desc())
+        return await self._listed(query, limit, built_in, tag)
+
+    async def log(self, task_id: str, *, limit: Limit = None) -> list[Entry]:
+        return await self._database.read(lambda tx: journal.about(tx, store.get(tx, task_id).id, limit=limit))
+
+    async def purge(self, *, older_than: timedelta) -> list[Task]:
+        """Deletes the tasks that ended so long ago, except those with a reminder that is still to ring."""
+
+        def purge(tx: Transaction) -> list[Task]:
+            old = store.fetch(tx, SELECT_TASKS.where(ENDED, tasks.c.changed_at <= self._clock.now() - older_than))
+            ringing = {
+                each.task_id for each in inbox.live_reminders(tx, [task.id for task in old]) if each.ring_again_at
+            }
+            gone = [task for task in old if task.id not in ringing]
+            erase(tx, [task.id for task in gone])
+            return gone
+
+        return await self._database.write(purge)
+
+    async def _listed(self, query: store.Query, limit: Limit, built_in: bool, tag: str | None) -> list[Task]:
+        if tag is not None:
+            tags = func.json_each(tasks.c.tags).table_valued("value")
+            query = query.where(select(tags).where(tags.c.value == tag).exists())
+        query = (query if built_in else query.where(USERS_OWN)).limit(limit)
+        return await self._database.read(lambda tx: store.fetch(tx, query))
+
+    async def _change(self, task_id: str, change: Callable[[Transaction, Task, datetime], Change]) -> Change:
+        def apply(tx: Transaction) -> Change:
+            now = self._clock.now()
+            return commit(tx, change(tx, store.get_own(tx, task_id), now), now)
+
+        return await self._database.write(apply)
+
+    def _ready(self, task: Task, now: datetime | None = None) -> Task:
+        """Checked, and with its first fire."""
+        now, zone = now or self._clock.now(), self._clock.zone()
+        task = replace(task, schedule=checked(self._here.pinned(task.schedule), now=now, zone=zone))
+        if task.status != "active":
+            return task
+        # A moment that slipped by while it was being saved is still meant.
+        grace = MISSED_AFTER if isinstance(task.schedule, Once) else timedelta()
+        task = planned(task, after=now - grace, now=now, zone=zone)
+        if task.status == "completed":
+            raise BadInput(self._never(task.schedule), "Give a time that is still to come.")
+        return task
+
+    def _never(self, schedule: Schedule) -> str:
+        if not isinstance(schedule, Once):
+            return "That schedule has no fire left: its end is in the past, or its exceptions cover it."
+        context = self._here.context()
+        at = schedule.at if schedule.at.tzinfo else schedule.at.replace(tzinfo=context.zone)
+        return f"That time is in the past ({moment_in_words(at, now=context.now, zone=context.zone)})."
+
+
+def _tidied(task: Task) -> Task:
+    if not (description := printable(task.description).strip()):
+        raise BadInput("The task needs a description.")
+    if len(description) > MAX_TEXT:
+        raise BadInput(f"The description has {len(description):,} characters, and the limit is {MAX_TEXT:,}.")
+    return replace(task, description=description)
+
+
+def _by_key(tx: Transaction, keys: Sequence[str]) -> dict[str, Task]:
+    return {task.idempotency_key or "": task for task in store.having(tx, "idempotency_key", keys)}
+
+
+def _insert(tx: Transaction, wanted: Sequence[Task], now: datetime) -> list[Task]:
+    """A task whose idempotency key is known is not added; the known one takes its place in the result."""
+    known = _by_key(tx, [task.idempotency_key for task in wanted if task.idempotency_key])
+    result, new = [], []
+    for task in wanted:
+        if task.idempotency_key not in known:
+            new.append(task)
+        result.append(known.setdefault(task.idempotency_key, task) if task.idempotency_key else task)
+    ids = [task.id for task in new]
+    seen = {task.id for task in store.having(tx, "id", ids)}
+    for task_id in ids:
+        if task_id in seen:
+            raise BadInput(f"There is already a task with the id {task_id}.", 'Leave "id" out to get a new one.')
+        seen.add(task_id)
+    store.add(tx, new)
+    journal.record(tx, *(Entry(now, "added", task_id) for task_id in ids))
+    return result

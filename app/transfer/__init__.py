@@ -1,0 +1,1 @@
+"""Moving data out and back in."""

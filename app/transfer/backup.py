@@ -1,0 +1,96 @@
+"""Backing up every day and on request, and restoring."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+
+from app.base import backups, schema
+from app.base.clock import Clock
+from app.base.database import Damaged, Database
+from app.base.errors import BadInput
+from app.base.health import Caution
+from app.base.home import Home
+from app.schedule.claim import hold_scripts_due
+from app.schedule.runner import Runner
+from app.schedule.task import Task, Upkeep
+from app.schedule.tasks import Tasks
+from app.when.schedule import Recurring
+
+JOB = "backup"
+DAILY = timedelta(days=1)
+# Long enough for a new home to hold something worth keeping.
+FIRST_AFTER = timedelta(hours=1)
+_SQLITE_HEADER = b"SQLite format 3\0"
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    file: Path
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    file: Path | None
+    previous: Path | None
+    """Where the data that it replaced is kept."""
+
+
+class Backups:
+    def __init__(self, home: Home, database: Database, clock: Clock, tasks: Tasks, runner: Runner) -> None:
+        self._home = home
+        self._database = database
+        self._clock = clock
+        self._tasks = tasks
+        self._runner = runner
+        runner.register(JOB, lambda: asyncio.to_thread(backups.back_up, home, "daily", clock.now()))
+
+    async def schedule_daily(self) -> None:
+        now = self._clock.now()
+        daily = Recurring(every_seconds=int(DAILY.total_seconds()), start=now + FIRST_AFTER)
+        task = Task(JOB, "Back up the database", daily, now, now, Upkeep(JOB), built_in=True)
+        await self._tasks.ensure_built_in(task)
+
+    async def save(self, file: Path | None = None) -> Saved:
+        return Saved(await asyncio.to_thread(self._save, file))
+
+    async def restore(self, file: Path | None) -> Restored:
+        """With no file, Kith starts empty. The caller's process holds the home's lock."""
+        now = self._clock.now()
+        previous = await self._database.replace_file(
+            lambda: schema.restore(self._home, file, now, lambda tx: hold_scripts_due(tx, now))
+        )
+        await self.schedule_daily()
+        self._runner.recover()
+        return Restored(file, previous)
+
+    async def check(self) -> str:
+        return await asyncio.to_thread(self._check)
+
+    def _save(self, file: Path | None) -> Path:
+        if file is None:
+            return backups.back_up(self._home, "manual", self._clock.now())
+        if file.is_dir():
+            file /= f"kith-{self._clock.now().strftime(backups.STAMP)}.db"
+        if not file.parent.is_dir():
+            raise BadInput(f"There is no folder {file.parent}.", "Create it first.")
+        if file.exists() and (file.samefile(self._home.database) or not _may_replace(file)):
+            raise BadInput(f"{file} exists and is not a backup, so it was left alone.", "Choose another name.")
+        backups.copy_database(self._home.database, file)
+        return file
+
+    def _check(self) -> str:
+        try:
+            backups.verify_file(self._home.database)
+        except Damaged as error:
+            raise schema.NeedsRestore(error.title, backups.newest_sound_backup(self._home)) from error
+        if not (made := backups.backups_in(self._home)):
+            return "Sound. The first daily backup is still to come."
+        if backups.newest_sound_backup(self._home) != made[0]:
+            raise Caution(f"The database is sound, but the backup {made[0]} is not.", "Make one with `kith backup`.")
+        return f"Sound. The newest backup is {made[0].name}."
+
+
+def _may_replace(file: Path) -> bool:
+    with file.open("rb") as existing:
+        return existing.read(len(_SQLITE_HEADER)) in (b"", _SQLITE_HEADER)

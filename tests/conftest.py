@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.on_desktop import Desktop
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+# Windows that the tests build in their own process never appear on the user's screen.
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """CI installs all that the tests need, so a skip there means that something went unchecked."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"Skipped under CI. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture
+def desktop():
+    with Desktop() as desktop:
+        yield desktop
+
+
+@pytest.fixture
+async def kith(tmp_path):
+    """The real engine on a virtual clock: Monday 1 March 2027, 08:00, in Berlin."""
+    from tests.support.virtual import VirtualKith
+
+    async with VirtualKith(tmp_path / "home") as kith:
+        yield kith

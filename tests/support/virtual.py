@@ -1,0 +1,119 @@
+"""The real engine and a real database, on a virtual clock, with channels that only take note."""
+
+from datetime import datetime, time, timedelta
+
+from app.base import schema
+from app.base.home import Home
+from app.base.settings import Settings
+from app.base.virtual_clock import VirtualClock
+from app.base.zones import instant, wall, zone_named
+from app.delivery.channel import Channel
+from app.delivery.message import DESKTOP, VOICE
+from app.engine import Engine
+
+
+class Witness(Channel):
+    """`heard` holds every announcement, and `showing` those that were not withdrawn. Set `error` to make it fail."""
+
+    def __init__(self, name, *, fleeting=False, stands_in_for=None):
+        self.name, self.fleeting, self.stands_in_for = name, fleeting, stands_in_for
+        self.heard, self.showing, self.error = [], {}, None
+
+    async def deliver(self, announcement):
+        if self.error:
+            raise self.error
+        self.heard.append(announcement)
+        self.showing[announcement.key] = announcement
+
+    async def withdraw(self, key):
+        self.showing.pop(key, None)
+
+    @property
+    def titles(self):
+        return [announcement.title for announcement in self.heard]
+
+
+class VirtualKith:
+    """A time is "09:00" for the next such time on the wall, an ISO time, or a timedelta from now."""
+
+    def __init__(self, folder, *, now="2027-03-01T08:00", zone="Europe/Berlin", settings=None, channels=()):
+        self.home = Home.at(folder)
+        self.clock = VirtualClock(instant(datetime.fromisoformat(now), zone_named(zone)), zone_named(zone))
+        self.settings = settings or Settings()
+        self.screen, self.voice = Witness(DESKTOP), Witness(VOICE, fleeting=True)
+        self.channels = [self.screen, self.voice, *channels]
+        self.engine = None
+
+    async def __aenter__(self):
+        self.home.create()
+        await self.start()
+        return self
+
+    async def __aexit__(self, *_):
+        await self.stop()
+
+    async def start(self):
+        schema.prepare(self.home, self.clock.now())
+        self.engine = Engine(self.home, self.settings, self.clock, self.channels, durable=False)
+        await self.engine.start()
+        await self.engine.settled()
+
+    async def stop(self):
+        engine, self.engine = self.engine, None
+        if engine:
+            await engine.stop()
+
+    def at(self, when):
+        now, zone = self.clock.now(), self.clock.zone()
+        if isinstance(when, timedelta):
+            return now + when
+        if isinstance(when, datetime) or "T" in when:
+            return instant(when if isinstance(when, datetime) else datetime.fromisoformat(when), zone)
+        today = datetime.combine(wall(now, zone).date(), time.fromisoformat(when))
+        return instant(today if instant(today, zone) > now else today + timedelta(days=1), zone)
+
+    def on_the_wall(self, moment):
+        return wall(moment, self.clock.zone()).isoformat(timespec="minutes")
+
+    async def until(self, when):
+        """Time passes with Kith running."""
+        await self.clock.run_until(self.at(when), self.engine.settled)
+
+    async def asleep_until(self, when):
+        """Also what setting the clock, forward or back, looks like."""
+        await self.engine.settled()
+        self.clock.jump(to=self.at(when))
+        await self.until(timedelta())
+
+    async def off_until(self, when):
+        await self.stop()
+        self.clock.jump(to=self.at(when))
+        await self.start()
+
+    async def travel_to(self, zone):
+        await self.engine.settled()
+        self.clock.jump(zone=zone_named(zone))
+        await self.until(timedelta())
+
+    async def remind(self, text):
+        return (await self.engine.tasks.remind(f"remind me {text}")).task
+
+    async def add(self, description, schedule, **fields):
+        [task] = await self.engine.tasks.add([{"description": description, "schedule": schedule, **fields}])
+        return task
+
+    async def ask(self, text):
+        reply = await self.engine.conversation.ask(text)
+        await self.engine.settled()
+        return reply.text
+
+    async def press(self, label):
+        """Presses that button on the newest pop-up."""
+        *_, announcement = self.screen.showing.values()
+        next(button for button in announcement.buttons if button.label == label).press()
+        await self.engine.settled()
+
+    async def inbox(self):
+        """Newest first."""
+        await self.engine.settled()
+        return await self.engine.messages.newest()
