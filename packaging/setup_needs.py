@@ -91,6 +91,10 @@ def for_tests() -> list[Need]:
     return [
         program("git", "tests"),
         Need("libfaketime", "tests", _everywhere("libfaketime"), _has_faketime),
+        program("gsettings", "tests", Packages("libglib2.0-bin", "glib2", "glib2", "glib2-tools")),
+        program("desktop-file-validate", "tests", _everywhere("desktop-file-utils")),
+        program("setxkbmap", "tests", Packages("x11-xkb-utils", "setxkbmap", "xorg-setxkbmap", "setxkbmap")),
+        debian_package("gnome-settings-daemon-common"),
         *(debian_package(name) for name in desktop_packages()),
     ]
 

@@ -6,9 +6,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 from ui.desktop.command import HOME_VARIABLE, kith_command
+from ui.desktop.display import display_identity
 
 # Quit and bad input: starting again would defy the user, or fail in the same way.
 FINAL_STATUSES = (0, 2)
@@ -88,24 +88,4 @@ def _session() -> object:
         import ctypes
 
         return bool(ctypes.WinDLL("user32").GetSystemMetrics(_SM_SHUTTINGDOWN))
-    else:  # noqa: RET505 (mypy skips another platform's code only within one statement)
-        import socket
-
-        path = _display_socket()
-        if path is None:
-            return None
-        try:
-            # A killed server leaves its socket behind, so the file alone proves nothing.
-            with socket.socket(socket.AF_UNIX) as probe:
-                probe.connect(str(path))
-            found = path.stat()
-        except OSError:
-            return None
-        return found.st_ino, found.st_mtime_ns
-
-
-def _display_socket() -> Path | None:
-    if wayland := os.environ.get("WAYLAND_DISPLAY"):
-        return Path(os.environ.get("XDG_RUNTIME_DIR", ""), wayland)
-    host, _, number = os.environ.get("DISPLAY", "").partition(":")
-    return Path("/tmp/.X11-unix", "X" + number.partition(".")[0]) if number and not host else None
+    return display_identity()

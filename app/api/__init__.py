@@ -1,0 +1,1 @@
+"""The loopback HTTP server of a running engine, and the way to call it."""

@@ -1,0 +1,100 @@
+"""Being the one engine of a home: its lock, its server and its signals."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from app.api.calls import Calls
+from app.api.client import AlreadyRunning, find_engine
+from app.api.server import Server
+from app.api.status import Coming, Mode, Status, status_of
+from app.base import schema
+from app.base.clock import SystemClock
+from app.base.database import StorageError
+from app.base.errors import KithError
+from app.base.events import Changed, WindowWanted
+from app.base.home import Home
+from app.base.instance import announce, ensure_token, lock_pauses, take_lock
+from app.base.logs import log_to_file
+from app.base.settings import Settings
+from app.delivery.channel import Channel
+from app.engine import Engine
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def own_home(home: Home, mode: Mode) -> AsyncIterator[None]:
+    """Holds the lock. An engine with a user in front of it takes over from `kith serve`."""
+    home.create()
+    pauses = lock_pauses(home)
+    while not (lock := take_lock(home)):
+        if other := await asyncio.to_thread(find_engine, home):
+            if mode == "serve" or other.mode != "serve":
+                raise AlreadyRunning(other)
+            with suppress(KithError):
+                await asyncio.to_thread(other.call, "quit", {})
+        await asyncio.sleep(next(pauses))
+    try:
+        log_to_file(home, "kith")
+        home.instance.unlink(missing_ok=True)
+        yield
+    finally:
+        lock.release()
+
+
+def stop_on_signals(stopping: asyncio.Event) -> None:
+    loop = asyncio.get_running_loop()
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGINT", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
+            try:
+                loop.add_signal_handler(number, stopping.set)
+            except NotImplementedError:
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+
+
+@asynccontextmanager
+async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIterator[None]:
+    """Runs the engine and its server for the length of the block. The caller owns the home."""
+    home, calls = engine.home, Calls(engine)
+
+    async def status() -> Status:
+        return await status_of(engine, mode=mode, port=server.port)
+
+    async def quit_() -> Coming | None:
+        stopping.set()
+        with suppress(StorageError):
+            return (await status()).next
+        return None
+
+    async def show(window: str, activation_token: str = "") -> None:
+        engine.events.publish(WindowWanted(window, activation_token))
+
+    async def look() -> None:
+        engine.events.publish(Changed())
+
+    calls.register(status=status, quit=quit_, show=show, look=look)
+    server = Server(calls, token=ensure_token(home), mode=mode, port=engine.settings.api.port)
+    try:
+        await engine.start()
+        await server.start()
+        announce(home, server.port)
+        # A command that found no engine a moment ago has written behind the runner's back.
+        engine.runner.look()
+        log.info("Started as %s on port %d", mode, server.port)
+        engine.dispatcher.work.spawn(engine.dispatcher.warm_up())
+        yield
+    finally:
+        home.instance.unlink(missing_ok=True)
+        await server.stop()
+        await engine.stop()
+        log.info("Stopped")
+
+
+def prepared_engine(home: Home, settings: Settings, channels: Sequence[Channel]) -> Engine:
+    """The caller owns the home."""
+    clock = SystemClock()
+    schema.prepare(home, clock.now())
+    return Engine(home, settings, clock, channels)

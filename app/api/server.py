@@ -1,0 +1,138 @@
+"""The HTTP routes. They listen on loopback only, and all but `/health` need the token."""
+
+import hmac
+import json
+import logging
+import os
+import socket
+from typing import Any
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from app import VERSION
+from app.api.calls import Calls
+from app.api.client import LOOPBACK, MAX_CALL_BYTES
+from app.base.errors import BadInput, KithError, NotFound
+from app.base.text import MEGABYTE, decoded
+
+log = logging.getLogger(__name__)
+
+MAX_BODY_BYTES = MEGABYTE
+SHUTDOWN_SECONDS = 2
+_OWN_HOSTS = (LOOPBACK, "localhost")
+
+
+class Server:
+    def __init__(self, calls: Calls, *, token: str, mode: str, port: int) -> None:
+        """Takes any free port if that one is taken."""
+        self._calls = calls
+        self._token = token.encode()
+        self._mode = mode
+        self._socket = _listening(port)
+        self.port: int = self._socket.getsockname()[1]
+        self._hosts = {*_OWN_HOSTS, *(f"{host}:{self.port}" for host in _OWN_HOSTS)}
+        self._origins = {f"http://{host}:{self.port}" for host in _OWN_HOSTS}
+        application = web.Application(middlewares=[self._guard])
+        application.add_routes(
+            [
+                web.get("/health", self._health),
+                web.get("/da/health", self._status),
+                web.get("/da/schedule", self._list),
+                web.post("/da/schedule", self._add),
+                web.delete("/da/schedule/{id}", self._cancel),
+                web.post("/call/{name}", self._call),
+            ]
+        )
+        self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=SHUTDOWN_SECONDS)
+
+    async def start(self) -> None:
+        await self._runner.setup()
+        await web.SockSite(self._runner, self._socket).start()
+
+    async def stop(self) -> None:
+        await self._runner.cleanup()
+        self._socket.close()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        origin = request.headers.get("Origin")
+        if request.headers.get("Host", "").lower() not in self._hosts or origin not in (None, *self._origins):
+            return _refusal(403, KithError("Kith answers only requests from this machine's own programs."))
+        if request.path != "/health" and not self._has_token(request):
+            refusal = _refusal(401, KithError("The token is missing or wrong.", "Send the file api-token as a Bearer."))
+            refusal.headers["WWW-Authenticate"] = "Bearer"
+            return refusal
+        try:
+            return await handler(request)
+        except KithError as error:
+            return _refusal(404 if isinstance(error, NotFound) else 400 if isinstance(error, BadInput) else 503, error)
+        except web.HTTPException as error:
+            return _refusal(error.status, KithError(error.text or error.reason))
+        except Exception as error:
+            log.exception("%s %s failed", request.method, request.match_info.route.resource)
+            return _refusal(500, KithError(f"Kith met an error of its own ({type(error).__name__}).", "See its log."))
+
+    def _has_token(self, request: web.Request) -> bool:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        return scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(errors="replace"), self._token)
+
+    async def _health(self, request: web.Request) -> web.Response:
+        return web.json_response({"status": "ok", "pid": os.getpid(), "mode": self._mode, "version": VERSION})
+
+    async def _status(self, request: web.Request) -> web.Response:
+        return await self._respond(await self._calls.invoke("status", {}))
+
+    async def _list(self, request: web.Request) -> web.Response:
+        wanted = {"limit": request.query.get("limit"), "tag": request.query.get("tag")}
+        return await self._respond(await self._calls.invoke("tasks.list", wanted))
+
+    async def _add(self, request: web.Request) -> web.Response:
+        body = await _json_object(request, MAX_BODY_BYTES)
+        if body.keys() == {"text"}:
+            return await self._respond(await self._calls.invoke("remind", body))
+        added = await self._calls.invoke("tasks.add", {"forms": [body]})
+        assert isinstance(added, list)
+        return await self._respond(added[0])
+
+    async def _cancel(self, request: web.Request) -> web.Response:
+        return await self._respond(await self._calls.invoke("tasks.cancel", {"task_id": request.match_info["id"]}))
+
+    async def _call(self, request: web.Request) -> web.Response:
+        """For Kith's own commands, and free to change."""
+        body = await _json_object(request, MAX_CALL_BYTES)
+        value = await self._calls.invoke(request.match_info["name"], body, zone=request.query.get("zone"))
+        return await self._respond(value, words="words" in request.query)
+
+    async def _respond(self, value: object, *, words: bool = False) -> web.Response:
+        return web.json_response(text=await self._calls.as_json(value, words=words))
+
+
+def _listening(port: int) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        log.info("Port %d cannot be had (%s), so Kith takes a free one", port, error.strerror)
+        return socket.create_server((LOOPBACK, 0))
+
+
+async def _json_object(request: web.Request, limit: int) -> dict[str, Any]:
+    too_large = web.HTTPRequestEntityTooLarge(limit, 0, text=f"The body is larger than {limit // MEGABYTE} MB.")
+    if (request.content_length or 0) > limit:
+        raise too_large
+    data = bytearray()
+    async for chunk in request.content.iter_any():
+        data += chunk
+        if len(data) > limit:
+            raise too_large
+    try:
+        body = json.loads(decoded(bytes(data)))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"The body is not JSON: {error}.") from None
+    if not isinstance(body, dict):
+        raise BadInput("The body must be a JSON object.")
+    return body
+
+
+def _refusal(status: int, error: KithError) -> web.Response:
+    return web.json_response({"error": str(error)}, status=status)

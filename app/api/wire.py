@@ -1,0 +1,108 @@
+"""The JSON that commands and routes give. Scripts rely on these names: add to them, and rename none."""
+
+import json
+from dataclasses import dataclass, fields, is_dataclass
+from datetime import datetime, tzinfo
+from pathlib import Path
+from typing import Any
+
+from app.base.zones import instant, iso
+from app.conversation import replies
+from app.conversation.turns import Reply
+from app.delivery.message import Message
+from app.schedule.agenda import Item
+from app.schedule.change import Change
+from app.schedule.records import action_record, schedule_record
+from app.schedule.task import Task
+from app.when.fires import own_zone
+from app.when.reading import Context
+from app.when.schedule import Manual, Once
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+@dataclass(frozen=True, slots=True)
+class Wire:
+    context: Context
+    """The caller's."""
+    machine_zone: tzinfo
+    words: bool = False
+    """Adds sentences for a person to read, under "words"."""
+
+    def text(self, value: object) -> str:
+        """A list is encoded item by item, so that a long one never holds the interpreter for long."""
+        if isinstance(value, list):
+            return f"[{', '.join([_encode(self.data(item)) for item in value])}]"
+        return _encode(self.data(value))
+
+    def data(self, value: object) -> Any:
+        match value:
+            case Task():
+                return self._task(value)
+            case Message():
+                return self._message(value)
+            case Change():
+                return self._task(value.task) | ({"words": replies.changed(value, self.context)} if self.words else {})
+            case Item():
+                return {"at": self._time(value.at), "title": value.title, "source": "task", "task_id": value.task_id}
+            case Reply():
+                return {"reply": value.text, "cost": 0.0, "task": value.change and self._task(value.change.task)}
+            case datetime():
+                return self._time(value)
+            case Path():
+                return str(value)
+            case list() | tuple():
+                return [self.data(item) for item in value]
+        return (
+            {each.name: self.data(getattr(value, each.name)) for each in fields(value)}
+            if is_dataclass(value)
+            else value
+        )
+
+    def _time(self, at: datetime | None) -> str | None:
+        return iso(at, self.context.zone) if at else None
+
+    def _task(self, task: Task) -> dict[str, Any]:
+        record = {
+            "id": task.id,
+            "created_at": self._time(task.created_at),
+            "created_by": task.created_by,
+            "description": task.description,
+            "schedule": self._schedule(task),
+            "action": action_record(task.action, message=task.description),
+            "status": task.status,
+            "next_fire": self._time(task.next_fire),
+            "last_fired": self._time(task.last_fired),
+            "last_done": self._time(task.last_done),
+            "fire_count": task.fire_count,
+            "tags": task.tags,
+            "priority": task.priority,
+            "respects_pause": task.respects_pause,
+            "must_do": task.must_do,
+            "deadline": self._time(task.deadline),
+            "max_lateness_seconds": task.max_lateness_seconds,
+            "idempotency_key": task.idempotency_key,
+        }
+        return record | {"words": replies.schedule_of(task, self.context)} if self.words else record
+
+    def _schedule(self, task: Task) -> dict[str, Any]:
+        schedule = task.schedule
+        zone = self.machine_zone if isinstance(schedule, Manual) else own_zone(schedule, self.machine_zone)
+        record = schedule_record(schedule, lambda at: iso(instant(at, zone), self.context.zone))
+        if isinstance(schedule, Once) and not schedule.tz and schedule.at.tzinfo is None:
+            record["follows_zone"] = True
+        return record
+
+    def _message(self, message: Message) -> dict[str, Any]:
+        return {
+            "id": message.id,
+            "task_id": message.task_id,
+            "message": message.text,
+            "due_at": self._time(message.due_at),
+            "sent_at": self._time(message.sent_at),
+            "missed": message.missed,
+            "state": message.state,
+            "closed_at": self._time(message.closed_at),
+            "rings_again_at": self._time(message.ring_again_at),
+            "deliveries": self.data(message.deliveries),
+        }

@@ -1,0 +1,1 @@
+"""The `kith` command: parse, call one service, format."""

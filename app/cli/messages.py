@@ -1,0 +1,59 @@
+"""`ask`, `inbox`, `notify`, `say`, and the switches that quiet Kith."""
+
+from argparse import Namespace
+
+from app.cli.session import Json, Session, text_of
+from app.cli.table import short_time, table
+
+
+def ask(session: Session, given: Namespace) -> None:
+    session.show(session.call("ask", text=text_of(given.text)), lambda turn: turn["reply"])
+
+
+def inbox(session: Session, given: Namespace) -> None:
+    def in_words(messages: list[Json]) -> list[str]:
+        rows = [(short_time(each["due_at"]), _state(each), _routes(each), each["message"]) for each in messages]
+        return table(("DUE", "STATE", "DELIVERY", "MESSAGE"), rows, empty="Kith has said nothing yet.")
+
+    session.show(session.call("inbox", limit=given.limit), in_words)
+
+
+def notify(session: Session, given: Namespace) -> None:
+    session.show(session.call("notify", text=text_of(given.text)), lambda sent: f"In the inbox ({_routes(sent)}).")
+
+
+def say(session: Session, given: Namespace) -> None:
+    def in_words(message: Json) -> str:
+        said = message["deliveries"][0]["status"] == "delivered"
+        return "Said." if said else "Not said, as speech is muted or paused. `kith status` shows which."
+
+    session.show(session.call("say", text=text_of(given.text)), in_words)
+
+
+def pause(session: Session, given: Namespace) -> None:
+    session.show(
+        session.call("pause", text=text_of(given.text)), lambda quiet: f"{paused(quiet)} Reminders still appear."
+    )
+
+
+def resume(session: Session, given: Namespace) -> None:
+    session.show(
+        session.call("resume"), lambda quiet: "Resumed. Speech is still muted." if quiet["muted"] else "Resumed."
+    )
+
+
+def mute(session: Session, given: Namespace) -> None:
+    muting = given.command == "mute"
+    session.show(session.call("mute", on=muting), lambda _: "Speech is muted." if muting else "Speech is on.")
+
+
+def paused(quiet: Json) -> str:
+    return f"Paused until {short_time(quiet['paused_until']) if quiet['paused_until'] else '`kith resume`'}."
+
+
+def _state(message: Json) -> str:
+    return f"{message['state']}{', missed' if message['missed'] else ''}"
+
+
+def _routes(message: Json) -> str:
+    return ", ".join(f"{each['channel']}: {each['status']}" for each in message["deliveries"]) or "inbox only"

@@ -1,0 +1,68 @@
+"""What every command works with: the home, a way to call its engine, and the two kinds of output."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from io import BufferedIOBase
+from typing import Any, Protocol, cast
+
+from app.api.client import answering_engine
+from app.base.errors import BadInput, KithError
+from app.base.home import Home
+from app.base.text import MEGABYTE, printable, read_stream
+
+Json = dict[str, Any]
+
+
+class Desktop(Protocol):
+    """What the windows lend the commands, which know no Qt."""
+
+    def lacking(self) -> str:
+        """Why no window can be shown, or "" if one can."""
+
+    def run(self, home: Home, *, background: bool) -> None:
+        """Runs the tray app until it quits."""
+
+    def spawn(self) -> Callable[[], int | None]:
+        """Starts the tray app as a process of its own. The function gives its exit status, once it has one."""
+
+
+class Session:
+    def __init__(self, home: Home, desktop: Desktop, *, as_json: bool) -> None:
+        self.home = home
+        self.desktop = desktop
+        self.as_json = as_json
+
+    def call(self, name: str, **arguments: object) -> str:
+        """In the running engine if one answers, and otherwise in this process. Returns JSON."""
+        if engine := answering_engine(self.home):
+            return engine.call(name, arguments, words=not self.as_json)
+        import asyncio
+
+        from app.api.local import call_here
+
+        try:
+            return asyncio.run(call_here(self.home, name, arguments, words=not self.as_json))
+        finally:
+            # An engine that started meanwhile has not seen what was just written.
+            if engine := answering_engine(self.home):
+                with suppress(KithError):
+                    engine.call("look", {})
+
+    def show(self, result: str, in_words: Callable[[Any], str | Iterable[str]]) -> None:
+        if self.as_json:
+            print(result)
+            return
+        text = in_words(json.loads(result))
+        print(printable(text if isinstance(text, str) else "\n".join(text)))
+
+
+def standard_input(*, limit: int) -> str:
+    if sys.stdin is None:
+        raise BadInput("There is no standard input to read.")
+    return read_stream(cast(BufferedIOBase, sys.stdin.buffer), name="Standard input", limit=limit)
+
+
+def text_of(words: Sequence[str]) -> str:
+    return printable(standard_input(limit=MEGABYTE) if list(words) == ["-"] else " ".join(words)).strip()

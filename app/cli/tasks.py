@@ -1,0 +1,111 @@
+"""`remind`, `schedule` and `agenda`."""
+
+import json
+import re
+from argparse import Namespace
+from pathlib import Path
+
+from app.base.errors import BadInput
+from app.base.text import MEGABYTE, counted, read_file
+from app.cli.session import Json, Session, standard_input, text_of
+from app.cli.table import short_time, table
+
+MAX_FILE_BYTES = 64 * MEGABYTE
+_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+_AGE = re.compile(r"(\d{1,5}) ?(s|m|h|d|w|(?:sec|second|min|minute|hour|day|week)s?|)")
+_NOT_BLANK = re.compile(r"\S")
+
+
+def remind(session: Session, given: Namespace) -> None:
+    session.show(session.call("remind", text=text_of(given.text)), lambda task: f"{task['words']} [{task['id']}]")
+
+
+def add(session: Session, given: Namespace) -> None:
+    if given.file == "-":
+        forms = json_values(standard_input(limit=MAX_FILE_BYTES), "Standard input")
+    else:
+        forms = json_values(read_file(Path(given.file), limit=MAX_FILE_BYTES), given.file)
+    session.show(session.call("tasks.add", forms=forms), lambda tasks: _tasks(tasks, empty="Nothing was added."))
+
+
+def active(session: Session, given: Namespace) -> None:
+    listed = session.call("tasks.list", limit=given.limit, built_in=given.all, tag=given.tag)
+    session.show(listed, lambda tasks: _tasks(tasks, empty='No tasks. Add one: kith remind "at 5pm to stretch"'))
+
+
+def history(session: Session, given: Namespace) -> None:
+    def in_words(tasks: list[Json]) -> list[str]:
+        rows = [(each["id"], each["status"], short_time(each["last_fired"]), each["description"]) for each in tasks]
+        return table(("ID", "STATUS", "LAST FIRED", "TASK"), rows, empty="No task has ended yet.")
+
+    session.show(session.call("tasks.history", limit=given.limit, built_in=given.all, tag=given.tag), in_words)
+
+
+def log(session: Session, given: Namespace) -> None:
+    def in_words(entries: list[Json]) -> list[str]:
+        rows = [(short_time(each["at"]), each["kind"], each["reason"]) for each in entries]
+        return table(("WHEN", "WHAT", "WHY"), rows, empty="Nothing has happened to it yet.")
+
+    session.show(session.call("tasks.log", task_id=given.id, limit=given.limit), in_words)
+
+
+def change(session: Session, given: Namespace) -> None:
+    session.show(session.call(f"tasks.{given.verb}", task_id=given.id), lambda task: task["words"])
+
+
+def snooze(session: Session, given: Namespace) -> None:
+    session.show(session.call("tasks.snooze", task_id=given.id, text=text_of(given.text)), lambda task: task["words"])
+
+
+def run(session: Session, given: Namespace) -> None:
+    def in_words(task: Json) -> str:
+        return f"Ran “{task['description']}”. `kith inbox` shows what came of it."
+
+    session.show(session.call("tasks.run", task_id=given.id), in_words)
+
+
+def purge(session: Session, given: Namespace) -> None:
+    if not (age := _AGE.fullmatch(given.older_than.strip().lower())):
+        raise BadInput(f"{given.older_than[:20]!r} is not an age.", "Write it like 30d, 12h or 2w.")
+    purged = session.call("tasks.purge", older_than=int(age[1]) * _SECONDS_IN[age[2][:1] or "d"])
+    session.show(purged, lambda tasks: f"Deleted {counted(len(tasks), 'ended task')}.")
+
+
+def agenda(session: Session, given: Namespace) -> None:
+    def in_words(items: list[Json]) -> list[str]:
+        rows = [(short_time(item["at"]), item["title"]) for item in items]
+        return table(("WHEN", "WHAT"), rows, empty=f"Nothing in {counted(given.days, 'day')}.")
+
+    session.show(session.call("agenda", start=given.start, days=given.days, limit=given.limit), in_words)
+
+
+def json_values(text: str, name: str) -> list[object]:
+    """One value, an array of them, or several in a row, as in JSON Lines."""
+    values: list[object] = []
+    decoder, place = json.JSONDecoder(), 0
+    try:
+        while start := _NOT_BLANK.search(text, place):
+            value, place = decoder.raw_decode(text, start.start())
+            values += value if isinstance(value, list) else [value]
+    except json.JSONDecodeError as error:
+        curly = text[error.pos : error.pos + 1] in ("\u201c", "\u201d")
+        remedy = 'Use straight quotes (") in place of curly ones.' if curly else "Nothing was added."
+        raise BadInput(f"{name}, line {error.lineno}, column {error.colno}: not JSON ({error.msg}).", remedy) from None
+    except (RecursionError, ValueError):
+        raise BadInput(f"{name} is nested too deeply, or holds too long a number.", "Nothing was added.") from None
+    if not text.strip():
+        raise BadInput(f"{name} is empty.", 'A task is {"description": ..., "schedule": ...}.')
+    return values
+
+
+def _tasks(tasks: list[Json], *, empty: str) -> list[str]:
+    rows = [
+        (
+            each["id"],
+            short_time(each["next_fire"]) if each["status"] == "active" else each["status"],
+            each["description"],
+            each["words"],
+        )
+        for each in tasks
+    ]
+    return table(("ID", "NEXT", "TASK", "SCHEDULE"), rows, empty=empty)

@@ -1,0 +1,91 @@
+"""The engine with no windows: unattended, or taking sentences in a terminal."""
+
+import asyncio
+import os
+import sys
+import threading
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+
+from app.api.host import hosted, own_home, prepared_engine, stop_on_signals
+from app.api.status import Mode
+from app.base.errors import KithError
+from app.base.home import Home
+from app.base.settings import load_settings
+from app.base.text import decoded, printable
+from app.base.work import Work
+from app.delivery.channel import Channel
+from app.delivery.channels.terminal import TerminalChannel
+from app.delivery.message import DESKTOP
+from app.engine import Engine, usual_channels
+
+GREETINGS = {
+    "terminal": "Type a reminder, such as “remind me in 10 minutes to stretch”. “quit” or Ctrl+D stops Kith.",
+    "serve": "Kith is running with no windows. `kith quit` or Ctrl+C stops it.",
+}
+LEAVING = ("quit", "exit")
+LONGEST_LINE_BYTES = 2**16
+
+
+def run_unattended(home: Home) -> None:
+    asyncio.run(_run(home, "serve", usual_channels(home)))
+
+
+def run_in_terminal(home: Home) -> None:
+    asyncio.run(
+        _run(home, "terminal", [TerminalChannel(), *(each for each in usual_channels(home) if each.name != DESKTOP)])
+    )
+
+
+async def _run(home: Home, mode: Mode, channels: list[Channel]) -> None:
+    stopping, talk = asyncio.Event(), Work()
+    stop_on_signals(stopping)
+    settings = load_settings(home.config)
+    async with own_home(home, mode):
+        engine = prepared_engine(home, settings, channels)
+        async with hosted(engine, mode, stopping):
+            print(GREETINGS[mode], file=sys.stderr, flush=True)
+            if mode == "terminal":
+                talk.spawn(_talk(engine, stopping))
+            await stopping.wait()
+            await talk.drain(seconds=0)
+
+
+async def _talk(engine: Engine, stopping: asyncio.Event) -> None:
+    """The end of piped input does not stop Kith, since the reminders that it brought are still to ring."""
+    at_a_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    async with aclosing(_typed() if at_a_terminal else _piped()) as lines:
+        async for line in lines:
+            if line.strip().lower() in LEAVING:
+                stopping.set()
+                return
+            if line.strip():
+                try:
+                    print(printable((await engine.conversation.ask(line)).text), flush=True)
+                except KithError as error:
+                    print(printable(str(error)), file=sys.stderr, flush=True)
+
+
+async def _typed() -> AsyncGenerator[str, None]:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.patch_stdout import patch_stdout
+
+    prompt: PromptSession[str] = PromptSession("> ")
+    with patch_stdout(), suppress(EOFError, KeyboardInterrupt):
+        while True:
+            yield await prompt.prompt_async(handle_sigint=False)
+    yield LEAVING[0]
+
+
+async def _piped() -> AsyncGenerator[str, None]:
+    loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
+
+    def read() -> None:
+        # Unbuffered, because a thread that waits inside a buffered stream makes Python abort on its way out.
+        with suppress(OSError, RuntimeError), os.fdopen(os.dup(0), "rb", buffering=0) as stream:
+            while line := stream.readline(LONGEST_LINE_BYTES):
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+
+    threading.Thread(target=read, daemon=True).start()
+    while True:
+        yield decoded(await lines.get())

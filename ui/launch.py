@@ -1,0 +1,43 @@
+"""The `kith` command. It loads no Qt until a window is needed."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from app.base.home import Home
+
+
+class QtDesktop:
+    def lacking(self) -> str:
+        from ui.desktop.display import lacking
+
+        return lacking()
+
+    def run(self, home: "Home", *, background: bool) -> None:
+        from ui.startup import run_tray_app
+
+        run_tray_app(home, background=background)
+
+    def spawn(self) -> Callable[[], int | None]:
+        from subprocess import DEVNULL, Popen
+
+        from app.base.process import unattached
+        from ui.desktop.command import kith_command
+
+        command = kith_command("--background", console=False)
+        return Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, **unattached()).poll
+
+
+def main() -> int:
+    if sys.argv[1:2] == ["keep-alive"]:
+        from ui.desktop import keep_alive
+
+        return keep_alive.main()
+    from app.cli.main import main as run_command
+
+    return run_command(sys.argv[1:], QtDesktop())
+
+
+if __name__ == "__main__":
+    sys.exit(main())
