@@ -1,0 +1,1 @@
+"""Speed, memory and long runs. docs/performance.md has the figures."""

@@ -1,0 +1,25 @@
+"""python3 packaging/bootstrap.py bench NAME [ARGS]"""
+
+import importlib
+import sys
+
+BENCHMARKS = {
+    "lightness": "start-up, idle memory, wake-ups, hotkey, lateness and commands, beside a bare Qt program",
+    "scale": "the engine with 10,000 and 100,000 tasks, beside an empty home",
+    "long_list": "stalls while the window scrolls and searches 10,000 tasks",
+    "simulation": "years of random use against an independent model",
+    "kills": "SIGKILL while reminders fire",
+    "reading": "how many sentences are read right, and how fast",
+}
+
+
+def main(arguments: list[str]) -> int:
+    if not arguments or arguments[0] not in BENCHMARKS:
+        lines = [f"  {name:<12}{purpose}" for name, purpose in BENCHMARKS.items()]
+        print(f"usage: {__doc__}", *lines, sep="\n", file=sys.stderr)
+        return 2
+    return int(importlib.import_module(f"benchmarks.{arguments[0]}").main(arguments[1:]))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

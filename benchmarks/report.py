@@ -1,0 +1,30 @@
+"""Printing each figure beside its target."""
+
+import math
+from collections.abc import Sequence
+
+
+def percentile(values: Sequence[float], percent: float) -> float:
+    """The nearest rank, so that it is always a value that was measured."""
+    return sorted(values)[max(0, math.ceil(len(values) * percent / 100) - 1)]
+
+
+class Report:
+    def __init__(self) -> None:
+        self.missed: list[str] = []
+
+    def figure(
+        self, name: str, value: float, unit: str = "", *, at_most: float | None = None, at_least: float | None = None
+    ) -> None:
+        met = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
+        bounds = [f"{sign} {bound:,g}" for sign, bound in (("<=", at_most), (">=", at_least)) if bound is not None]
+        verdict = f"target {' and '.join(bounds)}: {'met' if met else 'MISSED'}" if bounds else ""
+        shown = f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.3g}"
+        print(f"{name:<58}{shown:>9} {unit:<8}{verdict}".rstrip(), flush=True)
+        if not met:
+            self.missed.append(name)
+
+    @property
+    def status(self) -> int:
+        """The exit status: 1 if a target was missed."""
+        return 1 if self.missed else 0
