@@ -5,11 +5,12 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import groupby, pairwise
 
+from app.base.text import counted
 from app.when.cron import cron_walls
 from app.when.expansion import MINUTES_A_DAY, minutes_of_day
 from app.when.rule import MINUTES_IN, Rule, parse_rule
 from app.when.schedule import Recurring
-from app.when.wording import MONTH_NAMES, WEEKDAY_NAMES, counted, hours_and_minutes, listed, ordinal
+from app.when.wording import MONTH_NAMES, WEEKDAY_NAMES, hours_and_minutes, listed, ordinal
 
 _UNITS = {"YEARLY": "year", "MONTHLY": "month", "WEEKLY": "week", "DAILY": "day"}
 _PLACES = ("first", "second", "third", "fourth", "fifth")

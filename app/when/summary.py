@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 
+from app.base.text import counted
 from app.base.zones import instant, wall
 from app.when.fires import fires, next_fire, own_zone
 from app.when.pattern_words import pattern_in_words, step_in_words
 from app.when.rule import MINUTES_IN, parse_rule
 from app.when.schedule import Manual, Once, Recurring, Schedule
-from app.when.wording import counted, date_in_words, day_in_words, listed, weekday_and_date
+from app.when.wording import date_in_words, day_in_words, listed, weekday_and_date
 
 _SECONDS_MATTER_WITHIN = timedelta(minutes=5)
 _MOST_EXCEPTIONS_NAMED = 12

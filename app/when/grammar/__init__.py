@@ -1,0 +1,1 @@
+"""Text to tokens, and tokens to phrases. Nothing here knows what time it is."""

@@ -1,0 +1,69 @@
+"""Rules for how a request, a question or a remark begins."""
+
+from app.when.grammar.parser import Rules
+
+rules = Rules()
+
+_REQUESTS = {
+    "cancel": ("cancel|delete|erase|unschedule|disable|dismiss|deactivate", "get rid of", "forget about", "never mind"),
+    "perhaps cancel": ("remove|clear|drop|scrap|kill|stop|forget|wipe|silence", "turn|switch|take|call off"),
+    "stop": (
+        "stop|quit reminding|nagging|waking me up?",
+        "do not remind|wake|nag|alert|notify me up?",
+        "no need to remind me",
+        "i do not need|want a|the|my|that? reminder|alarm|reminding",
+    ),
+    "move": ("reschedule|postpone|defer|delay", "push|move back"),
+    "perhaps move": ("move|push|change|shift|bump|switch|update|edit|reset",),
+    "snooze": ("snooze",),
+    "skip": ("skip",),
+    "mark": ("mark|tick|check|cross",),
+    "done": ("<_speaker>? done|finished|completed with?", "tick|check|cross off", "im|its|all done|finished with?"),
+    "check": ("did|have i already|ever? !have|any|a|an|got|set",),
+}
+for _verb, _patterns in _REQUESTS.items():
+    rules.means("request", _verb, *_patterns)
+rules.same("_speaker", "i|ive|we have? just|already|finally?", "already")
+
+rules.same("_wh", "what|when|where|who|why|how|which|whats|whens|wheres|whos|hows|whose")
+rules.same("_someone", "i|you|we|he|she|they|it|there|my|the|this|that|our|any|anything|anyone|a|an|today|tomorrow")
+rules.same("showing", "<_wh>", "show|list|display|view|read|open|any", "tell|give me", "do|have i", "is|are there|my")
+rules.same("showing", "check|see|review my", "let me see|know", "<_intend> see|know")
+rules.same(
+    "listing",
+    "what 's|is on|next|up|due|coming|happening|planned|left|overdue !tv|television",
+    "what do|have i have|got",
+    "what do i need to do",
+    "what am i doing",
+    "do i have anything",
+    "anything on|due|planned|for|today|tomorrow",
+    "list !<WORD>",
+    "am i free|busy",
+    "how does|is my day|week",
+    "what does my day|week",
+)
+rules.same(
+    "question",
+    "<_wh> !about",
+    "is|are|was|were|am|does|did|has|should|shall|isnt|will|would|can|could|may <_someone>",
+    "do|have i|you|we|they",
+    "is|are|was|were|does|did",
+    "show|display|find|search|tell|give me|us",
+    "<_intend> know",
+    "i wonder",
+    "do not !forget|let",
+    "never",
+)
+rules.same(
+    "recalling", "again? of|about? what|who|where|why|how|which|whether|whats|whos", "again? when is|was|my|the|did"
+)
+rules.same(
+    "pleasantry",
+    "good morning|afternoon|evening|night|luck|bye",
+    "good !<WORD>",
+    "see|talk|speak to? you|ya",
+    "happy|merry|thanks|thank|hello|bye|goodbye|sorry|lol|wow|ugh|hope|yay|congrats|congratulations|cant|nothing|no",
+    "have a good|great|nice|lovely",
+    "nice|great|lovely|beautiful|long|rough|busy|bad|such|feeling|looking",
+)
+rules.same("set_for", "is|are due", "is|are on|for? =<phrase>", "is|are =<open_phrase>")

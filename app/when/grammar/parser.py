@@ -1,0 +1,174 @@
+"""A small memoising parser, whose rules are patterns over tokens.
+
+A pattern is a row of items with spaces between them:
+
+    at|around   one of these words
+    <clock>     a symbol, whose value goes to the rule's function; <NUMBER> and the other kinds give the token
+    <_at>       a symbol whose value is of no interest
+    <clock>+    a list, joined by commas or "and"; its value is a tuple
+    ITEM?       optional; a symbol that is absent gives None
+    !ITEM       matches nothing, and only where ITEM does not come next
+    =<clock>    matches nothing, and only where the symbol does come next
+
+A rule's function returns the value, or None to refuse the match. No rule may begin with its own symbol.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from app.when.grammar.tokens import Token
+
+Action = TypeVar("Action", bound=Callable[..., Any])
+MAX_LIST = 60
+_JOINERS = frozenset({",", "and", "&", "/", "+"})
+
+
+@dataclass(frozen=True, slots=True)
+class _Item:
+    words: frozenset[str]
+    symbol: str
+    optional: bool
+    many: bool
+    refused: bool
+    peeks: bool = False
+
+    @classmethod
+    def of(cls, text: str) -> "_Item":
+        if text.startswith("=<"):
+            return cls(frozenset(), text.strip("=<>"), False, False, False, peeks=True)
+        refused, optional = len(text) > 1 and text[0] == "!", len(text) > 1 and text[-1] == "?"
+        text = text[refused : len(text) - optional]
+        if text.startswith("<"):
+            return cls(frozenset(), text.strip("<>+"), optional, text.endswith("+"), refused)
+        return cls(frozenset(text.split("|")), "", optional, False, refused)
+
+
+_Rule = tuple[tuple[_Item, ...], Callable[..., Any]]
+
+
+class Rules:
+    """The rules of one subject."""
+
+    def __init__(self) -> None:
+        self.all: list[tuple[str, str, Callable[..., Any]]] = []
+
+    def rule(self, symbol: str, *patterns: str) -> Callable[[Action], Action]:
+        def add(action: Action) -> Action:
+            self.all += [(symbol, pattern, action) for pattern in patterns]
+            return action
+
+        return add
+
+    def means(self, symbol: str, value: object, *patterns: str) -> None:
+        self.rule(symbol, *patterns)(lambda *_: value)
+
+    def table(self, symbol: str, values: Mapping[str, object]) -> None:
+        for pattern, value in values.items():
+            self.means(symbol, value, pattern)
+
+    def same(self, symbol: str, *patterns: str) -> None:
+        """Patterns whose value is that of their first symbol."""
+        self.rule(symbol, *patterns)(lambda value=True, *_: value)
+
+
+class Grammar:
+    def __init__(self, *subjects: Rules) -> None:
+        self._rules: dict[str, list[_Rule]] = defaultdict(list)
+        for rules in subjects:
+            for symbol, pattern, action in rules.all:
+                self._rules[symbol].append((tuple(map(_Item.of, pattern.split())), action))
+        self.openers: dict[str, dict[str, list[_Rule]]] = {}
+        """For each symbol, its rules by the word or kind of token that can begin them."""
+        for symbol in self._rules:
+            self._index(symbol)
+
+    def _index(self, symbol: str) -> dict[str, list[_Rule]]:
+        if symbol not in self.openers:
+            index = defaultdict(list)
+            for rule in self._rules[symbol] if symbol in self._rules else _undefined(symbol):
+                for key in set(self._first(rule[0])):
+                    index[key].append(rule)
+            self.openers[symbol] = dict(index)
+        return self.openers[symbol]
+
+    def _first(self, items: tuple[_Item, ...]) -> Iterator[str]:
+        for item in items:
+            if not item.refused:
+                yield from item.words or ((item.symbol,) if item.symbol.isupper() else self._index(item.symbol))
+                if not item.optional:
+                    return
+
+
+def _undefined(symbol: str) -> list[_Rule]:
+    raise LookupError(f"No rule defines <{symbol}>.")
+
+
+class Parser:
+    """A grammar at work on one row of tokens."""
+
+    def __init__(self, grammar: Grammar, tokens: Sequence[Token]) -> None:
+        self._openers = grammar.openers
+        self._tokens = [*tokens, Token("END", "", 0, 0)]
+        self._known: dict[tuple[str, int], dict[int, Any]] = {}
+
+    def matches(self, symbol: str, at: int) -> Mapping[int, Any]:
+        """Each place where `symbol`, begun at `at`, can end, with its value. The earlier rule wins a tie."""
+        token = self._tokens[at]
+        openers = self._openers.get(symbol)
+        if openers is None:
+            return {at + 1: token} if token.kind == symbol else {}
+        if token.text not in openers and token.kind not in openers:
+            return {}
+        found = self._known.get((symbol, at))
+        if found is None:
+            found = self._known[symbol, at] = {}
+            for items, action in (*openers.get(token.text, ()), *openers.get(token.kind, ())):
+                for end, values in self._follow(items, at):
+                    if end not in found and (value := action(*values)) is not None:
+                        found[end] = value
+        return found
+
+    def longest(self, symbol: str, at: int) -> tuple[int, Any] | None:
+        found = self.matches(symbol, at)
+        return (max(found), found[max(found)]) if found else None
+
+    def _follow(self, items: tuple[_Item, ...], start: int) -> list[tuple[int, tuple[Any, ...]]]:
+        paths: list[tuple[int, tuple[Any, ...]]] = [(start, ())]
+        for item in items:
+            longer = []
+            for at, values in paths:
+                if item.words:
+                    if (self._tokens[at].text in item.words) != item.refused:
+                        longer.append((at + (not item.refused), values))
+                    if item.optional:
+                        longer.append((at, values))
+                else:
+                    longer += self._through(item, at, values)
+            if not longer:
+                return longer
+            paths = longer
+        return paths
+
+    def _through(self, item: _Item, at: int, values: tuple[Any, ...]) -> list[tuple[int, tuple[Any, ...]]]:
+        found = self._lists(item.symbol, at) if item.many else self.matches(item.symbol, at)
+        if item.refused or item.peeks:
+            return [(at, values)] if bool(found) == item.peeks else []
+        if item.optional:
+            found = {**found, at: None}
+        if item.symbol[0] == "_":
+            return [(end, values) for end in found]
+        return [(end, (*values, value)) for end, value in found.items()]
+
+    def _lists(self, symbol: str, start: int) -> dict[int, tuple[Any, ...]]:
+        lists = {end: (value,) for end, value in self.matches(symbol, start).items()}
+        waiting = list(lists)
+        for end in waiting:
+            if self._tokens[end].text in _JOINERS and len(lists[end]) < MAX_LIST:
+                at = end + 1 + (self._tokens[end + 1].text == "and")
+                for further, value in self.matches(symbol, at).items():
+                    if further not in lists:
+                        lists[further] = (*lists[end], value)
+                        waiting.append(further)
+        return lists

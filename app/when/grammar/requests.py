@@ -1,0 +1,166 @@
+"""Requests about the tasks that there already are, and telling a question or a remark from a reminder."""
+
+from collections.abc import Sequence
+
+from app.when.grammar.phrases import Phrase
+from app.when.grammar.said import CLOCK_SLOTS, DAY_SLOTS, has
+from app.when.grammar.sentence import Sentence
+from app.when.grammar.spelling import words
+from app.when.grammar.verbs import is_past
+from app.when.reading import Request
+
+_TASKS = words("reminder reminders alarm alarms timer timers task tasks notification notifications alert alerts")
+_DIARY = _TASKS | words(
+    "calendar schedule agenda diary appointment appointments meeting meetings event events plans planned scheduled"
+    " todo todos due overdue upcoming"
+)
+_FILLERS = words("the my a an that this it me about of to for from on as with please called named back ive i set s")
+_LINKS = words("to until for by at back forward")
+_SERVICES = words("subscription membership trial insurance contract order account")
+_SUBJECTS = words("i im ive id ill we weve you youre he she they theyre it its that there theres hes shes this who")
+_COPULAS = words(
+    "is are am isnt arent will would should might must can cant wont has have does doesnt seems looks feels"
+)
+_PAST_COPULAS = words("was were wasnt werent had been didnt")
+_SMALL_TALK = words("weather forecast temperature rain raining snow snowing sunny news horoscope")
+_DONE = words("done complete completed finished")
+
+
+def request_in(sentence: Sentence) -> Request | None:
+    found = sentence.parser.longest("request", sentence.opening)
+    asking = sentence.asking
+    if found is None or (asking and asking.start <= sentence.opening and asking.end > found[0]):
+        return _listing(sentence) or _reported_done(sentence)
+    after, verb = found
+    rest = {token.text for token in sentence.tokens[after:]}
+    times = [phrase for phrase in sentence.phrases if phrase.start >= after]
+    timed = any(not phrase.weak for phrase in times)
+    if asking and asking.start > after and asking.kind in ("remind", "set"):
+        return None
+    if verb in ("move", "perhaps move", "snooze"):
+        return _moving(sentence, after, verb, times)
+    if (verb == "perhaps cancel" and timed and not rest & _DIARY) or (verb == "cancel" and timed and rest & _SERVICES):
+        return None
+    if verb == "mark" and not rest & (_DONE | {"off"}):
+        return None
+    if verb == "done" and any(_is_ahead(phrase) for phrase in times):
+        return None
+    subject, time = _subject_and_time(sentence, after, times)
+    meant = {"perhaps cancel": "cancel", "mark": "done", "stop": "skip" if time else "cancel"}.get(verb, verb)
+    return Request(meant, subject, time)
+
+
+def is_talk(sentence: Sentence) -> bool:
+    """Whether it is a question or a remark, whatever times it holds."""
+    parser, asking, opening = sentence.parser, sentence.asking, sentence.opening
+    if asking and asking.kind in ("remind", "tell") and parser.matches("recalling", asking.end):
+        return True
+    if asking and asking.kind == "tell":
+        return not any(sentence.word(at) in ("to", "when") for at in range(asking.end, len(sentence.tokens))) and (
+            not any(phrase.start == asking.end for phrase in sentence.phrases)
+        )
+    if asking and asking.start <= opening and asking.kind != "noun":
+        return False
+    if parser.matches("question", opening):
+        return not (asking and asking.kind in ("remind", "set") and sentence.starts_clause(asking.start))
+    if asking and asking.kind in ("remind", "set", "enter"):
+        return False
+    return _is_remark(sentence)
+
+
+def _is_remark(sentence: Sentence) -> bool:
+    timed = {at for phrase in sentence.phrases if not phrase.weak for at in range(phrase.start, phrase.end)}
+    plain = [at for at in range(sentence.opening, len(sentence.tokens)) if at not in timed]
+    plain = [at for at in plain if sentence.tokens[at].kind != "MARK"]
+    said = [sentence.word(at) for at in plain]
+    if not said:
+        return False
+    if sentence.parser.matches("pleasantry", plain[0]) or (_SMALL_TALK.intersection(said) and not sentence.asking):
+        return True
+    if sentence.parser.matches("plan", plain[0]):
+        return bool(_PAST_COPULAS.intersection(said[:3]))
+    if said[0] in _SUBJECTS or (sentence.text.rstrip().endswith("?") and not sentence.asking):
+        return True
+    for at, word in zip(plain[:6], said, strict=False):
+        if word in ("to", "if", "that", "about", "whether", "and") or word in _SUBJECTS:
+            break
+        if word in _PAST_COPULAS or (is_past(word) and at > plain[0] and said[0] in ("the", "my", "our")):
+            return True
+        if word in _COPULAS and (at > plain[0] or word in ("is", "will")):
+            return not sentence.parser.matches("set_for", at) or at == plain[0]
+    return False
+
+
+def _is_ahead(phrase: Phrase) -> bool:
+    return not phrase.weak and phrase.said.get("days") not in ((0,), (-1,)) and not has(phrase.said, CLOCK_SLOTS)
+
+
+def _listing(sentence: Sentence) -> Request | None:
+    parser, opening = sentence.parser, sentence.opening
+    said = [token.text for token in sentence.tokens[opening:] if token.kind != "MARK"]
+    timed = sum(phrase.end - phrase.start for phrase in sentence.phrases)
+    if sentence.asking and sentence.asking.kind == "set" and sentence.asking.start <= opening:
+        return None
+    about_diary = parser.matches("showing", opening) and _DIARY.intersection(said)
+    only_diary = 0 < len(said) - timed <= 2 and set(said) & {"reminders", "agenda", "tasks"} and not sentence.asking
+    if not (about_diary or only_diary or parser.matches("listing", opening) or said == ["reminders"]):
+        return None
+    days = [phrase for phrase in sentence.phrases if has(phrase.said, DAY_SLOTS)]
+    return Request("list", time=sentence.between(days[0].start, days[-1].end) if days else "")
+
+
+def _reported_done(sentence: Sentence) -> Request | None:
+    if sentence.asking or any(map(_is_ahead, sentence.phrases)) or sentence.text.rstrip().endswith("?"):
+        return None
+    said = [token.text for token in sentence.tokens if token.kind != "MARK"]
+    verb = max(sentence.parser.matches("_speaker", sentence.opening), default=sentence.opening)
+    clocked = any("clocks" in phrase.said and not phrase.weak for phrase in sentence.phrases)
+    yesterday = any(phrase.said.get("days") == (-1,) for phrase in sentence.phrases)
+    opens_past = is_past(sentence.word(verb)) and (verb > sentence.opening or not clocked)
+    if yesterday or sentence.parser.matches("question", sentence.opening):
+        return None
+    if not (opens_past or (len(said) > 1 and said[-1] in _DONE and not clocked)):
+        return None
+    return Request("done", *_subject_and_time(sentence, verb, sentence.phrases))
+
+
+def _moving(sentence: Sentence, after: int, verb: str, times: Sequence[Phrase]) -> Request | None:
+    size = len(sentence.tokens)
+    linked = [
+        phrase.start
+        for phrase in times
+        if sentence.word(phrase.start - 1) in ("to", "until", "by", "back", "forward")
+        or sentence.word(phrase.start) in ("until", "by")
+    ]
+    rest = {token.text for token in sentence.tokens[after:]}
+    if verb == "perhaps move" and not linked and not rest & _TASKS:
+        return None
+    unlinked = [phrase.start for phrase in times if not phrase.weak or phrase.end == size]
+    start = linked[-1] if linked else unlinked[0] if unlinked else size
+    if not linked and (windows := [phrase for phrase in times if "window" in phrase.said or "until" in phrase.said]):
+        start = max((at for at in range(after, windows[-1].end) if sentence.word(at) == "to"), default=start)
+    end = start
+    while end > after and sentence.word(end - 1) in _LINKS:
+        end -= 1
+    start += sentence.word(start) in ("until", "by", "to")
+    time = sentence.between(start, size).rstrip(".!? ")
+    subject, _ = _subject_and_time(sentence, after, [phrase for phrase in times if phrase.end <= end], end)
+    if verb == "snooze":
+        return Request("snooze", subject, f"{time} minutes" if time.isdigit() and not linked else time)
+    return Request("move", subject, time)
+
+
+def _subject_and_time(
+    sentence: Sentence, start: int, times: Sequence[Phrase], end: int | None = None
+) -> tuple[str, str]:
+    """A time stays in the subject where nothing else names the task, lest "my 3pm alarm" be taken for "it"."""
+    end = len(sentence.tokens) if end is None else end
+    times = [phrase for phrase in times if not phrase.weak]
+    timed = {at for phrase in times for at in range(phrase.start, phrase.end)}
+    idle = _TASKS | _DONE | {"calendar", "list", "off", "is", "'s"}
+    kept = [at for at in range(start, end) if at not in timed and sentence.word(at) not in idle]
+    named = [at for at in kept if sentence.word(at) not in _FILLERS and sentence.tokens[at].kind != "MARK"]
+    time = sentence.between(times[0].start, times[-1].end) if times else ""
+    if not named:
+        return time, time
+    return sentence.wording([at for at in kept if named[0] <= at <= named[-1]]), time

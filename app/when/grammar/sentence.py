@@ -1,0 +1,126 @@
+"""A sentence taken apart: its phrases about time, the words that ask for a reminder, and the message that is left."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from app.base.text import one_line
+from app.when.grammar.frames import Asking
+from app.when.grammar.parser import Parser
+from app.when.grammar.phrases import Phrase, find_phrases, grammar
+from app.when.grammar.spelling import words
+from app.when.grammar.tokens import tokenize
+
+CONNECTORS = words("to that about of re regarding")
+_STOPS = words(". , ; : ! ? - (")
+_STRENGTH = ("remind", "set", "enter", "tell", "calendar", "noun")
+_LEADING = CONNECTORS | words("for and then so please as called named titled saying i need 's me")
+_DANGLING = words("for on at to from and in is around of")
+_TRAILING = words("please thanks thx ty cheers ok okay and down")
+_TIDY = re.compile(r"\(\s*\)|^[\s,;:.!?>-]+|[\s,;:(-]+$|\s+(?=[,;!?]|\.(?!\w))")
+
+
+class Frame(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    name: str
+    must_do: bool
+    own: frozenset[int]
+    """Its tokens. A time may stand among them, as in "set a 7am alarm"."""
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = tokenize(text)
+        self.parser = Parser(grammar(), self.tokens)
+        self.opening = max(self.parser.matches("_courtesy", 0), default=0)
+        """The first token after any "hey, could you please"."""
+        self.phrases: list[Phrase] = find_phrases(self.parser, self.tokens, text)
+        self.frames = list(self._frames())
+        self.asking = min(self.frames, key=lambda frame: _STRENGTH.index(frame.kind), default=None)
+
+    def word(self, at: int) -> str:
+        return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
+
+    def between(self, start: int, end: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end] if start < end else ""
+
+    def starts_clause(self, at: int) -> bool:
+        return at == 0 or self.word(at - 1) in _STOPS or self.tokens[at - 1].kind == "MARK"
+
+    def wording(self, kept: Sequence[int]) -> str:
+        """These tokens as they were typed."""
+        pieces, previous = [], -2
+        for at in kept:
+            token = self.tokens[at]
+            adjoins = at == previous + 1
+            pieces.append(
+                self.text[self.tokens[previous].end : token.end] if adjoins else f" {self.between(at, at + 1)}"
+            )
+            previous = at
+        return one_line("".join(pieces))
+
+    def message(self, timed: Collection[int]) -> str:
+        """What is left without the asking and the tokens in `timed`."""
+        framed = {at for frame in self.frames for at in frame.own}
+        gone = {*timed, *framed, *range(self.opening)}
+        for at in sorted(timed):
+            while at - 1 not in gone and self.word(at - 1) in _DANGLING and not self._ends_verb(at - 1):
+                gone.add(at := at - 1)
+        for at in range(len(self.tokens)):
+            after_frame = at - 1 in gone and (at - 1 in framed or gone.issuperset(range(at)))
+            if after_frame and self._is_lead_in(at, gone):
+                gone.add(at)
+        kept = [at for at in range(len(self.tokens)) if at not in gone]
+        while kept and (end := self._closing_words(kept)):
+            del kept[-end:]
+        text = _TIDY.sub("", _TIDY.sub("", self.wording(kept)))
+        text = re.sub(r"([,;.])(?:\s*[,;])+", r"\1", text)
+        return text[1:-1] if re.fullmatch(r"[\"'\u201c][^\"'\u201c]+[\"'\u201d]", text) else text
+
+    def _ends_verb(self, at: int) -> bool:
+        """Whether the word belongs to the message, as in "check in tomorrow" and "turn the heat on at 6"."""
+        return self.word(at) in ("in", "on") and (
+            self.word(at + 1) in ("at", "on", "in", "every", "tomorrow", "tonight")
+        )
+
+    def _is_lead_in(self, at: int, gone: Collection[int]) -> bool:
+        word = self.word(at)
+        if word in ("i", "need"):
+            return self.word(at + 1 + (word == "i")) == "to" and self.word(at + (word == "i")) == "need"
+        return word in _STOPS or (word in _LEADING and (at == 0 or self.word(at - 1) != "to" or at - 1 not in gone))
+
+    def _closing_words(self, kept: Sequence[int]) -> int:
+        last = self.word(kept[-1])
+        if last == "you" and self.word(kept[-1] - 1) in ("thank", "will", "would", "can") and len(kept) > 2:
+            return 2
+        if last == "down":
+            return int(any(frame.kind == "enter" for frame in self.frames))
+        return int(last in _TRAILING or last in _STOPS)
+
+    def _frames(self) -> Iterator[Frame]:
+        timed = {at for phrase in self.phrases for at in range(phrase.start, phrase.end)}
+        plain = [at for at in range(len(self.tokens)) if at not in timed]
+        parser = Parser(grammar(), [self.tokens[at] for at in plain]) if timed else self.parser
+        place, previous, asked = 0, -1, False
+        while place < len(plain):
+            at = plain[place]
+            opens = place in (0, previous) or self.starts_clause(at) or at - 1 in timed or self.word(at - 1) == "and"
+            found = parser.longest("frame" if opens else "frame_anywhere", place)
+            if found and self._is_frame(found[1], plain[found[0] - 1] + 1, place == previous, asked, at):
+                own = plain[place : found[0]]
+                yield Frame(at, own[-1] + 1, *found[1], frozenset(own))
+                asked = asked or found[1].kind in ("remind", "set", "tell")
+                place = previous = found[0]
+            else:
+                place += 1
+
+    def _is_frame(self, asking: Asking, end: int, follows_frame: bool, asked: bool, start: int) -> bool:
+        """Once a reminder is asked for, most such words are its message: "remind me to set an alarm"."""
+        if asked:
+            return asking.must_do or (asking.kind == "remind" and (follows_frame or self.word(start - 1) != "to"))
+        if asking.kind in ("tell", "enter"):
+            return follows_frame or start <= self.opening or self.starts_clause(start) or asking.kind == "enter"
+        return asking.kind != "noun" or self.word(end) not in ("system", "company", "code", "battery")

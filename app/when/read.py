@@ -1,0 +1,235 @@
+"""Reading English: a reminder, the answer to a question about one, or a time on its own."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from types import MappingProxyType
+
+from app.base.errors import BadInput
+from app.base.text import one_line
+from app.base.zones import wall
+from app.when.foreign import foreign_date
+from app.when.grammar.requests import is_talk, request_in
+from app.when.grammar.said import BOUND_SLOTS, CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, Said, has, joined, without
+from app.when.grammar.selection import Group, Selection, groups_of, select
+from app.when.grammar.sentence import Sentence
+from app.when.grammar.spelling import words
+from app.when.reading import MAX_TEXT, Context, Reading
+from app.when.resolution.days import candidates, span_of
+from app.when.resolution.resolve import reading_of, resolve
+from app.when.resolution.setting import Guesses, Setting
+from app.when.schedule import Recurring
+
+_NO_CHOICES: Mapping[str, str] = MappingProxyType({})
+_CRON = re.compile(r"@[a-z]{5,}|[\d*][\d*/,-]*\s+[\d*][\d*/,-]*(?:\s+\S+){1,5}", re.IGNORECASE)
+_RULE = re.compile(r"\b(?:FREQ=|RRULE:|DTSTART\b)", re.IGNORECASE)
+_AROUND_A_TIME = words(
+    "at on for to until about around and the it its is 's make say lets let how what maybe please thanks ok okay yes"
+    " yeah no actually um uh oh sorry i mean meant do try then works fine good would be instead just of by starts"
+)
+_HINTS = {
+    "morning": words("wake woken awake breakfast sunrise"),
+    "evening": words("dinner supper drinks bed bedtime sleep party movie concert sunset pub"),
+}
+
+
+def read(text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) -> Reading:
+    sentence = _sentence(text)
+    if request := request_in(sentence):
+        return Reading("none", request=request)
+    if is_talk(sentence):
+        return Reading("none")
+    guesses = Guesses(choices)
+    selection = _selected(sentence, guesses)
+    if foreign := _foreign(sentence, selection, context, guesses):
+        return foreign
+    wanted = sentence.asking or sentence.parser.matches("need", sentence.opening)
+    if not wanted and not any(
+        without(said, {"vague", "offset", *BOUND_SLOTS} - {"start"}) for said in selection.clauses
+    ):
+        return Reading("none")
+    reading = resolve(selection.clauses, context, guesses, hint=_hint(sentence))
+    return _described(replace(reading, spans=_spans(sentence, selection.used)), sentence, selection)
+
+
+def read_answer(original: str, reply: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) -> Reading:
+    """`original` as the reply completes it. Of kind "none" where the reply is no answer."""
+    sentence, answer = _sentence(original), _sentence(reply)
+    given = _whole_time(answer)
+    if not given.used or "problem" in given.clauses[-1]:
+        return Reading("none")
+    selection = select(sentence)
+    known = without(selection.clauses[-1], {"problem", "vague", "undated"})
+    for said in _completions(known, given.clauses[-1]):
+        reading = resolve((*given.clauses[:-1], said), context, Guesses(choices), hint=_hint(sentence))
+        if reading.schedule:
+            break
+    return _described(replace(reading, spans=_spans(answer, given.used)), sentence, selection)
+
+
+def read_time(
+    text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES, *, like: datetime | None = None
+) -> Reading:
+    """Text that is only a time or a schedule. `like` lends the day or the time of day where the text has none."""
+    sentence = _sentence(text)
+    if written := _written_schedule(text.strip().strip("`\"'"), sentence):
+        try:
+            return replace(reading_of(written, context), spans=((0, len(text)),))
+        except BadInput as fault:
+            return Reading("ask", summary=str(fault))
+    given = _whole_time(sentence)
+    clauses, length = given.clauses, None
+    if (not given.used or "problem" in clauses[-1]) and (foreign := foreign_date(text, context)):
+        clauses = (foreign.said,) if text.strip() == text[foreign.start : foreign.end] else clauses
+    elif clauses[-1].keys() == {"length"}:
+        length, clauses = clauses[-1]["length"], ({"delay": clauses[-1]["length"], **_same_time(clauses[-1])},)
+    evening = like is not None and wall(like, context.zone).hour >= 17
+    reading = resolve(clauses, context, Guesses(choices), hint="evening" * evening, like=None if length else like)
+    taken = length.roughly() if length and reading.schedule else None
+    return replace(reading, spans=_spans(sentence, given.used), length=taken)
+
+
+def read_days(text: str, context: Context) -> tuple[date, date] | None:
+    """The first and last of the days that the text names."""
+    said = _whole_time(_sentence(text)).clauses[-1]
+    setting = Setting(context, Guesses(_NO_CHOICES), context.zone)
+    try:
+        if "length" in said:
+            return setting.today, max(said["length"].after(setting.today) - timedelta(days=1), setting.today)
+        if said.keys() <= {"period", "months", "year"}:
+            return span_of(said, setting)
+        ends = [said["start"], said["until"]] if "start" in said and "until" in said else [said]
+        days = [run[0] for end in ends for run in candidates(end, setting)]
+    except (BadInput, OverflowError, ValueError):
+        return None
+    return (min(days), max(days)) if days and "problem" not in said else None
+
+
+def _sentence(text: str) -> Sentence:
+    if len(text) > MAX_TEXT:
+        raise BadInput(f"That is {len(text):,} characters long, and the limit is {MAX_TEXT:,}.", "Shorten it.")
+    return Sentence(text)
+
+
+def _same_time(said: Said) -> Said:
+    return {} if said["length"].seconds or said["length"].elapsed else {"same_time": True}
+
+
+def _selected(sentence: Sentence, guesses: Guesses) -> Selection:
+    selection = select(sentence)
+    if not selection.used or not selection.passed_over:
+        return selection
+    labels = {"": " ".join(sentence.between(group.start, group.end) for group in selection.used)}
+    labels |= {str(group.start): sentence.between(group.start, group.end) for group in selection.passed_over[:3]}
+    chosen = guesses.pick("which time", "of the times named, went by “{}”", labels)
+    return select(sentence, prefer=int(chosen)) if chosen else selection
+
+
+def _foreign(sentence: Sentence, selection: Selection, context: Context, guesses: Guesses) -> Reading | None:
+    """English has the say, unless all that it found is a time of day."""
+    if not context.habits.languages or any(has(said, DAY_SLOTS | REPEAT_SLOTS) for said in selection.clauses):
+        return None
+    message = sentence.message(())
+    found = foreign_date(message, context)
+    if found is None:
+        return None
+    typed = message[found.start : found.end]
+    english = " ".join(sentence.between(group.start, group.end) for group in selection.used)
+    if (
+        guesses.pick("language", "{}", {"date": f"read “{typed}” as a date", "words": f"kept “{typed}” as words"})
+        != "date"
+    ):
+        return None
+    said = found.said if "clocks" in found.said else {**selection.clauses[-1], **found.said}
+    rest = one_line(
+        f"{message[: found.start]} {message[found.end :]}".replace(english, "")
+        if english
+        else f"{message[: found.start]} {message[found.end :]}"
+    )
+    start = sentence.text.find(typed)
+    spans = ((start, start + len(typed)),) if start >= 0 else ()
+    reading = resolve((said,), context, guesses)
+    return replace(reading, description=rest.strip(" ,:") or "Reminder", spans=spans)
+
+
+def _described(reading: Reading, sentence: Sentence, selection: Selection) -> Reading:
+    timed = {at for group in selection.used for at in range(group.start, group.end)}
+    name = next((frame.name for frame in sentence.frames if frame.name != "Reminder"), "Reminder")
+    must_do = any(frame.must_do for frame in sentence.frames)
+    return replace(reading, description=sentence.message(timed) or name, must_do=must_do)
+
+
+def _spans(sentence: Sentence, groups: Iterable[Group]) -> tuple[tuple[int, int], ...]:
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted(
+        (sentence.tokens[each.start].start, sentence.tokens[each.end - 1].end)
+        for each in groups
+        if each.start < each.end
+    ):
+        if spans and start < spans[-1][1]:
+            start, end = spans[-1][0], max(end, spans.pop()[1])
+        spans.append((start, end))
+    return tuple(spans)
+
+
+def _hint(sentence: Sentence) -> str:
+    said = {token.text for token in sentence.tokens}
+    if any(frame.name == "Wake up" for frame in sentence.frames):
+        return "morning"
+    hinted = next((part for part, signs in _HINTS.items() if said & signs), "")
+    return hinted or "early morning" * any(frame.name == "Alarm" for frame in sentence.frames)
+
+
+def _whole_time(sentence: Sentence) -> Selection:
+    """All of the text as one time, with a problem where any of it is something else."""
+    groups = groups_of(sentence, all_time=True)
+    known = {at for group in groups for at in range(group.start, group.end)}
+    known |= {at for frame in sentence.frames for at in frame.own}
+    loose = [
+        at
+        for at, token in enumerate(sentence.tokens)
+        if at not in known and token.kind != "MARK" and token.text not in _AROUND_A_TIME
+    ]
+    said = joined({}, *(group.said for group in groups))
+    if loose:
+        words_left = one_line(sentence.between(loose[0], loose[-1] + 1), width=60)
+        said = {"problem": f"I could not read “{words_left}” as a time. Try “tomorrow at 9” or “every Friday at 3pm”."}
+    elif said is None:
+        said = {"problem": "That names two times. Which should I use?"}
+    elif said.keys() == {"until"}:
+        said = said["until"]
+    return Selection((*(clause for group in groups for clause in group.clauses[:-1]), said), tuple(groups))
+
+
+def _completions(known: Said, answer: Said) -> Iterable[Said]:
+    """The ways to put an answer together with what was said before, from the one that keeps most."""
+    if answer.keys() == {"length"} and not has(known, REPEAT_SLOTS):
+        answer = {"delay": answer["length"]}
+    if "undated" in answer or ("delay" in answer and answer["delay"].elapsed and not has(known, REPEAT_SLOTS)):
+        return [answer]
+    for slots in (DAY_SLOTS, CLOCK_SLOTS - {"parts"}, REPEAT_SLOTS):
+        if has(answer, slots):
+            known = without(known, slots - {"times_per"} if slots is not REPEAT_SLOTS else slots)
+    whole: Said = {**known, **answer}
+    if has(known, REPEAT_SLOTS) or "offset" in known or has(answer, DAY_SLOTS):
+        return [whole]
+    return [whole, answer]
+
+
+def _written_schedule(text: str, sentence: Sentence) -> Recurring | None:
+    if _RULE.search(text):
+        return Recurring(rrule=(text,))
+    lines = [line.strip() for line in re.split(r"[;\n]", text) if line.strip()]
+    if (
+        lines
+        and all(map(_CRON.fullmatch, lines))
+        and (
+            "*" in text
+            or "@" in text[0]
+            or (len(lines[0].split()) == 5
+            and not any(not phrase.weak for phrase in sentence.phrases))
+        )
+    ):
+        return Recurring(cron=tuple(lines))
+    return None
