@@ -1,0 +1,104 @@
+"""The tray's menu. The main window has it too, since a desktop may have no tray."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from app.base.text import one_line
+from app.conversation import replies
+from app.delivery.quiet import Quiet
+from app.engine import Engine
+from app.schedule.board import Glance
+from app.when.reading import Context
+from ui.jobs import Job
+from ui.widgets.basic import literal
+from ui.wording import short_moment
+
+NAME_WIDTH = 32
+PAUSES = {
+    "For 30 minutes": "30 minutes",
+    "For 2 hours": "2 hours",
+    "Until tomorrow morning": "tomorrow morning",
+    "Until I resume": "",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Doors:
+    """Where the entries lead."""
+
+    show: Callable[[str], None]
+    attempt: Callable[[Job], None]
+    quit: Callable[[], None]
+
+
+class Menu(QMenu):
+    def __init__(self, engine: Engine, doors: Doors) -> None:
+        super().__init__()
+        self.setAccessibleName("Kith")
+        self._engine, self._doors = engine, doors
+        self._glance = Glance(0, (), Quiet(), None)
+        self._pauses = QMenu("&Pause", self)
+        for label, words in PAUSES.items():
+            self._entry(self._pauses, label, partial(doors.attempt, partial(engine.pause.begin, words)))
+        self.aboutToShow.connect(self._rebuild)
+
+    def show_glance(self, glance: Glance) -> None:
+        """Some trays keep a copy of the menu and never say that it opens, so it is also rebuilt on each change."""
+        self._glance = glance
+        if not self.isVisible():
+            self._rebuild()
+
+    def _rebuild(self) -> None:
+        engine, doors, glance, context = self._engine, self._doors, self._glance, self._engine.here.context()
+        entry = partial(self._entry, self)
+        self.clear()
+        if glance.overdue:
+            entry(f"{glance.overdue:,} overdue", partial(doors.show, "today"))
+        for at, text in glance.coming:
+            entry(
+                literal(f"{short_moment(at, context)}   {one_line(text, width=NAME_WIDTH)}"),
+                partial(doors.show, "tasks"),
+            )
+        if not (glance.overdue or glance.coming):
+            self.addAction("Nothing is scheduled").setEnabled(False)
+        self.addSeparator()
+        entry("Quick &ask…", partial(doors.show, "quick-ask"))
+        entry("&Open Kith", partial(doors.show, "today"))
+        self.addSeparator()
+        muted = glance.quiet.muted
+        entry(
+            "Un&mute speech" if muted else "&Mute speech",
+            partial(doors.attempt, partial(engine.messages.mute, on=not muted)),
+        )
+        if glance.quiet.paused:
+            until = f" (paused until {replies.moment(end, context)})" if (end := glance.quiet.paused_until) else ""
+            entry(f"&Resume{until}", partial(doors.attempt, engine.pause.end))
+        else:
+            self.addMenu(self._pauses)
+        self.addSeparator()
+        entry(f"&Quit, and miss {literal(missed)}" if (missed := would_miss(glance, context)) else "&Quit", doors.quit)
+
+    @staticmethod
+    def _entry(menu: QMenu, text: str, press: Callable[[], None]) -> None:
+        action = menu.addAction(text)
+        # macOS would otherwise move an entry by its words, which may be the user's.
+        action.setMenuRole(QAction.MenuRole.NoRole)
+        action.triggered.connect(lambda: press())
+
+
+def would_miss(glance: Glance, context: Context) -> str:
+    """The next reminder and its time, or "" if there is none."""
+    return next(
+        (f"“{one_line(text, width=NAME_WIDTH)}” {replies.moment(at, context)}" for at, text in glance.coming), ""
+    )
+
+
+def quiet_in_words(quiet: Quiet, context: Context) -> str:
+    if not quiet.paused:
+        return "Speech is muted." if quiet.muted else ""
+    until = f" until {replies.moment(quiet.paused_until, context)}" if quiet.paused_until else ""
+    return f"Paused{until}. Your reminders still appear, in silence."

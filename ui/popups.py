@@ -1,0 +1,143 @@
+"""Kith's own pop-ups: one stack in a corner of the screen, which never takes the keyboard."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from app.base.errors import KithError
+from app.base.text import one_line
+from app.delivery import channel
+from app.delivery.channel import Announcement, Channel
+from app.delivery.message import DESKTOP, POPUP
+from ui.theme.icons import MARK
+from ui.theme.tokens import GRID
+from ui.widgets.basic import Button, Glyph, Label, rule
+from ui.widgets.floating import Floating
+from ui.widgets.layout import STRETCH, at_top, clear, column, row
+
+TITLE = "Kith pop-up"
+WIDTH = 380
+MARGIN = 4 * GRID
+SHOWN_OF_EACH_KIND = 3
+BODY_LINES = 7
+LINE_WIDTH = 200
+PASSING_MILLISECONDS = 7000
+
+
+class Popups(Floating):
+    def __init__(self) -> None:
+        super().__init__(TITLE, WIDTH)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
+        self._waiting: dict[str, Announcement] = {}
+        self._cards = column(gap=0)
+        self.setLayout(self._cards)
+
+    def post(self, announcement: Announcement) -> None:
+        self._waiting.pop(announcement.key, None)
+        self._waiting[announcement.key] = announcement
+        if not announcement.stays:
+            QTimer.singleShot(PASSING_MILLISECONDS, self, partial(self._expire, announcement))
+        self._arrange()
+
+    def say(self, key: str, title: str, body: str = "", *buttons: channel.Button, stays: bool = False) -> None:
+        """For a window's answer to something that the user has just done."""
+        self.post(Announcement(key, title, body, "", stays=stays, buttons=buttons))
+
+    def complain(self, error: KithError) -> None:
+        self.post(Announcement("error", error.title, error.remedy, "", "high", stays=True))
+
+    def take_down(self, key: str) -> None:
+        if self._waiting.pop(key, None):
+            self._arrange()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous():
+            self._waiting = {key: each for key, each in self._waiting.items() if each.must_do}
+            self._arrange()
+            event.ignore()
+
+    def _expire(self, announcement: Announcement) -> None:
+        if self._waiting.get(announcement.key) is not announcement:
+            return
+        if self.underMouse():
+            QTimer.singleShot(PASSING_MILLISECONDS, self, partial(self._expire, announcement))
+        else:
+            self.take_down(announcement.key)
+
+    def _arrange(self) -> None:
+        """The oldest is at the bottom, so a new card never moves a button from under the pointer."""
+        kinds = ([key for key, each in self._waiting.items() if each.must_do == must] for must in (True, False))
+        wanted = {key for kind in kinds for key in kind[-SHOWN_OF_EACH_KIND:]}
+        shown = [each for key, each in reversed(self._waiting.items()) if key in wanted]
+        room = self.room().adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+        self._fill(shown)
+        while self.height() > room.height() and len(shown) > 1:
+            shown.remove(min(reversed(shown), key=lambda each: each.must_do))
+            self._fill(shown)
+        self.move(room.right() - self.width(), room.bottom() - self.height())
+        self.setVisible(bool(shown))
+
+    def _fill(self, shown: list[Announcement]) -> None:
+        clear(self._cards)
+        parts: list[QWidget] = [_Card(each, partial(self.take_down, each.key)) for each in shown]
+        if more := len(self._waiting) - len(shown):
+            parts.insert(0, note := Label(f"{more:,} more will follow as you answer these", tone="muted", size="small"))
+            note.setContentsMargins(4 * GRID, 2 * GRID, 4 * GRID, 2 * GRID)
+        for widget in [each for part in parts for each in (rule(), part)][1:]:
+            self._cards.addWidget(widget)
+            widget.show()
+        self.fit()
+
+
+class _Card(QWidget):
+    def __init__(self, announcement: Announcement, close: partial[None]) -> None:
+        super().__init__()
+        self._announcement, self._close = announcement, close
+        urgent = announcement.must_do or announcement.priority == "high"
+        glyph = Glyph("alert", "danger", 6 * GRID) if urgent else Glyph(MARK, size=6 * GRID)
+        lines = column(Label(announcement.title, strong=True, wraps=True), gap=1, margins=(0, 1, 0, 0))
+        if body := [one_line(line, width=LINE_WIDTH) for line in announcement.body.splitlines()]:
+            # The last line says when it was due.
+            kept = body if len(body) <= BODY_LINES else [*body[: BODY_LINES - 2], "…", body[-1]]
+            lines.addWidget(Label("\n".join(kept), tone="muted", wraps=True))
+        if announcement.buttons:
+            buttons = (
+                Button(
+                    each.label,
+                    partial(self._press, each),
+                    look="plain" if place or not announcement.stays else "primary",
+                )
+                for place, each in enumerate(announcement.buttons)
+            )
+            lines.addLayout(row(*buttons, STRETCH, margins=(0, 2, 0, 0)))
+        layout = row(at_top(glyph), lines, gap=3, margins=(4, 3, 2, 4), grows=lines)
+        if not (announcement.must_do and announcement.buttons):
+            layout.addLayout(at_top(Button("", close, look="quiet", icon="close", name="Dismiss")))
+        self.setLayout(layout)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._announcement.open:
+            self._announcement.open()
+
+    def _press(self, button: channel.Button) -> None:
+        self._close()
+        button.press()
+
+
+class PopupChannel(Channel):
+    name = POPUP
+    stands_in_for = DESKTOP
+
+    def __init__(self, popups: Popups) -> None:
+        self._popups = popups
+
+    async def deliver(self, announcement: Announcement) -> None:
+        # No notification centre keeps it for a user who was away.
+        self._popups.post(replace(announcement, stays=True))
+
+    async def withdraw(self, key: str) -> None:
+        self._popups.take_down(key)

@@ -1,0 +1,107 @@
+"""The life of the tray app, from taking the home to letting it go."""
+
+import asyncio
+import sys
+from collections.abc import Awaitable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import qasync
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+
+from app.api.client import AlreadyRunning
+from app.api.host import hosted, own_home, stop_on_signals
+from app.base import schema
+from app.base.clock import SystemClock
+from app.base.errors import BadInput, KithError
+from app.base.events import WindowWanted
+from app.base.home import Home
+from app.base.settings import Settings, load_settings
+from app.delivery.channel import Announcement
+from app.delivery.channels.notification import NotificationChannel
+from app.engine import Engine, usual_channels
+from ui.desktop.app_nap import stay_awake
+from ui.popups import PopupChannel, Popups
+from ui.rescue import rescued
+from ui.shell import Shell
+from ui.theme.style import Theme
+
+
+def run(application: QApplication, tray: QSystemTrayIcon, home: Home, *, background: bool) -> None:
+    loop = qasync.QEventLoop(application)
+    # qasync's own pool starts ten threads at once.
+    loop.set_default_executor(ThreadPoolExecutor(thread_name_prefix="worker"))
+    asyncio.set_event_loop(loop)
+    with loop:
+        stopping = asyncio.Event()
+        life = loop.create_task(_told_why_not(_live(application, tray, home, stopping, background=background)))
+        life.add_done_callback(lambda _: loop.stop())
+        # At logout, and for Quit in the macOS dock, Qt ends its loop. It must run again for the engine to drain.
+        while not life.done():
+            loop.run_forever()
+            stopping.set()
+        life.result()
+
+
+async def _told_why_not(life: Awaitable[None]) -> None:
+    """Started from a launcher or at login, Kith has no terminal in which its last words would be seen."""
+    try:
+        await life
+    except (AlreadyRunning, schema.NeedsRestore):
+        raise
+    except KithError as error:
+        channel = NotificationChannel()
+        with suppress(KithError):
+            await channel.deliver(Announcement("no-start", "Kith cannot start", str(error), "", "high", stays=True))
+        await channel.close()
+        raise
+
+
+async def _live(
+    application: QApplication, tray: QSystemTrayIcon, home: Home, stopping: asyncio.Event, *, background: bool
+) -> None:
+    stop_on_signals(stopping)
+    async with own_home(home, "tray"):
+        settings, unusable = _settings(home)
+        Theme(application, settings.ui.theme)
+        popups, clock = Popups(), SystemClock()
+        engine = Engine(home, settings, clock, [*usual_channels(home, needs_buttons=True), PopupChannel(popups)])
+        if not await _opened(engine, stopping, quietly=background):
+            return
+        shell = Shell(engine, tray, popups, stopping.set)
+        async with hosted(engine, "tray", stopping):
+            stay_awake()
+            shell.start()
+            if unusable:
+                popups.complain(KithError("Kith is using its default settings", str(unusable)))
+            if not background:
+                engine.events.publish(WindowWanted("today"))
+            await stopping.wait()
+            tray.hide()
+            await shell.stop()
+
+
+def _settings(home: Home) -> tuple[Settings, BadInput | None]:
+    """A slip in the file must not cost a reminder, so Kith runs on and says what is wrong."""
+    try:
+        return load_settings(home.config), None
+    except BadInput as error:
+        print(f"kith: {error} Kith is using its default settings.", file=sys.stderr, flush=True)
+        return Settings(), error
+
+
+async def _opened(engine: Engine, stopping: asyncio.Event, *, quietly: bool) -> bool:
+    """With `quietly`, declining to restore is no failure, which would make the login's parent ask again."""
+    try:
+        schema.prepare(engine.home, engine.clock.now())
+    except schema.NeedsRestore as trouble:
+        print(f"kith: {trouble}", file=sys.stderr, flush=True)
+        asking, stopped = asyncio.ensure_future(rescued(engine, trouble)), asyncio.ensure_future(stopping.wait())
+        await asyncio.wait([asking, stopped], return_when=asyncio.FIRST_COMPLETED)
+        stopped.cancel()
+        if asking.cancel() or not asking.result():
+            await engine.stop()
+            if quietly:
+                return False
+            raise
+    return True

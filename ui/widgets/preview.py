@@ -1,0 +1,89 @@
+"""How a sentence was read: what, when, and each guess with the way to overrule it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from app.base.text import one_line
+from app.when.reading import Assumption, Context, Reading
+from app.when.schedule import Manual, Recurring
+from app.when.summary import moment_in_words
+from ui.theme.style import font
+from ui.theme.tokens import Tone
+from ui.widgets.basic import Button, Glyph, Label, capitalised
+from ui.widgets.layout import STRETCH, at_top, clear, column, holding, row
+from ui.wording import distance
+
+FIRES_SHOWN = 3
+TITLE_WIDTH = 240
+
+
+class Preview(QWidget):
+    chosen = Signal(str, str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._glyph = Glyph("bell")
+        self._title = Label(strong=True, wraps=True)
+        self._main = Label(wraps=True)
+        self._detail = Label(tone="muted", size="small", wraps=True)
+        self._guesses = column(gap=1)
+        self._assumed: Sequence[Assumption] = ()
+        lines = column(self._title, self._main, self._detail, self._guesses, gap=1)
+        self.setLayout(row(at_top(self._glyph), lines, gap=3, grows=lines))
+
+    def show_reading(self, reading: Reading, context: Context, *, titled: bool = True) -> None:
+        title = one_line(reading.description, width=TITLE_WIDTH) if titled else ""
+        if reading.schedule is None:
+            self.show_text(reading.summary, "question", "caution", title=title)
+            return
+        icon = "repeat" if isinstance(reading.schedule, Recurring) else "bell"
+        detail = " · ".join(_details(reading, context))
+        self.show_text(
+            capitalised(reading.summary), icon, "accent", title=title, detail=detail, assumed=reading.assumed
+        )
+
+    def show_text(
+        self, text: str, icon: str, tone: Tone, *, title: str = "", detail: str = "", assumed: Sequence[Assumption] = ()
+    ) -> None:
+        self._glyph.show_as(icon, "accent" if tone == "text" else tone)
+        self._title.say(title)
+        self._main.say(text, tone)
+        self._detail.say(detail)
+        if assumed != self._assumed:
+            self._assumed = assumed
+            clear(self._guesses)
+            for assumption in assumed:
+                self._guesses.addWidget(guess := self._guess(assumption))
+                guess.show()
+
+    def _guess(self, assumption: Assumption) -> QWidget:
+        buttons = []
+        for option in assumption.options:
+            button = Button(option.label, partial(self.chosen.emit, assumption.key, option.value), look="choice")
+            button.setFont(font("small"))
+            button.setCheckable(True)
+            button.setAutoExclusive(True)
+            button.setChecked(option.value == assumption.chosen)
+            buttons.append(button)
+        text = Label(capitalised(assumption.text), tone="caution", size="small", wraps=not buttons)
+        return holding(row(text, row(*buttons, gap=1), STRETCH) if buttons else row(text))
+
+
+def _details(reading: Reading, context: Context) -> list[str]:
+    words = partial(moment_in_words, now=context.now, zone=context.zone)
+    details = []
+    if isinstance(reading.schedule, Manual):
+        details.append("It waits under Anytime, and does not ring")
+    elif isinstance(reading.schedule, Recurring):
+        details.append(f"Next: {', '.join(map(words, reading.next[:FIRES_SHOWN]))}")
+    elif reading.next:
+        here = f", which is {words(reading.next[0])} here" if reading.schedule and reading.schedule.tz else ""
+        details.append(capitalised(distance(reading.next[0], context.now)) + here)
+    if reading.deadline:
+        details.append(f"Deadline {words(reading.deadline)}")
+    if reading.must_do:
+        details.append("Must do: it rings until you answer")
+    return details

@@ -1,0 +1,182 @@
+"""Adding or changing a task. Its time is a sentence or a cron line, with the same preview as in quick-ask."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import shiboken6
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
+
+from app.base.database import new_id
+from app.base.errors import BadInput
+from app.base.text import one_line
+from app.conversation import replies
+from app.schedule.board import Line
+from app.schedule.change import Change
+from app.schedule.form import MAX_COMMAND, MAX_TAGS
+from app.schedule.task import Action, Notify, Script, Task
+from app.when.read import read, read_time
+from app.when.reading import Reading
+from app.when.schedule import Manual
+from app.when.summary import length_in_words
+from ui.widgets.basic import Label, capitalised, rule
+from ui.widgets.layout import column, row
+from ui.widgets.preview import Preview
+from ui.widgets.sentence import Sentence
+from ui.window.desk import Desk
+from ui.window.sheet import Sheet
+from ui.wording import short_moment
+
+WIDTH = 560
+LOG_LINES = 5
+LATENESS_SECONDS = (15 * 60, 3600, 6 * 3600, 86400)
+MAX_TAG = 200
+
+
+class Editor(Sheet):
+    def __init__(self, desk: Desk, parent: QWidget, line: Line | None = None) -> None:
+        super().__init__(desk, parent, "Edit task" if line else "New task", WIDTH)
+        self._engine, self._line = desk.engine, line
+        context = self._engine.here.context()
+        self._task = line.task if line else Task(new_id(), "", Manual(), context.now, context.now)
+        self.what = Sentence("What", "Water the plants")
+        self.when = Sentence("When", "every Sunday at 10, or a cron line such as 0 10 * * 0")
+        self.must_do = QCheckBox("Must do: ring every five minutes until I answer")
+        self.priority, self.lateness = QComboBox(), QComboBox()
+        self.tags = QLineEdit(placeholderText="home, health")
+        self.command = QLineEdit(placeholderText="None: Kith reminds you", maxLength=MAX_COMMAND + 1)
+        self._preview = Preview()
+        self._log = Label(tone="muted", size="small", wraps=True)
+        self._fill(self._task, replies.schedule_of(self._task, context) if line else "")
+        self.lay_out(self._form(), "Save", self._save)
+        self._preview.chosen.connect(lambda key, value: self._timed().choose(key, value))
+        self.what.changed.connect(self._show_reading)
+        self.when.changed.connect(self._show_reading)
+        self._show_reading()
+        if line:
+            desk.jobs.attempt(self._show_log, desk.complain)
+
+    def _fill(self, task: Task, when: str) -> None:
+        for priority in ("low", "medium", "high"):
+            self.priority.addItem("Low: not spoken" if priority == "low" else capitalised(priority), priority)
+        self.priority.setCurrentIndex(self.priority.findData(task.priority))
+        self._limits = [
+            None,
+            *sorted({*LATENESS_SECONDS, task.max_lateness_seconds} - {None}, key=lambda each: each or 0),
+        ]
+        self.lateness.addItem("Ring when Kith is back")
+        self.lateness.addItems(
+            [f"Skip if over {length_in_words(timedelta(seconds=each or 0))} late" for each in self._limits[1:]]
+        )
+        self.lateness.setCurrentIndex(self._limits.index(task.max_lateness_seconds))
+        self.must_do.setChecked(task.must_do)
+        command = task.action.command if isinstance(task.action, Script) else ""
+        texts = {self.what: task.description, self.when: when, self.tags: ", ".join(task.tags), self.command: command}
+        for field, text in texts.items():
+            field.setText(text)
+            field.setCursorPosition(0)
+        # A field cannot hold all that a task can, so what was not touched is kept as it is stored.
+        self._given = {field: field.text() for field in texts}
+
+    def _form(self) -> QLayout:
+        form = column(
+            _field("What", self.what),
+            _field("When", self.when),
+            column(self._preview, margins=(1, 0)),
+            rule(),
+            self.must_do,
+            row(_field("Priority", self.priority), _field("If Kith was off", self.lateness), gap=3),
+            row(_field("Tags", self.tags), _field("Command to run", self.command), gap=3),
+            gap=3,
+        )
+        if self._line:
+            form.addWidget(rule())
+            form.addLayout(_field("Activity", self._log))
+        return form
+
+    def _touched(self, field: QLineEdit) -> bool:
+        return field.text() != self._given[field]
+
+    def _timed(self) -> Sentence:
+        """A new task may have its time in the same sentence as the rest."""
+        return self.when if self._line or self.when.text().strip() else self.what
+
+    def _reading(self) -> Reading | None:
+        """None while the task keeps the time that it has."""
+        context, field = self._engine.here.context(), self._timed()
+        if self._line and not self._touched(self.when):
+            return None
+        if field is self.when:
+            return read_time(field.text(), context, field.choices, like=self._line.at if self._line else None)
+        reading = read(field.text(), context, field.choices)
+        asking = Reading("ask", summary="When should it ring? Type a time, or “no date”.")
+        return reading if reading.spans and reading.kind != "none" else asking
+
+    def _show_reading(self) -> None:
+        self.error.hide()
+        context, spans = self._engine.here.context(), ()
+        try:
+            if reading := self._reading():
+                self._preview.show_reading(reading, context, titled=self._timed() is self.what)
+            elif self._line:
+                said = "Ended. Give it a new time to bring it back." if self._line.task.ended else ""
+                self._preview.show_text(said or capitalised(replies.standing(self._line, context)), "clock", "muted")
+        except BadInput as error:
+            reading = None
+            self._preview.show_text(str(error), "alert", "danger")
+        for field in (self.what, self.when):
+            field.mark(reading.spans if reading and field is self._timed() else spans)
+        self.grow()
+
+    async def _show_log(self) -> None:
+        entries, context = await self._engine.tasks.log(self._task.id, limit=LOG_LINES), self._engine.here.context()
+        lines = [
+            f"{short_moment(each.at, context)}  {': '.join(filter(None, (each.kind, each.reason)))}" for each in entries
+        ]
+        if shiboken6.isValid(self):
+            self._log.setText("\n".join(lines))
+            self.grow()
+
+    async def _save(self) -> Change:
+        reading, task = self._reading(), self._edited()
+        if reading:
+            if reading.schedule is None:
+                self.when.setFocus()
+                raise BadInput("Nothing was saved, as the time is still open.")
+            task = replace(task, schedule=reading.schedule, deadline=reading.deadline)
+            if self._timed() is self.what:
+                task = replace(task, description=reading.description, must_do=task.must_do or reading.must_do)
+        if self._line:
+            return await self._engine.tasks.edit(task, reschedule=reading is not None)
+        return await self._engine.tasks.create(task)
+
+    def _edited(self) -> Task:
+        task = self._task
+        return replace(
+            task,
+            description=self.what.text() if self._touched(self.what) else task.description,
+            action=self._action() if self._touched(self.command) else task.action,
+            tags=_tags(self.tags.text()) if self._touched(self.tags) else task.tags,
+            priority=self.priority.currentData(),
+            must_do=self.must_do.isChecked(),
+            max_lateness_seconds=self._limits[self.lateness.currentIndex()],
+        )
+
+    def _action(self) -> Action:
+        command, before = self.command.text().strip(), self._task.action
+        if len(self.command.text()) > MAX_COMMAND:
+            raise BadInput(f"The command is longer than the limit of {MAX_COMMAND:,} characters.")
+        if not command:
+            return before if isinstance(before, Notify) else Notify()
+        return replace(before, command=command) if isinstance(before, Script) else Script(command)
+
+
+def _field(name: str, control: QWidget) -> QLayout:
+    control.setAccessibleName(name)
+    return column(Label(name, tone="muted", size="small"), control, gap=1)
+
+
+def _tags(text: str) -> tuple[str, ...]:
+    tags = tuple(dict.fromkeys(filter(None, (one_line(tag) for tag in text.replace("#", ",").split(",")))))
+    if len(tags) > MAX_TAGS or any(len(tag) > MAX_TAG for tag in tags):
+        raise BadInput(f"A task can have {MAX_TAGS} tags of up to {MAX_TAG} characters.")
+    return tags

@@ -1,0 +1,50 @@
+"""Where the hotkey cannot be had: the reason, and a way that works."""
+
+from PySide6.QtWidgets import QApplication
+
+from ui.desktop.command import command_line
+from ui.desktop.gnome import is_gnome
+from ui.quick_key import QuickKey
+from ui.told import Told
+from ui.widgets.basic import Button, Glyph, Label, Panel
+from ui.widgets.layout import STRETCH, at_top, column, row
+from ui.window.desk import Desk
+
+ADVICE = (
+    "Bind the command “kith show quick-ask” to a key in your desktop's keyboard settings, or choose another hotkey."
+)
+
+
+class HotkeyBanner(Panel):
+    def __init__(self, desk: Desk, key: QuickKey, told: Told) -> None:
+        super().__init__()
+        self._desk, self._key, self._told = desk, key, told
+        self.reason = Label(strong=True, wraps=True)
+        buttons = [Button("Copy the command", self._copy)]
+        if is_gnome():
+            buttons.insert(0, Button("Add it to GNOME", self._add_to_gnome, look="primary"))
+        words = column(self.reason, Label(ADVICE, tone="muted", wraps=True), row(*buttons, STRETCH))
+        dismiss = Button("", self._dismiss, look="quiet", icon="close", name="Dismiss")
+        self.setLayout(row(at_top(Glyph("keyboard", "caution")), words, at_top(dismiss), gap=3, margins=3, grows=words))
+        self.hide()
+
+    def refresh(self) -> None:
+        reason = self._key.problem.title if self._key.problem else ""
+        self.reason.say(reason)
+        self.setVisible(bool(reason) and reason not in self._told)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(command_line("show", "quick-ask"))
+        self._desk.outcome.say("Copied, with the full path that the desktop needs.")
+
+    def _add_to_gnome(self) -> None:
+        async def add() -> None:
+            await self._key.leave_to_gnome()
+            self._desk.outcome.say(f"{self._key.name} now opens quick-ask.")
+
+        self._desk.jobs.attempt(add, self._desk.complain)
+
+    def _dismiss(self) -> None:
+        if self._key.problem:
+            self._told.add(self._key.problem.title)
+        self.hide()

@@ -1,0 +1,143 @@
+"""Everything that Kith has said unprompted, and what became of it."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
+
+from app.base.text import counted, one_line
+from app.conversation import replies
+from app.delivery.message import DESKTOP, POPUP, TERMINAL, VOICE, Delivery, Message
+from app.when.reading import Context
+from ui.theme.tokens import Tone
+from ui.widgets.basic import Button, Label, capitalised
+from ui.widgets.empty import Empty
+from ui.widgets.layout import STRETCH, column, row
+from ui.widgets.rows.model import Batch, Face, Group, Verb
+from ui.widgets.rows.view import Rows
+from ui.window.desk import Desk
+from ui.window.page import Page, rows_or_empty
+from ui.wording import short_moment
+
+TITLE_WIDTH = 300
+DETAILS_WIDTH = 520
+_CHANNELS = {DESKTOP: "notification", POPUP: "pop-up", TERMINAL: "terminal", VOICE: "speech"}
+_CLOSED = {
+    "completed": ("done", "done"),
+    "skipped": ("skipped", "skip"),
+    "expired": ("never answered", "history"),
+    "acknowledged": ("", "bell"),
+}
+
+
+class InboxPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__("Inbox", "inbox")
+        self._desk, self._engine = desk, desk.engine
+        self.rows = Rows(
+            "Inbox", self._fetch, lambda each: _face(each, desk.engine.here.context()), desk.jobs, desk.complain
+        )
+        empty = Empty()
+        empty.say(
+            "inbox",
+            "Kith has said nothing yet",
+            "Each reminder is kept here as it rings, so that none can slip by unseen.",
+        )
+        self._offer_verbs()
+        self.lay_out(rows_or_empty(self.rows, empty))
+
+    def opened(self) -> None:
+        self.refresh()
+        self.rows.setFocus()
+
+    def refresh(self) -> None:
+        self.rows.reload()
+
+    def left(self) -> None:
+        """Notices have now been seen. Reminders still wait for their answer."""
+        self._desk.jobs.attempt(self._engine.messages.acknowledge_notices, self._desk.complain)
+
+    async def _fetch(self, offset: int, limit: int) -> Batch[Message]:
+        everything = await self._engine.messages.newest(limit=500)
+        total, messages = len(everything), everything[offset : offset + limit]
+        self.subtitle.setText(counted(total, "message"))
+        return Batch([Group("", total)], messages)
+
+    def _offer_verbs(self) -> None:
+        def answer(verb: Literal["done", "skipped", "snoozed"]) -> Callable[[Message], None]:
+            return lambda message: self._desk.act(lambda: self._engine.answers.answer_message(message.id, verb))
+
+        def show(message: Message) -> None:
+            _Details(self, message, self._engine.here.context()).open()
+
+        done = Verb(
+            "Done", "check", ("Space", "D"), answer("done"), lambda each: _waits(each) or each.state == "expired"
+        )
+        details = Verb[Message]("Show in full", "more", ("Return", "Enter"), show, inline=True)
+        verbs = [
+            done,
+            Verb("Snooze", "snooze", ("S",), answer("snoozed"), _waits, inline=True),
+            Verb("Skip", "skip", ("K",), answer("skipped"), _waits, inline=True),
+            details,
+            Verb[Message]("Copy", "tasks", ("Ctrl+C",), lambda each: QApplication.clipboard().setText(each.text)),
+        ]
+        self.rows.offer(verbs, tick=done, opens=details)
+
+
+class _Details(QDialog):
+    def __init__(self, parent: QWidget, message: Message, context: Context) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Message")
+        self.setMinimumWidth(DETAILS_WIDTH)
+        text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        text.setPlainText(message.text)
+        text.setAccessibleName("Message")
+        facts = [
+            f"Due {replies.moment(message.due_at, context)}, sent {replies.moment(message.sent_at, context)}.",
+            *(f"{capitalised(_channel(each))}: {each.status}. {each.detail}" for each in message.deliveries),
+        ]
+        close = Button("Close", self.accept)
+        close.setDefault(True)
+        self.setLayout(
+            column(text, Label("\n".join(facts), tone="muted", wraps=True), row(STRETCH, close), gap=3, margins=5)
+        )
+
+
+def _waits(message: Message) -> bool:
+    return message.kind == "reminder" and message.live
+
+
+def _face(message: Message, context: Context) -> Face:
+    state, icon, tone = _standing(message, context)
+    missed = f"missed: it was due {replies.moment(message.due_at, context)}" if message.missed else ""
+    reached = [_channel(each) for each in message.deliveries if each.status == "delivered"]
+    failed = [
+        f"{_channel(each)} {each.status}" for each in message.deliveries if each.status in ("failed", "unavailable")
+    ]
+    notes = (missed, state, f"by {' and '.join(reached)}" if reached else "", *failed)
+    return Face(
+        key=message.id,
+        title=one_line(message.text, width=TITLE_WIDTH),
+        note=" · ".join(capitalised(note) for note in notes if note),
+        when=short_moment(message.sent_at, context),
+        icon=icon,
+        tone=tone,
+        badge="Must do" if message.must_do and message.live else "",
+        faded=not message.live,
+    )
+
+
+def _standing(message: Message, context: Context) -> tuple[str, str, Tone]:
+    if message.state == "snoozed" and message.ring_again_at:
+        return f"snoozed until {replies.moment(message.ring_again_at, context)}", "", "muted"
+    if message.live:
+        return ("waiting for you", "", "danger") if message.kind == "reminder" else ("new", "bell", "accent")
+    state, icon = _CLOSED[message.state]
+    answered = message.closed_at if message.state in ("completed", "skipped") else None
+    return f"{state} {replies.moment(answered, context)}" if answered else state, icon, "muted"
+
+
+def _channel(delivery: Delivery) -> str:
+    return _CHANNELS.get(delivery.channel, delivery.channel)

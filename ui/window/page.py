@@ -1,0 +1,40 @@
+"""The frame of a page: its heading, and when it is brought up to date."""
+
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from ui.widgets.basic import Label
+from ui.widgets.empty import Empty
+from ui.widgets.layout import STRETCH, column, holding, row
+from ui.widgets.rows.model import Item
+from ui.widgets.rows.view import Rows
+
+
+class Page(QWidget):
+    def __init__(self, title: str, icon: str) -> None:
+        super().__init__()
+        self.title, self.icon = title, icon
+        self.subtitle = Label(tone="muted")
+        self.setAccessibleName(title)
+
+    def lay_out(self, body: QWidget, *tools: QWidget) -> None:
+        names = column(Label(self.title, size="title", strong=True), self.subtitle, gap=0)
+        heading = row(names, STRETCH, *tools, margins=(3, 0))
+        self.setLayout(column(heading, body, gap=1, grows=body))
+
+    def opened(self) -> None:
+        """The user has come to the page."""
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Stored data has changed, or a minute has passed, while the page is in view."""
+
+    def left(self) -> None:
+        """The page is no longer in view."""
+
+
+def rows_or_empty(rows: Rows[Item], empty: Empty) -> QWidget:
+    stack = QStackedLayout()
+    stack.addWidget(rows)
+    stack.addWidget(empty)
+    rows.loaded.connect(lambda: stack.setCurrentWidget(rows if rows.content.rowCount() else empty))
+    return holding(stack)

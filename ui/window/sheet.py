@@ -1,0 +1,60 @@
+"""A dialog over the main window that saves one change, and keeps its input if that fails."""
+
+from collections.abc import Awaitable, Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QLayout, QWidget
+
+from app.base.errors import KithError
+from app.schedule.change import Change
+from ui.widgets.basic import Button, Label
+from ui.widgets.layout import STRETCH, column, row
+from ui.window.desk import Desk
+
+
+class Sheet(QDialog):
+    def __init__(self, desk: Desk, parent: QWidget, title: str, width: int) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(width)
+        self.desk = desk
+        self.error = Label(tone="danger", wraps=True)
+        self.error.hide()
+        self._saving = False
+
+    def lay_out(self, body: QLayout, verb: str, save: Callable[[], Awaitable[Change]]) -> None:
+        self._operation = save
+        confirm = Button(verb, self.save, look="primary")
+        confirm.setDefault(True)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.save)
+        buttons = row(STRETCH, Button("Cancel", self.reject), confirm)
+        self.setLayout(column(body, self.error, STRETCH, buttons, gap=3, margins=5))
+
+    def grow(self) -> None:
+        """Makes room for what has appeared. It never shrinks, so that it holds still under typing."""
+        if layout := self.layout():
+            layout.invalidate()
+            self.resize(self.width(), max(self.height(), layout.totalHeightForWidth(self.width())))
+
+    def save(self) -> None:
+        async def save() -> None:
+            try:
+                self.desk.report(await self._operation())
+            finally:
+                self._saving = False
+            self.accept()
+
+        if not self._saving:
+            self._saving = True
+            self.desk.jobs.attempt(save, self.complain)
+
+    def reject(self) -> None:
+        """A save that is under way needs the dialog for its answer."""
+        if not self._saving:
+            super().reject()
+
+    def complain(self, error: KithError) -> None:
+        self.error.say(str(error))
+        self.grow()

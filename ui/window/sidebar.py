@@ -1,0 +1,79 @@
+"""The list of pages, with quick-ask above it and Kith's state below."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from ui.theme import icons
+from ui.theme.style import font, tokens
+from ui.theme.tokens import GRID, SMALL_RADIUS
+from ui.widgets.basic import Button, Glyph, Label, Panel, key_name
+from ui.widgets.layout import STRETCH, column, row
+from ui.widgets.rows.model import Index
+from ui.window.page import Page
+
+WIDTH = 50 * GRID
+_ICON, _BADGE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+
+
+class Sidebar(Panel):
+    def __init__(self, pages: Sequence[Page], quick_ask: Callable[[], None], menu: QMenu) -> None:
+        super().__init__("side")
+        self.setFixedWidth(WIDTH)
+        self._model = QStandardItemModel(self)
+        for number, page in enumerate(pages, 1):
+            item = QStandardItem(page.title)
+            item.setData(page.icon, _ICON)
+            item.setToolTip(key_name(f"Ctrl+{number}"))
+            item.setEditable(False)
+            self._model.appendRow(item)
+        self.places = QListView()
+        self.places.setObjectName("places")
+        self.places.setMouseTracking(True)
+        self.places.setAccessibleName("Pages")
+        self.places.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.places.setModel(self._model)
+        self.places.setItemDelegate(_Place(self.places))
+        self.state = Label(tone="caution", size="small", wraps=True)
+        self.hotkey = Label(tone="muted", size="small")
+        self.hotkey.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.more = Button("", lambda: None, look="quiet", icon="more", name="Mute, pause or quit (F10)")
+        self.more.setMenu(menu)
+        name = row(
+            Glyph(icons.MARK, size=6 * GRID), Label("Kith", strong=True), STRETCH, self.more, margins=(2, 0, 0, 2)
+        )
+        ask = Button("Quick ask", quick_ask, look="primary", name=f"Quick ask ({key_name('Ctrl+K')})")
+        state = column(self.state, margins=(2, 0))
+        self.setLayout(column(name, self.places, state, ask, self.hotkey, margins=(3, 4, 3, 3), grows=self.places))
+
+    def select(self, place: int) -> None:
+        self.places.setCurrentIndex(self._model.index(place, 0))
+
+    def set_badge(self, place: int, count: int) -> None:
+        self._model.item(place).setData(count, _BADGE)
+
+
+class _Place(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(GRID, option.fontMetrics.height() + 5 * GRID)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        t, area, state = tokens(), option.rect.adjusted(1, 1, -1, -1), QStyle.StateFlag
+        chosen = bool(option.state & state.State_Selected)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if chosen or option.state & state.State_MouseOver:
+            painter.setPen(QColor(t.accent) if option.state & state.State_HasFocus else Qt.GlobalColor.transparent)
+            painter.setBrush(QColor(t.selected if chosen else t.raised))
+            painter.drawRoundedRect(area, SMALL_RADIUS, SMALL_RADIUS)
+        icon_area = QRect(area.left() + GRID, area.top(), 8 * GRID - 2, area.height())
+        icons.draw(painter, index.data(_ICON), t.accent if chosen else t.muted, icon_area)
+        words, middle = area.adjusted(10 * GRID - 1, 0, -3 * GRID, 0), Qt.AlignmentFlag.AlignVCenter
+        painter.setFont(font(strong=chosen))
+        painter.setPen(QColor(t.text))
+        painter.drawText(words, middle, index.data())
+        if count := index.data(_BADGE):
+            painter.setFont(font("small", strong=True))
+            painter.setPen(QColor(t.danger))
+            painter.drawText(words, middle | Qt.AlignmentFlag.AlignRight, f"{count:,}")

@@ -1,0 +1,162 @@
+"""Today, Tasks and History: three views of the one board."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit
+
+from app.base.text import counted, one_line
+from app.base.zones import wall
+from app.conversation import replies
+from app.schedule.board import Line, Section
+from app.schedule.change import Change
+from app.when.reading import MAX_TEXT
+from app.when.wording import weekday_and_date
+from ui.theme.icons import icon
+from ui.theme.style import tokens
+from ui.theme.tokens import GRID
+from ui.widgets.basic import Button, key_name
+from ui.widgets.empty import Empty
+from ui.widgets.rows.model import Batch, Face, Group, Verb
+from ui.widgets.rows.view import Rows
+from ui.window.desk import Desk
+from ui.window.editor import Editor
+from ui.window.page import Page, rows_or_empty
+from ui.window.snooze import SnoozeUntil
+from ui.window.task_face import face_of
+
+CURRENT = tuple(section for section in Section if section != Section.HISTORY)
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    title: str
+    icon: str
+    sections: tuple[Section, ...]
+    empty_title: str
+    purpose: str
+
+
+TODAY = View(
+    "Today",
+    "today",
+    (Section.OVERDUE, Section.TODAY),
+    "Nothing is due today",
+    "Tell Kith what to remember, in your own words:\n“remind me at 5pm to stretch”.",
+)
+TASKS = View(
+    "Tasks", "tasks", CURRENT, "No tasks yet", "Every reminder that is still to ring is listed here, the soonest first."
+)
+HISTORY = View(
+    "History",
+    "history",
+    (Section.HISTORY,),
+    "Nothing has ended yet",
+    "Tasks come here once they are done or cancelled.",
+)
+
+
+class TaskPage(Page):
+    def __init__(self, view: View, desk: Desk, quick_ask: Callable[[], None]) -> None:
+        super().__init__(view.title, view.icon)
+        self._view, self._desk, self._engine = view, desk, desk.engine
+        self.search = QLineEdit(placeholderText="Search", maxLength=MAX_TEXT)
+        self.search.setAccessibleName("Search all tasks")
+        self.search.setToolTip(f"Search all tasks ({key_name('Ctrl+F')})")
+        self.search.setMaximumWidth(48 * GRID)
+        self.search.addAction(icon("search", tokens().outline), QLineEdit.ActionPosition.LeadingPosition)
+        QShortcut(QKeySequence.StandardKey.Find, self, self._begin_search)
+        self.rows = Rows(view.title, self._fetch, self._face, desk.jobs, desk.complain)
+        self.search.textChanged.connect(lambda: self.rows.reload(from_the_top=True))
+        self._offer_verbs()
+        self._empty = Empty(Button("Add a reminder", quick_ask, look="primary"))
+        new = Button(
+            "New task", lambda: Editor(desk, self).open(), icon="plus", name=f"New task ({key_name('Ctrl+N')})"
+        )
+        self.lay_out(rows_or_empty(self.rows, self._empty), self.search, new)
+
+    def opened(self) -> None:
+        self.refresh()
+        self.rows.setFocus()
+
+    def refresh(self) -> None:
+        self.rows.reload()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+            self.rows.setFocus()
+        elif self.search.hasFocus() and event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.rows.setFocus(Qt.FocusReason.TabFocusReason)
+        else:
+            super().keyPressEvent(event)
+
+    def _begin_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _face(self, line: Line) -> Face:
+        return face_of(line, self._engine.here.context())
+
+    async def _fetch(self, offset: int, limit: int) -> Batch[Line]:
+        """A search looks at all tasks, whichever page it is made on."""
+        words = self.search.text().strip()
+        sections = tuple(Section) if words else self._view.sections
+        found = await self._engine.board.lines(sections, search=words, limit=offset + limit)
+        await self._describe(words, sum(found.counts.values()))
+        groups = [
+            Group(
+                section.name.capitalize() if len(sections) > 1 else "",
+                found.counts.get(section, 0),
+                "danger" if section == Section.OVERDUE else "text",
+            )
+            for section in sections
+        ]
+        return Batch(groups, found.lines[offset:])
+
+    async def _describe(self, words: str, total: int) -> None:
+        view, context = self._view, self._engine.here.context()
+        today = wall(context.now, context.zone).date()
+        if words:
+            self.subtitle.setText(f"{total:,} found")
+            self._empty.say("search", f"No task holds “{one_line(words, width=60)}”", "Try fewer words.", offers=False)
+            return
+        self.subtitle.setText(weekday_and_date(today, today) if view is TODAY else counted(total, "task"))
+        purpose = view.purpose
+        if view is TODAY and not total and (coming := (await self._engine.board.glance()).coming):
+            purpose = f"Next comes “{one_line(coming[0][1], width=60)}”, {replies.moment(coming[0][0], context)}."
+        self._empty.say(view.icon, view.empty_title, purpose, offers=view is not HISTORY)
+
+    def _offer_verbs(self) -> None:
+        desk, tasks, answers = self._desk, self._engine.tasks, self._engine.answers
+
+        def doing(operation: Callable[[str], Awaitable[Change]]) -> Callable[[Line], None]:
+            return lambda line: desk.act(lambda: operation(line.task.id))
+
+        def waits(line: Line) -> bool:
+            return line.section < Section.PAUSED
+
+        def has_time(line: Line) -> bool:
+            return line.section < Section.ANYTIME
+
+        def is_current(line: Line) -> bool:
+            return line.section != Section.HISTORY
+
+        snooze = f"Snooze {counted(self._engine.settings.notify.snooze_minutes, 'minute')}"
+        done = Verb("Done", "check", ("Space", "D"), doing(answers.done), waits)
+        edit = Verb[Line](
+            "Edit", "edit", ("Return", "Enter", "E"), lambda line: Editor(desk, self, line).open(), inline=True
+        )
+        verbs = [
+            done,
+            Verb(snooze, "snooze", ("S",), doing(answers.snooze), has_time, inline=True),
+            Verb("Snooze until…", "clock", ("Shift+S",), lambda line: SnoozeUntil(desk, self, line).open(), has_time),
+            Verb("Skip this time", "skip", ("K",), doing(answers.skip), has_time),
+            edit,
+            Verb("Pause", "pause", ("P",), doing(tasks.hold), lambda line: line.task.next_fire is not None),
+            Verb("Resume", "play", ("R",), doing(tasks.resume), lambda line: line.task.status == "paused", inline=True),
+            Verb("Cancel task", "close", ("Del", "Backspace"), doing(tasks.cancel), is_current, inline=True),
+        ]
+        self.rows.offer(verbs, tick=done, opens=edit)
