@@ -18,6 +18,7 @@ WHAT_I_CAN_DO = (
     "That does not read as a reminder, so nothing was saved. "
     "Try “remind me at 5pm to stretch”, “what reminders do I have?” or “snooze 20 minutes”."
 )
+STILL_OPEN = "My question is still open. Answer it, or say “never mind”."
 
 
 def named(task: Task) -> str:
@@ -41,13 +42,15 @@ def _what_changed(change: Change, context: Context) -> str:
     task = change.task
     name = named(task)
     following = f" Next: {moment(task.next_fire, context)}." if task.next_fire else ""
+    deadline = f" Due by {moment(task.deadline, context)}." if task.deadline else ""
     match change.verb:
         case "added" if task.next_fire is None:
             return f"Saved {name} under Anytime."
         case "added":
-            return f"Saved {name}: {schedule_of(task, context)}."
+            nagging = " It rings until you answer." if task.must_do else ""
+            return f"Saved {name}: {schedule_of(task, context)}.{deadline}{nagging}"
         case "moved":
-            return f"Moved {name} to {schedule_of(task, context)}."
+            return f"Moved {name} to {schedule_of(task, context) if task.next_fire else 'Anytime'}.{deadline}"
         case "snoozed" if change.until:
             return f"Snoozed {name} until {moment(change.until, context)}."
         case "done" | "skipped" if change.occurrence:
@@ -105,6 +108,16 @@ def whether_done(task: Task, latest: Message | None, context: Context) -> str:
     if done.astimezone(context.zone).date() != today and task.next_fire:
         return f"Not today: {name} was last done {moment(done, context)}.{following}"
     return f"Yes: {name} was done {moment(done, context)}.{following}"
+
+
+def how_it_went(task: Task, rung: Sequence[Message], context: Context) -> str:
+    """For days that are over."""
+    if not rung:
+        earlier = f" Last done {moment(task.last_done, context)}." if task.last_done else ""
+        return f"{named(task)} did not ring then.{earlier}"
+    fates = {"completed": "done", "skipped": "skipped"}
+    lines = [f"• {moment(each.due_at, context)}: {fates.get(each.state, 'not marked done')}" for each in rung]
+    return "\n".join([f"{named(task)} rang:", *lines[:MOST_LISTED], *_rest(len(lines) - MOST_LISTED)])
 
 
 def _brief(line: Line, context: Context) -> str:

@@ -70,8 +70,14 @@ class Conversation:
         if question and (answer := await self._as_answer(text, reading, question, context, choices)):
             return answer
         if reading.request:
-            return await self._requests.plan(Asked(text, reading, reading.request, context, choices))
-        return self._reminder(text, reading)
+            plan = await self._requests.plan(Asked(text, reading, reading.request, context, choices))
+        else:
+            plan = self._reminder(text, reading)
+        if question and not (plan.act or plan.question):
+            # A slip of the keys, or a look at the list, must not lose the reminder that waits for its time.
+            said = plan.text if reading.request else "I could not use that, so nothing was saved."
+            return replace(plan, text=f"{said}\n{replies.STILL_OPEN}", question=question)
+        return plan
 
     async def _as_answer(
         self, text: str, afresh: Reading, question: Question, context: Context, choices: Mapping[str, str]
