@@ -67,7 +67,11 @@ class Calls:
             called = self._adapters[name].validate_python(arguments)
         except ValidationError as error:
             raise BadInput(first_problem(error)[1]) from None
-        return await called
+        try:
+            return await called
+        except UnicodeEncodeError:
+            # A command line in another encoding, or an escape in JSON, can leave half a character in any string.
+            raise BadInput("That holds bytes that are not text.", "Write it in UTF-8.") from None
 
     async def as_json(self, value: object, *, words: bool = False) -> str:
         """In the zone of the call that gave the value."""

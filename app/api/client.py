@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,11 +10,12 @@ from urllib.parse import quote
 
 from app.base.errors import BadInput, KithError
 from app.base.home import Home
-from app.base.instance import announced, stored_token
+from app.base.instance import announced, is_locked, stored_token
 
 LOOPBACK = "127.0.0.1"
 MAX_CALL_BYTES = 128 * 2**20
 ANSWER_SECONDS = 3.0
+_LENGTH = re.compile(rb"\r\nContent-Length: (\d+)")
 
 
 class NotAnswering(KithError):
@@ -29,14 +31,19 @@ class Running(NamedTuple):
     def call(self, name: str, arguments: Mapping[str, object], *, words: bool = False) -> str:
         """Returns the JSON. It waits as long as the call takes, since a script may run for hours."""
         path = f"/call/{name}?zone={quote(own_zone())}{'&words' if words else ''}"
+        if len(request := json.dumps(arguments).encode()) > MAX_CALL_BYTES:
+            raise BadInput("That is too much for one call.", "Split it into parts.")
         try:
-            status, body = _exchange(self.port, path, stored_token(self.home), json.dumps(arguments).encode())
+            status, body = _exchange(self.port, path, stored_token(self.home), request)
         except (OSError, ValueError) as error:
             raise KithError("Kith stopped before it answered.", "Check whether it was done, and try again.") from error
         if status == 200:
             return body.decode()
+        if status == 401:
+            cause = f"{self.home.token} has changed since Kith started, or cannot be read."
+            raise KithError(cause, f"End process {self.pid}, and start Kith again.")
         problem = json.loads(body)["error"]
-        raise BadInput(problem) if status in (400, 404, 413) else KithError(problem)
+        raise BadInput(problem) if status in (400, 404) else KithError(problem)
 
 
 class AlreadyRunning(KithError):
@@ -48,7 +55,7 @@ class AlreadyRunning(KithError):
 def own_zone() -> str:
     """The zone that this process was given, if it was given one by name."""
     named = os.environ.get("TZ", "").removeprefix(":")
-    return "" if named.startswith("/") else named
+    return named.partition("/zoneinfo/")[2] if named.startswith("/") else named
 
 
 def find_engine(home: Home) -> Running | None:
@@ -59,6 +66,8 @@ def find_engine(home: Home) -> Running | None:
         health = json.loads(_exchange(instance.port, "/health", seconds=ANSWER_SECONDS)[1])
         return Running(home, *instance, health["mode"]) if health["pid"] == instance.pid else None
     except TimeoutError:
+        if not is_locked(home):
+            return None
         remedy = "End that process, and start Kith again."
         raise NotAnswering(f"Kith (process {instance.pid}) has stalled and does not answer.", remedy) from None
     except (OSError, ValueError, LookupError, TypeError):
@@ -86,4 +95,6 @@ def _exchange(
         connection.sendall(head.encode() + body)
         with connection.makefile("rb") as answer:
             headers, _, content = answer.read().partition(b"\r\n\r\n")
+    if (length := _LENGTH.search(headers)) and int(length[1]) != len(content):
+        raise ConnectionError("The answer was cut short.")
     return int(headers[9:12]), content

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from app.api.calls import Calls
 from app.api.client import AlreadyRunning, find_engine
 from app.api.server import Server
-from app.api.status import Coming, Mode, Status, status_of
+from app.api.status import Coming, Mode, Status, no_hotkey, status_of
 from app.base import schema
 from app.base.clock import SystemClock
 from app.base.database import StorageError
@@ -18,7 +18,7 @@ from app.base.events import Changed, WindowWanted
 from app.base.home import Home
 from app.base.instance import announce, ensure_token, lock_pauses, take_lock
 from app.base.logs import log_to_file
-from app.base.settings import Settings
+from app.base.settings import Settings, offer_settings
 from app.delivery.channel import Channel
 from app.engine import Engine
 
@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 async def own_home(home: Home, mode: Mode) -> AsyncIterator[None]:
     """Holds the lock. An engine with a user in front of it takes over from `kith serve`."""
     home.create()
+    offer_settings(home.config)
     pauses = lock_pauses(home)
     while not (lock := take_lock(home)):
         if other := await asyncio.to_thread(find_engine, home):
@@ -75,6 +76,8 @@ async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIt
     async def look() -> None:
         engine.events.publish(Changed())
 
+    if mode != "tray":
+        engine.health.register("hotkey", no_hotkey, slow=True)
     calls.register(status=status, quit=quit_, show=show, look=look)
     server = Server(calls, token=ensure_token(home), mode=mode, port=engine.settings.api.port)
     try:

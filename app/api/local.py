@@ -6,19 +6,20 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, nullcontext
 
 from app.api.calls import Calls
+from app.api.status import no_hotkey
 from app.base import schema
 from app.base.clock import SystemClock
 from app.base.errors import BadInput, KithError
-from app.base.health import Caution
 from app.base.home import Home
 from app.base.instance import lock_pauses, take_lock
 from app.base.logs import log_to_file
-from app.base.settings import Settings, load_settings
+from app.base.settings import Settings, load_settings, offer_settings
 from app.engine import Engine, usual_channels
 
 
 async def call_here(home: Home, name: str, arguments: Mapping[str, object], *, words: bool) -> str:
     home.create()
+    offer_settings(home.config)
     log_to_file(home, "commands")
     clock = SystemClock()
     engine = Engine(home, _settings(home, forgiving=name == "doctor"), clock, usual_channels(home))
@@ -61,10 +62,6 @@ def _prepare(engine: Engine) -> None:
 
 def _examine(engine: Engine) -> None:
     """The doctor reports a database that cannot be opened, where other commands stop at it."""
-
-    async def no_hotkey() -> str:
-        raise Caution("The hotkey works only while Kith runs in the tray.", "Start it with `kith`.")
-
     engine.health.register("hotkey", no_hotkey)
     try:
         _prepare(engine)

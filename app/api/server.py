@@ -84,12 +84,15 @@ class Server:
         return await self._respond(await self._calls.invoke("status", {}))
 
     async def _list(self, request: web.Request) -> web.Response:
-        wanted = {"limit": request.query.get("limit"), "tag": request.query.get("tag")}
+        query = request.query
+        wanted = {"limit": query.get("limit"), "tag": query.get("tag"), "built_in": query.get("all", False)}
         return await self._respond(await self._calls.invoke("tasks.list", wanted))
 
     async def _add(self, request: web.Request) -> web.Response:
         body = await _json_object(request, MAX_BODY_BYTES)
-        if body.keys() == {"text"}:
+        if "text" in body:
+            if len(body) > 1:
+                raise BadInput('"text" must be the only field.', 'To set others, send a task with a "description".')
             return await self._respond(await self._calls.invoke("remind", body))
         added = await self._calls.invoke("tasks.add", {"forms": [body]})
         assert isinstance(added, list)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from app import VERSION
-from app.base.health import Check
+from app.base.health import Caution, Check
 from app.engine import Engine
 
 Mode = Literal["tray", "terminal", "serve"]
@@ -36,6 +36,11 @@ class Status:
     paused: bool
     paused_until: datetime | None
     checks: list[Check]
+
+
+async def no_hotkey() -> str:
+    """The hotkey's check wherever there is no tray."""
+    raise Caution("The hotkey works only while Kith runs in the tray.", "Start it with `kith` on your desktop.")
 
 
 async def status_of(engine: Engine, *, mode: Mode | None = None, port: int | None = None) -> Status:

@@ -27,7 +27,7 @@ def announced(home: Home) -> Instance | None:
     try:
         found = json.loads(home.instance.read_bytes())
         instance = Instance(int(found["pid"]), int(found["port"]))
-    except (OSError, ValueError, LookupError, TypeError):
+    except (OSError, ValueError, LookupError, TypeError, OverflowError):
         return None
     return instance if 0 < instance.port < 2**16 else None
 
@@ -62,6 +62,12 @@ def take_lock(home: Home) -> "BaseFileLock | None":
     except Timeout:
         return None
     return lock
+
+
+def is_locked(home: Home) -> bool:
+    if lock := take_lock(home):
+        lock.release()
+    return lock is None
 
 
 def lock_pauses(home: Home) -> Iterator[float]:

@@ -1,18 +1,22 @@
 """`config.toml`. Each setting's type, default and help are declared here, once."""
 
+import json
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import time
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from app.base.chord import parse_chord
 from app.base.errors import BadInput
 from app.base.health import Caution
+from app.base.home import open_private
 from app.base.text import MEGABYTE, read_file
-from app.base.validation import AnyCase, did_you_mean, first_problem
+from app.base.validation import AnyCase, Whole, did_you_mean, first_problem
 
 MAX_FILE_BYTES = MEGABYTE
 _CLOCK_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d))?(?::00)?\s*(am|pm)?")
@@ -52,7 +56,7 @@ class Ui(Section):
 
 
 class Notify(Section):
-    snooze_minutes: int = Field(default=10, ge=1, le=1440, description="How long Snooze waits, from 1 to 1440.")
+    snooze_minutes: Whole = Field(default=10, ge=1, le=1440, description="How long Snooze waits, from 1 to 1440.")
 
 
 class Time(Section):
@@ -71,7 +75,7 @@ class Time(Section):
 
 
 class Api(Section):
-    port: int = Field(
+    port: Whole = Field(
         default=31337, ge=0, le=65535, description="The loopback port. If it is 0 or taken, any free one."
     )
 
@@ -81,6 +85,28 @@ class Settings(Section):
     notify: Notify = Field(default_factory=Notify)
     time: Time = Field(default_factory=Time)
     api: Api = Field(default_factory=Api)
+
+
+class Setting(NamedTuple):
+    name: str
+    default: str
+    """As it is written in TOML."""
+    help: str
+
+
+def every_setting() -> Iterator[Setting]:
+    for section_name, section in Settings():
+        for key, field in type(section).model_fields.items():
+            default = f"{field.default:%H:%M}" if isinstance(field.default, time) else field.default
+            yield Setting(f"{section_name}.{key}", json.dumps(default), field.description or "")
+
+
+def offer_settings(path: Path) -> None:
+    """Gives a new home a file to edit. All of it is comment, so that anything may be appended to it."""
+    # An existing file, or a folder that is read-only, is left alone.
+    with suppress(OSError), open(path, "x", encoding="utf-8", opener=open_private) as file:
+        file.write("# Kith's settings, with their defaults. Remove a # to change one, then restart Kith.\n")
+        file.writelines(f"\n## {each.help}\n# {each.name} = {each.default}\n" for each in every_setting())
 
 
 def load_settings(path: Path) -> Settings:
@@ -136,11 +162,10 @@ def _line_of(path: tuple[str, ...], text: str) -> int:
 
 
 def _unused(table: dict[str, Any], text: str) -> tuple[str, ...]:
-    defaults = Settings().model_dump()
-    known = tuple(f"{section}.{key}" for section, keys in defaults.items() for key in keys)
+    known = tuple(each.name for each in every_setting())
     given: list[tuple[str, ...]] = []
     for section, keys in table.items():
-        given += [(section, key) for key in keys] if section in defaults else [(section,)]
+        given += [(section, key) for key in keys] if section in Settings.model_fields else [(section,)]
     return tuple(
         f'Line {_line_of(path, text)}: "{name}" is not a setting of this release.{did_you_mean(name, known)}'
         for path in given[:50]

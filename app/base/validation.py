@@ -13,6 +13,16 @@ Limit = Annotated[int, Field(ge=0, le=10**9)] | None
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
+def _no_truth_value(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"it should be a number, not {str(value).lower()}.")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_no_truth_value)]
+"""pydantic alone would take true for 1."""
+
+
 def first_problem(error: ValidationError, *, known: tuple[str, ...] = ()) -> tuple[tuple[str, ...], str]:
     """The path of the first field at fault, and what is wrong with it. `known` names are offered for a typo."""
     problems = error.errors(include_url=False)
@@ -38,5 +48,13 @@ def _in_words(problem: dict[str, Any], field: str, known: tuple[str, ...]) -> st
             return f"{name}: {problem['ctx']['error']}"
         case "model_type" | "dict_type":
             return f"{name} should be an object with fields."
+        case "tuple_type" | "list_type":
+            return f"{name} should be a list."
+        case "string_too_long":
+            return (
+                f"{name} has {len(problem['input']):,} characters, and the limit is {problem['ctx']['max_length']:,}."
+            )
+        case "too_long":
+            return f"{name} has too many items: the limit is {problem['ctx']['max_length']:,}."
     given = one_line(repr(problem["input"]), width=SHOWN_VALUE_WIDTH)
     return f"{name}: {problem['msg']} (got {given})."

@@ -34,6 +34,10 @@ def main(argv: Sequence[str], desktop: Desktop) -> int:
         # The reader has all it wants, as in `kith inbox | head`. Python would complain again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        where = f" {error.filename}" if error.filename else ""
+        print(f"kith: The system refused{where}: {error.strerror or error}.", file=sys.stderr)
+        return 1
     return int(status or 0)
 
 

@@ -96,7 +96,7 @@ COMMANDS = (
     Command(
         "agenda",
         "tasks.agenda",
-        "List the coming fires in order",
+        "List the fires in order",
         (
             _with("--from", "an ISO 8601 date or time (default: now)", dest="start", metavar="T"),
             _with("--days", "how many days (default: 7)", type=_count, default=7, metavar="N"),
@@ -146,7 +146,10 @@ COMMANDS = (
 def build_parser(*, only: str | None = None) -> ArgumentParser:
     """If `only` names a command the others are left out, since building them all takes a tenth of a command's time."""
     parser = ArgumentParser(
-        "kith", description="With no command, Kith starts in the tray, or raises the one that runs."
+        "kith",
+        description="With no command, Kith starts in the tray, or raises the one that runs.",
+        # A shortened flag would stop working on the day that a second flag starts the same way.
+        allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"kith {VERSION}")
     parser.add_argument("--background", action="store_true", help="start in the tray and open no window")
@@ -159,7 +162,7 @@ def build_parser(*, only: str | None = None) -> ArgumentParser:
 def _add(parser: ArgumentParser, commands: tuple[Command, ...], *, dest: str) -> None:
     choices = parser.add_subparsers(dest=dest, metavar="COMMAND", required=dest != "command")
     for command in commands:
-        each = choices.add_parser(command.name, help=command.help, description=f"{command.help}.")
+        each = choices.add_parser(command.name, help=command.help, description=f"{command.help}.", allow_abbrev=False)
         for argument in command.arguments:
             each.add_argument(argument.name, **argument.options)
         if command.commands:

@@ -23,7 +23,7 @@ def start(session: Session, given: Namespace) -> None:
             from app.cli.terminal import run_in_terminal
 
             print(f"{lacking} Kith runs in this terminal.", file=sys.stderr, flush=True)
-            run_in_terminal(session.home)
+            run_in_terminal(session)
     except AlreadyRunning as running:
         if running.engine.mode != "tray" and not given.background:
             raise
@@ -36,7 +36,7 @@ def start(session: Session, given: Namespace) -> None:
 def serve(session: Session, given: Namespace) -> None:
     from app.cli.terminal import run_unattended
 
-    run_unattended(session.home)
+    run_unattended(session)
 
 
 def show(session: Session, given: Namespace) -> None:

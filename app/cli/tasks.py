@@ -17,7 +17,10 @@ _NOT_BLANK = re.compile(r"\S")
 
 
 def remind(session: Session, given: Namespace) -> None:
-    session.show(session.call("remind", text=text_of(given.text)), lambda task: f"{task['words']} [{task['id']}]")
+    text = text_of(given.text)
+    # In `kith remind me at 5 to stretch` the command is the sentence's first word.
+    sentence = f"remind {text}" if text.lower().startswith("me ") else text
+    session.show(session.call("remind", text=sentence), lambda task: f"{task['words']} [{task['id']}]")
 
 
 def add(session: Session, given: Namespace) -> None:

@@ -5,15 +5,15 @@ import os
 import sys
 import threading
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from contextlib import aclosing, redirect_stdout, suppress
 
 from app.api.host import hosted, own_home, prepared_engine, stop_on_signals
 from app.api.status import Mode
 from app.base.errors import KithError
-from app.base.home import Home
 from app.base.settings import load_settings
 from app.base.text import decoded, printable
 from app.base.work import Work
+from app.cli.session import Session
 from app.delivery.channel import Channel
 from app.delivery.channels.terminal import TerminalChannel
 from app.delivery.message import DESKTOP
@@ -27,28 +27,30 @@ LEAVING = ("quit", "exit")
 LONGEST_LINE_BYTES = 2**16
 
 
-def run_unattended(home: Home) -> None:
-    asyncio.run(_run(home, "serve", usual_channels(home)))
+def run_unattended(session: Session) -> None:
+    asyncio.run(_run(session, "serve", usual_channels(session.home)))
 
 
-def run_in_terminal(home: Home) -> None:
-    asyncio.run(
-        _run(home, "terminal", [TerminalChannel(), *(each for each in usual_channels(home) if each.name != DESKTOP)])
-    )
+def run_in_terminal(session: Session) -> None:
+    others = [each for each in usual_channels(session.home) if each.name != DESKTOP]
+    asyncio.run(_run(session, "terminal", [TerminalChannel(), *others]))
 
 
-async def _run(home: Home, mode: Mode, channels: list[Channel]) -> None:
-    stopping, talk = asyncio.Event(), Work()
+async def _run(session: Session, mode: Mode, channels: list[Channel]) -> None:
+    home, stopping, talk, output = session.home, asyncio.Event(), Work(), sys.stdout
     stop_on_signals(stopping)
     settings = load_settings(home.config)
-    async with own_home(home, mode):
-        engine = prepared_engine(home, settings, channels)
-        async with hosted(engine, mode, stopping):
-            print(GREETINGS[mode], file=sys.stderr, flush=True)
-            if mode == "terminal":
-                talk.spawn(_talk(engine, stopping))
-            await stopping.wait()
-            await talk.drain(seconds=0)
+    with redirect_stdout(sys.stderr if session.as_json else output):
+        async with own_home(home, mode):
+            engine = prepared_engine(home, settings, channels)
+            async with hosted(engine, mode, stopping):
+                if session.as_json:
+                    print(home.instance.read_text(), file=output, flush=True)
+                print(GREETINGS[mode], file=sys.stderr, flush=True)
+                if mode == "terminal":
+                    talk.spawn(_talk(engine, stopping))
+                await stopping.wait()
+                await talk.drain(seconds=0)
 
 
 async def _talk(engine: Engine, stopping: asyncio.Event) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from app.api.client import NotAnswering, find_engine
 from app.base.errors import BadInput
-from app.base.instance import announced, lock_pauses, take_lock
+from app.base.instance import announced, is_locked, lock_pauses
 from app.cli.messages import paused
 from app.cli.session import Json, Session
 from app.cli.table import short_time
@@ -85,9 +85,7 @@ def restore(session: Session, given: Namespace) -> None:
 def _has_let_go(session: Session, pid: int) -> bool:
     if (instance := announced(session.home)) and instance.pid != pid:
         return True
-    if lock := take_lock(session.home):
-        lock.release()
-    return lock is not None
+    return not is_locked(session.home)
 
 
 def _absolute(file: str | None) -> str | None:

@@ -12,8 +12,8 @@ from app.base.text import MEGABYTE
 from app.base.zones import iso, zone_from_key
 from app.cli.session import Json, Session, standard_input, text_of
 from app.cli.table import short_time
-from app.schedule.form import moment_from
 from app.schedule.here import Here, habits_of
+from app.schedule.moments import moment_from
 from app.when.read import read
 from app.when.reading import Context
 

@@ -1,6 +1,5 @@
 """A task as users and their scripts write it, checked at the edge."""
 
-import re
 from datetime import date, datetime, time, tzinfo
 from typing import Annotated, Any, Literal
 
@@ -17,10 +16,11 @@ from pydantic import (
 
 from app.base.database import new_id
 from app.base.errors import BadInput
-from app.base.text import one_line, printable
-from app.base.validation import AnyCase, first_problem
+from app.base.text import printable
+from app.base.validation import AnyCase, Whole, first_problem
 from app.base.zones import instant, wall, zone_named
 from app.delivery.message import Priority
+from app.schedule.moments import day_or_moment, on_day
 from app.schedule.task import DEFAULT_TIMEOUT_SECONDS, Notify, Script, Status, Task
 from app.when.reading import MAX_TEXT, Context
 from app.when.schedule import Manual, Once, Recurring, Schedule
@@ -28,32 +28,7 @@ from app.when.schedule import Manual, Once, Recurring, Schedule
 MAX_COMMAND = 8000
 MAX_TIMEOUT_SECONDS = 24 * 3600
 MAX_TAGS = 50
-YEARS = range(1971, 3000)
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-
-
-def day_or_moment(value: object) -> date | datetime:
-    """ISO 8601, to the millisecond."""
-    text = value.strip().upper() if isinstance(value, str) else ""
-    try:
-        read = date.fromisoformat(text) if _DAY.fullmatch(text) else datetime.fromisoformat(text)
-    except ValueError as error:
-        cause = "write it like 2027-03-01T09:00" if "isoformat" in str(error) else error
-        raise ValueError(f"{one_line(repr(value), width=40)} is not a time: {cause}.") from None
-    if read.year not in YEARS:
-        raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}.")
-    return read.replace(microsecond=read.microsecond // 1000 * 1000) if isinstance(read, datetime) else read
-
-
-def on_day(value: date | datetime, at: time) -> datetime:
-    return value if isinstance(value, datetime) else datetime.combine(value, at)
-
-
-def moment_from(text: str, zone: tzinfo) -> datetime:
-    try:
-        return instant(on_day(day_or_moment(text), time.min), zone)
-    except ValueError as error:
-        raise BadInput(str(error)) from None
+MAX_LABEL = 200
 
 
 def _words(text: str) -> str:
@@ -72,9 +47,29 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _lacking(what: str, *harmless: object) -> PlainValidator:
+    """For a field that this release cannot honour. A value that asks for what happens anyway is let through."""
+
+    def check(value: object) -> None:
+        if value not in harmless:
+            raise ValueError(f"this release has no {what}. Leave the field out.")
+
+    return PlainValidator(check)
+
+
+def _own_channel(name: object) -> object:
+    if name not in ("voice", "desktop"):
+        raise ValueError('this release has only the channels "voice" and "desktop".')
+    return name
+
+
+def _type_of(given: object) -> str:
+    return str(given.get("type")).strip().lower() if isinstance(given, dict) else ""
+
+
 Moment = Annotated[date | datetime, PlainValidator(day_or_moment)]
 Words = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(_words)]
-Label = Annotated[str, Field(max_length=200), AfterValidator(_words)]
+Label = Annotated[str, Field(max_length=MAX_LABEL), AfterValidator(_words)]
 Lines = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 
@@ -99,13 +94,20 @@ class ScheduleForm(_Form):
     follows_zone: bool = False
     cron: Lines = ()
     rrule: Lines = ()
-    every_seconds: int | None = None
+    every_seconds: Whole | None = None
     start: Moment | None = None
     until: Moment | None = None
-    count: int | None = None
+    count: Whole | None = None
     except_: Annotated[tuple[Moment, ...], BeforeValidator(_listed)] = Field((), alias="except")
     tz: str | None = Field(None, max_length=100)
     from_completion: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_on_the_clock(cls, given: Any) -> Any:
+        if (kind := _type_of(given)) in ("anchor", "window", "event", "after_task"):
+            raise ValueError(f'this release has no schedules of type "{kind}". Use "once", "recurring" or "manual".')
+        return given
 
     @model_validator(mode="after")
     def _fits_type(self) -> "ScheduleForm":
@@ -149,14 +151,14 @@ class ScheduleForm(_Form):
 class ActionForm(_Form):
     type: Annotated[Literal["notify", "script"], AnyCase] = "notify"
     message: Words | None = None
-    channel: Annotated[Literal["voice", "desktop"], AnyCase] | None = None
+    channel: Annotated[Literal["voice", "desktop"], BeforeValidator(_own_channel), AnyCase] | None = None
     command: Annotated[str, Field(max_length=MAX_COMMAND), AfterValidator(_command)] | None = None
-    timeout_seconds: int = Field(DEFAULT_TIMEOUT_SECONDS, ge=1, le=MAX_TIMEOUT_SECONDS)
+    timeout_seconds: Whole = Field(DEFAULT_TIMEOUT_SECONDS, ge=1, le=MAX_TIMEOUT_SECONDS)
 
     @model_validator(mode="before")
     @classmethod
     def _needs_no_model(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.get("type") == "prompt":
+        if _type_of(given) == "prompt":
             raise ValueError('a prompt needs a model, and this release connects to none. Use "notify" or "script".')
         return given
 
@@ -182,8 +184,15 @@ class TaskForm(_Form):
     respects_pause: bool = False
     must_do: bool = False
     deadline: Moment | None = None
-    max_lateness_seconds: int | None = Field(None, ge=0, le=10**9)
+    max_lateness_seconds: Whole | None = Field(None, ge=0, le=10**9)
     idempotency_key: Label | None = None
+    kind: Annotated[None, _lacking('kind of task but "reminder"', "reminder")] = None
+    private: Annotated[None, _lacking("private tasks, and would show and speak this one", False)] = None
+    gates: Annotated[None, _lacking("gates", [], {})] = None
+    completion: Annotated[None, _lacking("completion checks", {})] = None
+    escalation: Annotated[None, _lacking('escalation beyond "must_do"', [], {})] = None
+    pipeline: Annotated[None, _lacking("pipelines", {})] = None
+    subject: Annotated[None, _lacking("subjects", {})] = None
     # What a listing holds beyond that, so that its output can be added to another home.
     id: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,64}$")
     status: Annotated[Status, AnyCase] = "active"

@@ -1,0 +1,119 @@
+"""The pages in docs/ say what the program does."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from app.api import server
+from app.base import chord, settings
+from app.base.text import MEGABYTE
+from app.cli import parser, tasks, when
+from app.conversation import replies, requests
+from app.schedule import agenda, form, runner, script
+from app.schedule.tasks import MAX_AT_ONCE
+from app.voice.speaker import MAX_SPOKEN_CHARACTERS
+from app.when import limits
+from app.when.reading import MAX_TEXT
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def page(name):
+    return (DOCS / name).read_text("utf-8")
+
+
+def rows(text):
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines() if line.startswith("| ")]
+
+
+def fields_under(heading):
+    """The names in the first column of the table that follows."""
+    table = re.search(rf"{re.escape(heading)}.*?\|---[-|]*\n(.*?)\n\n", page("commands.md"), re.DOTALL)[1]
+    return {name for row in rows(table) for name in re.findall(r"`(\w+)`", row[0])}
+
+
+def usages(commands, words=("kith",)):
+    for command in commands:
+        if command.commands:
+            yield from usages(command.commands, (*words, command.name))
+        else:
+            yield " ".join([*words, command.name, *map(usage_of, command.arguments)]), command.help
+
+
+def usage_of(argument):
+    name, options = argument
+    value = options.get("metavar", name.lstrip("-").upper())
+    if name.startswith("--"):
+        return f"[{name}]" if "action" in options else f"[{name} {value}]"
+    return f"[{value}]" if options.get("nargs") in ("?", "*") else value
+
+
+def test_every_command_is_described_with_its_arguments():
+    described = {row[0].strip("`"): row[1] for row in rows(page("commands.md")) if re.match("`kith [a-z]", row[0])}
+    commands = dict(usages(parser.COMMANDS))
+
+    assert described.keys() == commands.keys()
+    assert [usage for usage, help_text in commands.items() if not described[usage].startswith(help_text)] == []
+    assert re.findall(r"`([a-z-]+)`", described["kith show WINDOW"]) == list(parser.WINDOWS)
+
+
+def test_every_command_has_its_help(alone):
+    for usage, help_text in usages(parser.COMMANDS):
+        words = re.match(r"kith((?: [a-z]+)+)", usage)[1].split()
+        assert help_text in " ".join(alone.says(*words, "--help").split())
+
+
+def test_the_example_can_be_added_and_every_field_is_described(served):
+    example = re.search(r"```json\n(.*?)```", page("commands.md"), re.DOTALL)[1]
+
+    task, _ = served.json("schedule", "add", "-", typed=example)
+
+    assert fields_under("### Task") == task.keys()
+    assert fields_under("| Field of `schedule`") == {name.rstrip("_") for name in form.ScheduleForm.model_fields}
+    assert fields_under("| Field of `action`") == form.ActionForm.model_fields.keys()
+    assert fields_under("### Reading") == served.json("when", "at 5pm stretch").keys()
+    assert fields_under("### Message") == served.json("notify", "hello").keys()
+    assert fields_under("### Status") == served.json("status").keys()
+
+
+def test_every_setting_is_described_with_its_default():
+    described = [row for row in rows(page("settings.md")) if re.fullmatch(r"`[a-z]+\.\w+`", row[0]) and len(row) == 3]
+
+    assert described == [[f"`{each.name}`", f"`{each.default}`", each.help] for each in settings.every_setting()]
+
+
+@pytest.mark.parametrize(
+    ("what", "numbers"),
+    {
+        "A sentence, a description or a message": [MAX_TEXT],
+        "A task file": [tasks.MAX_FILE_BYTES / MEGABYTE],
+        "Tasks added in one call": [MAX_AT_ONCE],
+        "The input of `when --batch`": [when.MAX_BATCH_BYTES / MEGABYTE],
+        "An HTTP body": [server.MAX_BODY_BYTES / MEGABYTE],
+        "`config.toml`": [settings.MAX_FILE_BYTES / MEGABYTE],
+        "`--limit`": [parser.MAX_LIMIT],
+        "Days of an agenda": [agenda.MAX_DAYS],
+        "Entries of an agenda": [agenda.MAX_ITEMS],
+        "The hotkey": [chord.MAX_LENGTH],
+        "Any time": [limits.FIRST_YEAR, limits.LAST_YEAR],
+        "`every_seconds`": [limits.MIN_INTERVAL_SECONDS, limits.MAX_INTERVAL_SECONDS],
+        "Lines in `cron` or `rrule`": [limits.MAX_LINES],
+        "One such line": [limits.MAX_LINE_LENGTH],
+        "`count`": [limits.MAX_COUNT],
+        "Entries in `except`": [limits.MAX_EXCEPTIONS],
+        "Entries in `tags`": [form.MAX_TAGS],
+        "A tag, `idempotency_key` or `created_by`": [form.MAX_LABEL],
+        "`command`": [form.MAX_COMMAND],
+        "`timeout_seconds`": [form.MAX_TIMEOUT_SECONDS],
+        "A script's output": [script.KEPT_OUTPUT_BYTES],
+        "Scripts running at once": [runner.SCRIPTS_AT_ONCE],
+        "Speech": [MAX_SPOKEN_CHARACTERS],
+        "Reminders listed in a reply": [replies.MOST_LISTED],
+        'Choices in "Which one?"': [requests.MOST_OFFERED],
+    }.items(),
+)
+def test_a_stated_limit_is_the_one_in_force(what, numbers):
+    stated = dict(rows(page("limits.md")))[what]
+
+    assert [int(number) for number in re.findall(r"\d+", stated.replace(",", ""))] == numbers
