@@ -5,7 +5,7 @@ import secrets
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -31,6 +31,7 @@ LOCKED_WAIT_SECONDS = 5.0
 WAL_LIMIT_BYTES = 4 * 2**20
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 ID_LENGTH = 10
+DAMAGE_REMEDY = "`kith doctor` names the backup to restore."
 Value = TypeVar("Value")
 
 metadata = MetaData(
@@ -88,6 +89,13 @@ class Transaction:
         """Publishes the event once this transaction is committed."""
         self.events.append(event)
 
+    def gathering(self, kind: type[Value]) -> Value:
+        """The one event of that kind that this transaction publishes, for its steps to add to."""
+        if not (found := [event for event in self.events if isinstance(event, kind)]):
+            self.emit(new := kind())
+            return new
+        return found[0]
+
 
 def connect(path: Path, *, durable: bool = True) -> sqlite3.Connection:
     """Never creates the file, so a database that has gone missing cannot come back empty."""
@@ -111,8 +119,9 @@ def engine_for(path: Path, *, durable: bool = True) -> Engine:
 
 
 @contextmanager
-def plain_errors(path: Path) -> Iterator[None]:
+def plain_errors(path: Path, *, written: Path | None = None) -> Iterator[None]:
     """Turns the failures that a user can do something about into errors that say what."""
+    written = written or path
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:
@@ -123,13 +132,14 @@ def plain_errors(path: Path) -> Iterator[None]:
                     f"The database is locked by another program ({path}).", "Close that program and try again."
                 ) from error
             case sqlite3.SQLITE_FULL:
-                raise StorageError(f"The disk is full ({path}).", "Free some space and try again.") from error
+                raise StorageError(f"The disk is full ({written}).", "Free some space and try again.") from error
             case sqlite3.SQLITE_IOERR | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 raise StorageError(
-                    f"{path} cannot be used: {cause}.", "Check that the disk is not full and that you may write there."
+                    f"{written} cannot be used: {cause}.",
+                    "Check that the disk is not full and that you may write there.",
                 ) from error
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                raise Damaged(f"{path} is damaged: {cause}.", "`kith doctor` names the backup to restore.") from error
+                raise Damaged(f"{path} is damaged: {cause}.", DAMAGE_REMEDY) from error
         raise
 
 
@@ -173,18 +183,39 @@ class Database:
         engine = engine_for(path, durable=durable)
         self._writer = _Lane(engine, "database-writer")
         self._reader = _Lane(engine, "database-reader")
+        self._backlog: list[Callable[[Transaction], object]] = []
+
+    @property
+    def behind(self) -> bool:
+        """Whether something waits for the next write that succeeds."""
+        return bool(self._backlog)
 
     async def write(self, change: Callable[[Transaction], Value]) -> Value:
         """All of the change is saved or none of it. Its events go out even if the caller stops waiting."""
         loop = asyncio.get_running_loop()
 
         def job() -> Value:
+            # An open connection would go on writing to a file that has been deleted.
+            if not self.path.exists():
+                raise Damaged(f"Kith's database, {self.path}, is missing.", DAMAGE_REMEDY)
+            earlier = list(self._backlog)
             with plain_errors(self.path), self._writer.transaction("BEGIN IMMEDIATE") as transaction:
+                for each in earlier:
+                    each(transaction)
                 value = change(transaction)
+            del self._backlog[: len(earlier)]
             loop.call_soon_threadsafe(self._publish, [*transaction.events, Changed()])
             return value
 
         return await self._writer.run(job)
+
+    async def record(self, change: Callable[[Transaction], object]) -> None:
+        """For what has happened already, and so cannot be refused: if need be it goes in with a later write."""
+        try:
+            await self.write(change)
+        except StorageError:
+            self._backlog.append(change)
+            self._events.publish(Changed())
 
     async def read(self, query: Callable[[Transaction], Value], *, urgent: bool = False) -> Value:
         """An urgent query must be quick. It uses the writer's thread, so that no long listing is ahead of it."""
@@ -201,7 +232,9 @@ class Database:
 
         def disconnected() -> Value:
             self._writer.disconnect()
-            return job()
+            value = job()
+            self._backlog.clear()
+            return value
 
         await self._reader.run(self._reader.disconnect)
         try:
@@ -211,6 +244,9 @@ class Database:
             self._events.publish(Changed())
 
     async def close(self) -> None:
+        if self.behind:
+            with suppress(StorageError):
+                await self.write(lambda _: None)
         await self._reader.close()
         await self._writer.close()
 

@@ -1,8 +1,11 @@
 """Time zones: finding them, and turning a time on the wall into an instant."""
 
 import os
+import sys
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
+from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 from app.base.errors import BadInput
@@ -28,9 +31,23 @@ def machine_zone() -> tzinfo:
     named = os.environ.get("TZ", "").removeprefix(":")
     if named and not named.startswith("/"):
         return zone_from_key(named)
-    import tzlocal
+    if sys.platform == "win32":
+        import tzlocal
 
-    return tzlocal.reload_localzone()
+        return tzlocal.reload_localzone()
+    return _zone_in_file(Path(named or "/etc/localtime"))
+
+
+def _zone_in_file(path: Path) -> tzinfo:
+    """Goes by the file alone, as the C library does. tzlocal raises when a stale /etc/timezone disagrees with it."""
+    _, linked, name = path.resolve().as_posix().rpartition("/zoneinfo/")
+    with suppress(BadInput):
+        if linked:
+            return zone_named(name.removeprefix("posix/"))
+    # A copy has no name. Its last line is the rule now in force, which tells it from another zone just as well.
+    with suppress(OSError, ValueError, IndexError, BadInput):
+        return zone_from_key(path.read_bytes().splitlines()[-1].decode("ascii"))
+    return zone_named("UTC")
 
 
 @cache

@@ -11,6 +11,7 @@ from app.base.database import Damaged, Database
 from app.base.errors import BadInput
 from app.base.health import Caution
 from app.base.home import Home
+from app.schedule import store
 from app.schedule.claim import hold_scripts_due
 from app.schedule.runner import Runner
 from app.schedule.task import Task, Upkeep
@@ -21,7 +22,6 @@ JOB = "backup"
 DAILY = timedelta(days=1)
 # Long enough for a new home to hold something worth keeping.
 FIRST_AFTER = timedelta(hours=1)
-_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,11 @@ class Backups:
         return Restored(file, previous)
 
     async def check(self) -> str:
-        return await asyncio.to_thread(self._check)
+        found = await asyncio.to_thread(self._check)
+        if (daily := await self._database.read(lambda tx: store.find(tx, JOB))) and daily.failures:
+            remedy = f"Check that there is room in {self._home.backups}, then run `kith schedule run {JOB}`."
+            raise Caution("The database is sound, but the last daily backup failed.", remedy)
+        return found
 
     def _save(self, file: Path | None) -> Path:
         if file is None:
@@ -74,7 +78,7 @@ class Backups:
             file /= f"kith-{self._clock.now().strftime(backups.STAMP)}.db"
         if not file.parent.is_dir():
             raise BadInput(f"There is no folder {file.parent}.", "Create it first.")
-        if file.exists() and (file.samefile(self._home.database) or not _may_replace(file)):
+        if file.exists() and not (file.is_file() and (not file.stat().st_size or backups.is_backup(file))):
             raise BadInput(f"{file} exists and is not a backup, so it was left alone.", "Choose another name.")
         backups.copy_database(self._home.database, file)
         return file
@@ -89,8 +93,3 @@ class Backups:
         if backups.newest_sound_backup(self._home) != made[0]:
             raise Caution(f"The database is sound, but the backup {made[0]} is not.", "Make one with `kith backup`.")
         return f"Sound. The newest backup is {made[0].name}."
-
-
-def _may_replace(file: Path) -> bool:
-    with file.open("rb") as existing:
-        return existing.read(len(_SQLITE_HEADER)) in (b"", _SQLITE_HEADER)

@@ -12,6 +12,22 @@ from app.delivery.message import DESKTOP, VOICE
 from app.engine import Engine
 
 
+def once(at, **fields):
+    return {"type": "once", "at": at, **fields}
+
+
+def cron(line, **fields):
+    return {"type": "recurring", "cron": line, **fields}
+
+
+def every(minutes, **fields):
+    return {"type": "recurring", "every_seconds": minutes * 60, **fields}
+
+
+def script(command, **fields):
+    return {"type": "script", "command": command, **fields}
+
+
 class Witness(Channel):
     """`heard` holds every announcement, and `showing` those that were not withdrawn. Set `error` to make it fail."""
 
@@ -112,6 +128,24 @@ class VirtualKith:
         *_, announcement = self.screen.showing.values()
         next(button for button in announcement.buttons if button.label == label).press()
         await self.engine.settled()
+
+    async def rings(self):
+        """When each message in the inbox was sent, on the wall and with its offset, oldest first."""
+        sent = [message.sent_at.astimezone(self.clock.zone()) for message in reversed(await self.inbox())]
+        return [at.isoformat(timespec="minutes") for at in sent]
+
+    async def next_fire(self, task):
+        await self.engine.settled()
+        at = (await self.engine.tasks.get(task.id)).next_fire
+        return at and self.on_the_wall(at)
+
+    async def log(self, task):
+        """Oldest first."""
+        await self.engine.settled()
+        return [entry.kind for entry in reversed(await self.engine.tasks.log(task.id))]
+
+    async def check(self, name):
+        return next(check for check in await self.engine.health.check(thorough=False) if check.name == name)
 
     async def inbox(self):
         """Newest first."""
