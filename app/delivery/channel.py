@@ -51,6 +51,9 @@ class Channel(ABC):
     async def warm_up(self) -> None:
         """Does ahead of the first announcement whatever would make it late."""
 
+    async def watch(self, back: Callable[[], None]) -> None:
+        """From now on calls `back` whenever it learns that it can deliver again."""
+
     def register_check(self, health: Health) -> None:
         """For a channel that can be tested without disturbing the user."""
 

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import product
 
 from app.base.clock import Clock
-from app.base.database import Database, StorageError, Transaction
+from app.base.database import Database, Transaction
 from app.base.errors import KithError, Unavailable
 from app.base.events import Events, WindowWanted
 from app.base.work import Work
@@ -43,10 +43,11 @@ class Dispatcher:
         self._channels = {channel.name: channel for channel in channels}
         self._offers: list[Offer] = []
         self._under_way: dict[asyncio.Task[None], Bundle] = {}
+        self._digests: dict[str, set[str]] = {}
         self._trouble: dict[str, KithError] = {}
         self._listening = False
         self.work = Work()
-        events.subscribe(Queued, lambda event: self._send(event.parcels))
+        events.subscribe(Queued, lambda event: self._send(list(event.parcels.values())))
         events.subscribe(Settled, lambda event: self._withdraw(event.message_ids))
         events.subscribe(Hushed, lambda _: self._cancel(lambda parcel: parcel.channel == VOICE))
 
@@ -59,6 +60,7 @@ class Dispatcher:
 
     async def warm_up(self) -> None:
         for channel in self._channels.values():
+            await _quietly(channel.watch(partial(self._retry, channel.name)))
             await _quietly(channel.warm_up())
 
     async def delivered(self, message_id: str, channel: str) -> None:
@@ -86,19 +88,25 @@ class Dispatcher:
         for channel in self._channels.values():
             await _quietly(channel.close())
 
+    def _retry(self, channel: str) -> None:
+        if self._listening:
+            self.work.spawn(self._database.record(lambda tx: outbox.retry_failed(tx, channel, self._clock.now())))
+
     def _send(self, parcels: Sequence[Parcel]) -> None:
+        # Nags that come faster than they can be spoken must not pile up.
+        spoken = {parcel.message.id for parcel in parcels if parcel.channel == VOICE}
+        self._cancel(lambda parcel: parcel.channel == VOICE and parcel.message.id in spoken)
         for name in dict.fromkeys(parcel.channel for parcel in parcels):
             for bundle in wording.bundled([parcel for parcel in parcels if parcel.channel == name]):
+                if len(bundle) > 1 and name != VOICE:
+                    self._digests[wording.digest_key(bundle)] = {parcel.message.id for parcel in bundle}
                 job = self.work.spawn(self._deliver(bundle))
                 self._under_way[job] = bundle
                 job.add_done_callback(self._under_way.pop)
 
     async def _deliver(self, bundle: Bundle) -> None:
         results = await self._reach(bundle[0].channel, self._announcement(bundle))
-        try:
-            await self._database.write(lambda tx: self._record(tx, bundle, *results))
-        except StorageError as error:
-            log.warning("A delivery could not be recorded, and will be made again at the next start: %s", error)
+        await self._database.record(lambda tx: self._record(tx, bundle, *results))
 
     async def _reach(self, name: str, announcement: Announcement) -> tuple[Delivery, Delivery | None]:
         """The result on that channel, and on the one that stands in for it if that was needed."""
@@ -129,10 +137,9 @@ class Dispatcher:
             outbox.hand_over(tx, bundle, stand_in)
         reached = "delivered" in (result.status, stand_in and stand_in.status)
         fleeting = result.channel not in self._channels or self._channels[result.channel].fleeting
-        waits = RETRY_AFTER[:FLEETING_RETRIES] if fleeting else RETRY_AFTER
-        attempts = bundle[0].attempts
-        retries = not reached and result.status == "failed" and attempts < len(waits)
-        retry_at = self._clock.now() + waits[attempts] if retries else None
+        attempts = min(parcel.attempts for parcel in bundle)
+        retries = not reached and result.status == "failed" and not (fleeting and attempts >= FLEETING_RETRIES)
+        retry_at = self._clock.now() + RETRY_AFTER[min(attempts, len(RETRY_AFTER) - 1)] if retries else None
         outbox.record(tx, bundle, result, owed=retries or not (reached or fleeting), retry_at=retry_at)
 
     def _announcement(self, bundle: Bundle) -> Announcement:
@@ -158,6 +165,7 @@ class Dispatcher:
         settled = set(keys)
         self._cancel(lambda parcel: parcel.message.id in settled and parcel.channel == VOICE)
         arriving = [job for job, bundle in self._under_way.items() if bundle[0].message.id in settled]
+        keys = [*keys, *self._answered_digests(settled)]
 
         async def take_down() -> None:
             if arriving:
@@ -166,6 +174,14 @@ class Dispatcher:
                 await _quietly(channel.withdraw(key))
 
         self.work.spawn(take_down())
+
+    def _answered_digests(self, settled: set[str]) -> list[str]:
+        for waiting in self._digests.values():
+            waiting -= settled
+        answered = [key for key, waiting in self._digests.items() if not waiting]
+        for key in answered:
+            del self._digests[key]
+        return answered
 
     def _cancel(self, unwanted: Callable[[Parcel], bool]) -> None:
         for job, bundle in self._under_way.items():

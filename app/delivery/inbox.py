@@ -19,7 +19,8 @@ _OPEN = messages.c.state == "open"
 _REMINDER = messages.c.kind == "reminder"
 _RINGS = messages.c.ring_again_at.is_not(None)
 _NEXT_RING = select(func.min(messages.c.ring_again_at)).where(_RINGS)
-_LAST_NAG = select(messages.c.ring_again_at).where(_RINGS, messages.c.must_do, messages.c.state != "snoozed")
+_NAGS = messages.c.state != "snoozed"
+_LAST_NAG = select(messages.c.ring_again_at).where(_RINGS, _NAGS)
 _LAST_NAG = _LAST_NAG.order_by(messages.c.ring_again_at.desc()).limit(1)
 _SET_STATE = update(messages).where(messages.c.id == bindparam("which"))
 # SQLite limits the number of values in one statement.
@@ -87,10 +88,22 @@ def snooze(tx: Transaction, message: Message, until: datetime) -> None:
     outbox.withdraw(tx, [message])
 
 
+def insist(tx: Transaction, live: Sequence[Message], now: datetime, *, must_do: bool) -> None:
+    """Makes reminders that have rung start to nag, or stop."""
+    nag = now + NAG_EVERY if must_do else None
+    put_back(
+        tx,
+        [
+            replace(each, must_do=must_do, ring_again_at=nag if each.state == "open" else each.ring_again_at)
+            for each in live
+        ],
+    )
+
+
 def put_back(tx: Transaction, as_they_were: Sequence[Message]) -> None:
     """Gives each stored message the state of its copy."""
     rows = [
-        {"which": each.id, "state": each.state, "ring_again_at": each.ring_again_at, "closed_at": each.closed_at}
+        {"which": each.id} | {name: getattr(each, name) for name in ("state", "ring_again_at", "closed_at", "must_do")}
         for each in as_they_were
     ]
     tx.execute_many(_SET_STATE, rows)
@@ -106,7 +119,7 @@ def next_wake(tx: Transaction, now: datetime) -> datetime | None:
 def wake(tx: Transaction, now: datetime) -> None:
     """Delivers again what was snoozed until now, what must be done and is not, and what failed."""
     # A nag further off than its interval means that the clock was set back.
-    stranded = (messages.c.ring_again_at > now + NAG_EVERY) & (messages.c.state != "snoozed")
+    stranded = (messages.c.ring_again_at > now + NAG_EVERY) & _NAGS
     rows = tx.execute(select(messages).where(_RINGS, or_(messages.c.ring_again_at <= now, stranded))).all()
     again, parcels = [], []
     for row in sorted(rows, key=lambda row: row.seq):
@@ -116,6 +129,12 @@ def wake(tx: Transaction, now: datetime) -> None:
     put_back(tx, again)
     outbox.queue(tx, parcels, now)
     outbox.retry_due(tx, now)
+
+
+def recover(tx: Transaction, now: datetime) -> None:
+    """For a start: what is owed goes out again, and what must be done returns to the screen at once."""
+    outbox.retry_all(tx, now)
+    tx.execute(update(messages).where(_RINGS, _NAGS).values(ring_again_at=now))
 
 
 def forget(tx: Transaction, task_ids: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """What is said, and what became of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -55,7 +55,10 @@ class Parcel:
 
 @dataclass(frozen=True, slots=True)
 class Queued:
-    parcels: tuple[Parcel, ...]
+    """All that one transaction sends, so that what was missed in different ways still makes one digest."""
+
+    parcels: dict[tuple[str, str], Parcel] = field(default_factory=dict)
+    """By the message's id and the channel."""
 
 
 @dataclass(frozen=True, slots=True)

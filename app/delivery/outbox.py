@@ -1,7 +1,7 @@
 """Which channel owes which message, kept on disk so that a crash forgets no delivery."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, bindparam, case, func, select, update
 from sqlalchemy.dialects.sqlite import insert
@@ -11,8 +11,14 @@ from app.delivery.message import MISSED_AFTER, VOICE, Delivery, Message, Parcel,
 from app.delivery.quiet import quiet_at
 from app.delivery.tables import deliveries, message_of, messages
 
+STALE_SPEECH = timedelta(minutes=10)
 _UPSERT = insert(deliveries).prefix_with("OR REPLACE")
 _OF_MESSAGE = deliveries.c.message_id == bindparam("message")
+_GIVEN_UP = {
+    "status": case((deliveries.c.status == "pending", "withdrawn"), else_=deliveries.c.status),
+    "owed_since": None,
+    "retry_at": None,
+}
 _NEXT_RETRY = select(func.min(deliveries.c.retry_at)).where(deliveries.c.retry_at.is_not(None))
 
 
@@ -21,14 +27,13 @@ def queue(tx: Transaction, parcels: Sequence[Parcel], now: datetime) -> None:
     if not parcels:
         return
     speechless = quiet_at(tx, now).speechless
-    rows, leaving = [], []
+    rows, leaving = [], tx.gathering(Queued).parcels
     for parcel in parcels:
         muted = speechless and parcel.channel == VOICE
         rows.append(_row(parcel, Delivery(parcel.channel, "muted" if muted else "pending"), None if muted else now))
         if not muted:
-            leaving.append(parcel)
+            leaving[parcel.message.id, parcel.channel] = parcel
     tx.execute_many(_UPSERT, rows)
-    tx.emit(Queued(tuple(leaving)))
 
 
 def record(
@@ -51,7 +56,7 @@ def record(
 
 
 def hand_over(tx: Transaction, parcels: Sequence[Parcel], result: Delivery) -> None:
-    """Notes that a channel which stands in for the parcels' own has delivered them."""
+    """Notes how it went on the channel that stands in for the parcels' own."""
     kept = [parcel for parcel in parcels if tx.execute(select(messages.c.seq).filter_by(id=parcel.message.id)).first()]
     tx.execute_many(_UPSERT, [_row(parcel, result, None) for parcel in kept])
 
@@ -59,9 +64,12 @@ def hand_over(tx: Transaction, parcels: Sequence[Parcel], result: Delivery) -> N
 def withdraw(tx: Transaction, settled: Sequence[Message]) -> None:
     if not settled:
         return
-    status = case((deliveries.c.status == "pending", "withdrawn"), else_=deliveries.c.status)
-    statement = update(deliveries).where(_OF_MESSAGE).values(status=status, owed_since=None, retry_at=None)
+    statement = update(deliveries).where(_OF_MESSAGE).values(_GIVEN_UP)
     tx.execute_many(statement, [{"message": message.id} for message in settled])
+    leaving = tx.gathering(Queued).parcels
+    for message in settled:
+        for channel in message.channels:
+            leaving.pop((message.id, channel), None)
     tx.emit(Settled(tuple(message.id for message in settled)))
 
 
@@ -74,7 +82,16 @@ def retry_due(tx: Transaction, now: datetime) -> None:
     _requeue(tx, deliveries.c.retry_at <= now, now)
 
 
+def retry_failed(tx: Transaction, channel: str, now: datetime) -> None:
+    """Without waiting out the back-off, for a channel that is known to work again."""
+    failed = deliveries.c.owed_since.is_not(None) & (deliveries.c.status != "pending")
+    _requeue(tx, failed & (deliveries.c.channel == channel), now)
+
+
 def retry_all(tx: Transaction, now: datetime) -> None:
+    """For a start. Speech that was cut off long ago would now come out of nowhere, and is dropped."""
+    stale = (deliveries.c.owed_since < now - STALE_SPEECH) & (deliveries.c.channel == VOICE)
+    tx.execute(update(deliveries).where(stale).values(_GIVEN_UP))
     _requeue(tx, deliveries.c.owed_since.is_not(None), now)
 
 

@@ -31,6 +31,10 @@ def announcement(bundle: Sequence[Parcel], *, now: datetime, zone: tzinfo) -> An
     return _single(bundle[0], now, zone) if len(bundle) == 1 else _digest(bundle)
 
 
+def digest_key(bundle: Sequence[Parcel]) -> str:
+    return f"digest-{bundle[0].message.id}"
+
+
 def _single(parcel: Parcel, now: datetime, zone: tzinfo) -> Announcement:
     message = parcel.message
     first, _, rest = printable(message.text).strip().partition("\n")
@@ -66,5 +70,4 @@ def _digest(bundle: Sequence[Parcel]) -> Announcement:
         lines.append(f"and {len(bundle) - DIGEST_LINES:,} more")
     spoken = f"While you were away, you missed {many}." if bundle[0].late else f"You have {many}."
     urgent = any(parcel.message.priority == "high" for parcel in bundle)
-    key = f"digest-{bundle[0].message.id}"
-    return Announcement(key, title, "\n".join(lines), spoken, "high" if urgent else "medium", stays=True)
+    return Announcement(digest_key(bundle), title, "\n".join(lines), spoken, "high" if urgent else "medium", stays=True)

@@ -3,20 +3,23 @@
 import asyncio
 import html
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from app.base.errors import KithError, Unavailable
 from app.base.health import Health
+from app.base.work import Work
 from app.delivery.channel import Announcement, Button, Channel
+from app.delivery.channels.service_watch import watch_service
 from app.delivery.message import DESKTOP
 from resources import ICONS
 
 if TYPE_CHECKING:
     from desktop_notifier import DesktopNotifier, Notification
 
-CONFIRM_SECONDS = 2.0
+CONFIRM_SECONDS = 4.0
 UNTIL_DISMISSED, SYSTEM_DEFAULT = 0, -1
 REMEDY = "Start your desktop's notification service, or allow Kith in its settings."
 
@@ -29,7 +32,11 @@ class NotificationChannel(Channel):
         self._needs_buttons = needs_buttons
         self._notifier: DesktopNotifier | None = None
         self._connecting = asyncio.Lock()
-        self._with_buttons: set[str] = set()
+        self._showing: dict[str, Announcement] = {}
+        self._lost: dict[str, Announcement] = {}
+        """Those that were on screen when the service went away."""
+        self._stop_watching: Callable[[], None] | None = None
+        self._work = Work()
 
     async def deliver(self, announcement: Announcement) -> None:
         confirmed = asyncio.Event()
@@ -40,20 +47,46 @@ class NotificationChannel(Channel):
                 # Sending returns an id even when it failed.
                 await notifier.send_notification(self._notification(announcement, confirmed))
         if not confirmed.is_set():
+            self._forget_broken_bus()
             raise KithError("The notification service did not confirm the notification.", REMEDY)
-        if announcement.buttons:
-            self._with_buttons.add(announcement.key)
+        if announcement.stays:
+            self._showing[announcement.key] = announcement
 
     async def withdraw(self, key: str) -> None:
+        self._showing.pop(key, None)
+        self._lost.pop(key, None)
         if self._notifier and key in await self._notifier.get_current_notifications():
-            # The service may have restarted, and forgotten it.
-            with suppress(KeyError, TimeoutError):
+            # The user may close it at this very moment, and the bus may be gone.
+            with suppress(KeyError, OSError, EOFError):
                 await asyncio.wait_for(self._notifier.clear(key), CONFIRM_SECONDS)
-        self._with_buttons.discard(key)
+
+    async def watch(self, back: Callable[[], None]) -> None:
+        def changed(*, went: bool, came: bool) -> None:
+            self._work.spawn(self._service_changed(went=went, came=came))
+            if came:
+                back()
+
+        if sys.platform == "linux":
+            self._stop_watching = await watch_service(changed, seconds=CONFIRM_SECONDS)
+
+    async def _service_changed(self, *, went: bool, came: bool) -> None:
+        """A new service numbers its notifications afresh, so the old numbers would now close the wrong ones."""
+        if went and (notifier := self._notifier):
+            current = await notifier.get_current_notifications()
+            self._lost |= {key: each for key, each in self._showing.items() if key in current}
+            self._notifier, self._showing = None, {}
+            _disconnect(notifier)
+        for key in list(self._lost) if came else ():
+            if announcement := self._lost.get(key):
+                with suppress(KithError):
+                    await self.deliver(announcement)
 
     async def close(self) -> None:
         """Nobody will hear the buttons now. Their reminders stay open, and show as overdue."""
-        await asyncio.gather(*map(self.withdraw, list(self._with_buttons)))
+        if self._stop_watching:
+            self._stop_watching()
+        await self._work.drain(seconds=0)
+        await asyncio.gather(*(self.withdraw(key) for key, each in self._showing.items() if each.buttons))
         if self._notifier:
             _disconnect(self._notifier)
             self._notifier = None
@@ -72,6 +105,10 @@ class NotificationChannel(Channel):
     async def warm_up(self) -> None:
         with suppress(KithError, TimeoutError):
             await asyncio.wait_for(self._connected(), CONFIRM_SECONDS)
+
+    def _forget_broken_bus(self) -> None:
+        if self._notifier and (bus := getattr(self._notifier._backend, "bus", None)) and not bus.connected:
+            self._notifier = None
 
     async def _connected(self) -> "DesktopNotifier":
         async with self._connecting:
