@@ -2,7 +2,7 @@
 
 import asyncio
 import heapq
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from itertools import islice, takewhile
@@ -14,9 +14,9 @@ from app.base.validation import Limit
 from app.base.zones import instant, wall
 from app.delivery import inbox
 from app.delivery.message import Message
-from app.schedule import store
-from app.schedule.form import moment_from
+from app.schedule import runs, store
 from app.schedule.here import Here
+from app.schedule.moments import moment_from
 from app.schedule.plan import MOMENT
 from app.schedule.store import SELECT_TASKS, USERS_OWN, tasks
 from app.schedule.task import Task
@@ -55,14 +55,15 @@ class Agenda:
         coming = tasks.c.next_fire < until
         relevant = coming if since >= now else tasks.c.status.in_(["active", "completed"])
 
-        def read(tx: Transaction) -> tuple[list[Task], list[Message]]:
-            return store.fetch(tx, SELECT_TASKS.where(USERS_OWN, relevant)), inbox.snoozed(tx)
+        def read(tx: Transaction) -> tuple[list[Task], list[Message], Mapping[str, set[datetime]]]:
+            taken = runs.taken(tx, coming, since=tasks.c.next_fire)
+            return store.fetch(tx, SELECT_TASKS.where(USERS_OWN, relevant)), inbox.snoozed(tx), taken
 
-        found, snoozed = await self._database.read(read)
+        found, snoozed, taken = await self._database.read(read)
         again = [Item(each.ring_again_at, each.text, each.task_id or "") for each in snoozed if each.ring_again_at]
 
         def merge() -> list[Item]:
-            streams = [_items(task, since, now, zone) for task in found]
+            streams = [_items(task, since, now, zone, taken.get(task.id, ())) for task in found]
             merged = heapq.merge(sorted(item for item in again if item.at >= since), *streams)
             wanted = MAX_ITEMS + 1 if limit is None else min(limit, MAX_ITEMS + 1)
             return list(islice(takewhile(lambda item: item.at < until, merged), wanted))
@@ -73,7 +74,7 @@ class Agenda:
         return items
 
 
-def _items(task: Task, since: datetime, now: datetime, zone: tzinfo) -> Iterator[Item]:
+def _items(task: Task, since: datetime, now: datetime, zone: tzinfo, taken: Container[datetime]) -> Iterator[Item]:
     """The past follows the schedule. The future starts at the next fire, which a snooze or an early Done has moved."""
     past_ends = min(now, task.next_fire or task.changed_at + MOMENT)
     if since < past_ends:
@@ -83,4 +84,5 @@ def _items(task: Task, since: datetime, now: datetime, zone: tzinfo) -> Iterator
         if task.next_fire >= since:
             yield Item(task.next_fire, task.description, task.id)
         for at in fires(task.schedule, after=max(task.next_fire, since - MOMENT), zone=zone):
-            yield Item(at, task.description, task.id)
+            if at not in taken:
+                yield Item(at, task.description, task.id)

@@ -109,7 +109,8 @@ def _close(tx: Transaction, target: _Target, verb: Verb) -> Change:
         inbox.close(tx, [target.message], "completed" if verb == "done" else "skipped", now)
     elif occurrence := task.next_fire:
         runs.claim(tx, [Run(task.id, occurrence, "done early" if verb == "done" else "skipped", now)])
-        task = planned(task, after=max(occurrence, now), now=now, zone=target.zone)
+        taken = runs.taken_ahead(tx, task.id, now)
+        task = planned(task, after=max(occurrence, now), now=now, zone=target.zone, taken=taken)
     else:
         task = replace(task, status="completed")
     if verb == "done" and _restarts(before) and isinstance(task.schedule, Recurring):
@@ -158,8 +159,9 @@ def _snooze(tx: Transaction, target: _Target, wait: datetime | timedelta) -> Cha
         return Change("snoozed", task, task, until, (target.message,))
     until = wait if isinstance(wait, datetime) else max(task.next_fire or target.now, target.now) + wait
     repeats = isinstance(task.schedule, Recurring)
-    # One that is brought forward must not ring at its old time too.
-    replaced = task.next_fire if repeats and task.next_fire and until < task.next_fire else None
+    # It must not ring at its old time too, as it would if it came forward or the clock went back.
+    replaced = task.next_fire if repeats and task.next_fire != until else None
+    runs.release_one(tx, task.id, until)
     runs.claim(tx, [Run(task.id, replaced, "skipped", target.now)] if replaced else [])
     moved = replace(task, schedule=task.schedule if repeats else Once(until), next_fire=until, planned_in=None)
     return Change("snoozed", moved, task, until, occurrence=replaced)

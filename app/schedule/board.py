@@ -111,7 +111,7 @@ class Board:
 
 
 def _past_deadline(now: datetime) -> ColumnElement[bool]:
-    return (tasks.c.deadline < now) & tasks.c.last_done.is_(None)
+    return (tasks.c.deadline <= now) & tasks.c.last_done.is_(None)
 
 
 def _placing(now: datetime, zone: tzinfo) -> tuple[ColumnElement[int], ColumnElement[datetime]]:
@@ -149,6 +149,6 @@ def _glance(tx: Transaction, now: datetime) -> Glance:
     coming = [(at, text) for at, text in tx.execute(firing.order_by(tasks.c.next_fire).limit(COMING_SHOWN))]
     coming += [(each.ring_again_at, each.text) for each in snoozed if each.ring_again_at]
     quiet = quiet_at(tx, now)
-    deadline = tx.execute(select(func.min(tasks.c.deadline)).where(tasks.c.deadline >= now)).scalar()
+    deadline = tx.execute(select(func.min(tasks.c.deadline)).where(tasks.c.deadline > now)).scalar()
     changes_at = min(filter(None, (deadline, quiet.paused_until)), default=None)
     return Glance(overdue, tuple(sorted(coming)[:COMING_SHOWN]), quiet, changes_at)

@@ -46,7 +46,7 @@ def undo(tx: Transaction, change: Change, now: datetime) -> None:
     store.save(tx, [change.before])
     inbox.put_back(tx, change.messages)
     if change.occurrence:
-        runs.release(tx, change.task.id, since=change.occurrence)
+        runs.release_one(tx, change.task.id, change.occurrence)
     journal.record(tx, Entry(now, "undone", change.task.id, change.verb))
 
 

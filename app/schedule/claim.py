@@ -1,7 +1,7 @@
 """Claim, then act: the transactions in which a task fires, and in which a script's run ends."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 
@@ -23,6 +23,7 @@ from app.when.summary import length_in_words
 log = logging.getLogger(__name__)
 
 PAUSED_AFTER_FAILURES = 5
+TRIED_AGAIN_SOON = timedelta(hours=1)
 _RANK = {"high": 0, "medium": 1, "low": 2}
 _DUE = store.SELECT_TASKS.where(store.tasks.c.next_fire <= bindparam("now", None)).order_by(store.tasks.c.next_fire)
 
@@ -50,11 +51,12 @@ def claim_due(tx: Transaction, now: datetime, zone: tzinfo) -> list[Started]:
     if not rows:
         return []
     paused, busy = quiet_at(tx, now).paused, {run.task_id for run in runs.running(tx)}
+    taken = runs.taken(tx, store.tasks.c.next_fire <= now, since=store.tasks.c.next_fire)
     due = []
     for row in rows:
         try:
             task = store.task_of(row)
-            due.append(_occurrence(task, now, zone, paused=paused, busy=task.id in busy))
+            due.append(_occurrence(task, now, zone, taken[task.id], paused=paused, busy=task.id in busy))
         except Exception:
             set_aside(tx, row.id, row.description, now)
     return _fire(tx, sorted(due, key=lambda each: _RANK[each.task.priority]), now)
@@ -89,8 +91,9 @@ def finish(tx: Transaction, started: Started, outcome: Outcome, now: datetime) -
     store.save(tx, [task])
     if task.built_in and task.failures != 1:
         return
-    # The user hears of the first failure and of the pause. The ones between go to the inbox in silence.
-    heard = gives_up or task.failures == 1 or bool(outcome.text and not outcome.failure)
+    # The user hears of the pause, and of a first failure only if the pause is far off. The inbox has them all.
+    retried_soon = not task.built_in and task.next_fire is not None and task.next_fire - now <= TRIED_AGAIN_SOON
+    heard = gives_up or (task.failures == 1 and not retried_soon) or bool(outcome.text and not outcome.failure)
     text = _report(task, outcome, gives_up=gives_up)
     message = Message(new_id(), text, started.run.due_at, now, "notice", task.id, started.missed, task.priority)
     if heard:
@@ -121,14 +124,16 @@ def hold_scripts_due(tx: Transaction, now: datetime) -> None:
             inbox.post(tx, [Message(new_id(), text, now, now, task_id=task.id)])
 
 
-def _occurrence(task: Task, now: datetime, zone: tzinfo, *, paused: bool, busy: bool) -> _Occurrence:
+def _occurrence(
+    task: Task, now: datetime, zone: tzinfo, taken: Container[datetime], *, paused: bool, busy: bool
+) -> _Occurrence:
     """However many fires have passed, there is one occurrence: the latest."""
     first = task.next_fire or now
-    moved_on = planned(task, after=first, now=now, zone=zone)
+    moved_on = planned(task, after=first, now=now, zone=zone, taken=taken)
     due_at = first
     if moved_on.next_fire and moved_on.next_fire <= now:
-        due_at = latest_due(task.schedule, first=first, now=now, zone=zone)
-        moved_on = planned(task, after=now, now=now, zone=zone)
+        due_at = latest_due(task.schedule, first=first, now=now, zone=zone, taken=taken)
+        moved_on = planned(task, after=now, now=now, zone=zone, taken=taken)
     late, limit = now - due_at, task.max_lateness_seconds
     skipped_because = ""
     if paused and task.respects_pause:

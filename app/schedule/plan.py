@@ -1,16 +1,18 @@
 """When a task fires next. Pure functions."""
 
+from collections.abc import Container
 from dataclasses import replace
 from datetime import datetime, timedelta, tzinfo
-from itertools import islice
+from itertools import islice, takewhile
 
 from app.base.zones import instant, wall, zone_from_key
 from app.schedule.task import Task
-from app.when.fires import fires, next_fire
+from app.when.fires import fires
 from app.when.schedule import Manual, Once, Schedule
 
 MOMENT = timedelta(microseconds=1)
-FREQUENT = timedelta(hours=1)
+FREQUENT = 12
+"""Fires in a day."""
 
 
 def follows_zone(schedule: Schedule) -> bool:
@@ -19,9 +21,9 @@ def follows_zone(schedule: Schedule) -> bool:
     return schedule.at.tzinfo is None if isinstance(schedule, Once) else not schedule.every_seconds
 
 
-def planned(task: Task, *, after: datetime, now: datetime, zone: tzinfo) -> Task:
-    """The active task with its first fire after that time, or completed if it has none."""
-    upcoming = next_fire(task.schedule, after=after, zone=zone)
+def planned(task: Task, *, after: datetime, now: datetime, zone: tzinfo, taken: Container[datetime] = ()) -> Task:
+    """The active task with its first fire after that time, or completed if it has none. `taken` have had their run."""
+    upcoming = next((at for at in fires(task.schedule, after=after, zone=zone) if at not in taken), None)
     return replace(
         task,
         next_fire=upcoming,
@@ -31,7 +33,9 @@ def planned(task: Task, *, after: datetime, now: datetime, zone: tzinfo) -> Task
     )
 
 
-def latest_due(schedule: Schedule, *, first: datetime, now: datetime, zone: tzinfo) -> datetime:
+def latest_due(
+    schedule: Schedule, *, first: datetime, now: datetime, zone: tzinfo, taken: Container[datetime]
+) -> datetime:
     """The last of the fires from `first` up to now. It looks back from now, since a year of minutes is long."""
     span = timedelta(minutes=2)
     while True:
@@ -39,7 +43,7 @@ def latest_due(schedule: Schedule, *, first: datetime, now: datetime, zone: tzin
         for fire in fires(schedule, after=since, zone=zone):
             if fire > now:
                 break
-            latest = fire
+            latest = latest if fire in taken else fire
         if latest or since == first:
             return latest or first
         span *= 8
@@ -51,12 +55,21 @@ def rezoned(task: Task, *, now: datetime, zone: tzinfo) -> Task:
         return task
     if isinstance(task.schedule, Once):
         return replace(task, next_fire=instant(task.schedule.at, zone), planned_in=str(zone))
-    same_wall = instant(wall(task.next_fire, zone_from_key(task.planned_in)), zone)
-    # What fires hourly or more would otherwise fall silent for as many hours as were gained.
-    gap = period(task.schedule, after=now, zone=zone)
-    frequent = gap is not None and gap <= FREQUENT
-    after = min(task.next_fire - MOMENT, now) if frequent else same_wall - MOMENT
+    if _is_frequent(task.schedule, after=now, zone=zone):
+        # It would otherwise fall silent for as many hours as were gained.
+        after = min(task.next_fire - MOMENT, now)
+    else:
+        # Either zone may have a gap there, which puts the fire at the gap's end.
+        left = zone_from_key(task.planned_in)
+        just_before = instant(wall(task.next_fire - MOMENT, left), zone)
+        after = min(just_before, instant(wall(task.next_fire, left), zone) - MOMENT)
     return replace(planned(task, after=after, now=now, zone=zone), changed_at=task.changed_at)
+
+
+def _is_frequent(schedule: Schedule, *, after: datetime, zone: tzinfo) -> bool:
+    coming = fires(schedule, after=after, zone=zone)
+    first = next(coming, after)
+    return len(list(islice(takewhile(lambda at: at - first < timedelta(days=1), coming), FREQUENT - 1))) == FREQUENT - 1
 
 
 def period(schedule: Schedule, *, after: datetime, zone: tzinfo) -> timedelta | None:

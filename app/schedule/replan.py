@@ -6,7 +6,7 @@ from datetime import datetime, timedelta, tzinfo
 from sqlalchemy import bindparam, or_, select
 
 from app.base.database import Transaction
-from app.schedule import store
+from app.schedule import runs, store
 from app.schedule.claim import set_aside
 from app.schedule.plan import planned, rezoned
 from app.schedule.store import tasks
@@ -29,18 +29,19 @@ def is_stale(tx: Transaction, now: datetime, zone: tzinfo) -> bool:
 def replan(tx: Transaction, now: datetime, zone: tzinfo) -> None:
     if not is_stale(tx, now, zone):
         return
-    changed = []
+    changed, taken = [], runs.taken(tx, tasks.c.changed_at > now + CORRECTION, since=now)
     for row in tx.execute(store.SELECT_TASKS.where(_STALE), {"zone": str(zone), "horizon": now + CORRECTION}).all():
         try:
-            changed.append(_replanned(store.task_of(row), now, zone))
+            changed.append(_replanned(store.task_of(row), now, zone, taken[row.id]))
         except Exception:
             set_aside(tx, row.id, row.description, now)
     store.save(tx, changed)
 
 
-def _replanned(task: Task, now: datetime, zone: tzinfo) -> Task:
+def _replanned(task: Task, now: datetime, zone: tzinfo, taken: set[datetime]) -> Task:
     if task.changed_at > now + CORRECTION:
-        # Occurrences that have had their run keep it, so this cannot make one fire twice.
-        repeats = task.status == "active" and isinstance(task.schedule, Recurring)
-        task = planned(task, after=now, now=now, zone=zone) if repeats else replace(task, changed_at=now)
+        task = replace(task, changed_at=now)
+        if task.next_fire and isinstance(task.schedule, Recurring):
+            afresh = planned(task, after=now, now=now, zone=zone, taken=taken)
+            task = afresh if afresh.next_fire and afresh.next_fire < task.next_fire else task
     return task if task.planned_in == str(zone) else rezoned(task, now=now, zone=zone)

@@ -3,17 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
 
 from app.base.clock import Alarm, Clock
-from app.base.database import Database, StorageError, Transaction
+from app.base.database import Database, Transaction
 from app.base.errors import BadInput, KithError
 from app.base.events import Changed, Events
 from app.base.health import Caution
 from app.base.work import Coalesced, Work
-from app.delivery import inbox, outbox
+from app.delivery import inbox
 from app.schedule import claim, runs, store
 from app.schedule.claim import Started
 from app.schedule.outage import Outage
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 
 RETRY_AFTER = timedelta(seconds=3)
 STALLED_AFTER = timedelta(seconds=60)
+CATCH_UP_SECONDS = 2
 SCRIPTS_AT_ONCE = 64
 _NEXT_FIRE = select(func.min(store.tasks.c.next_fire))
 
@@ -41,7 +43,6 @@ class Runner:
         self._alarm: Alarm | None = None
         self._cancels: list[Callable[[], None]] = []
         self._recovered = False
-        self._unsaved: list[Callable[[Transaction], None]] = []
         self.turns = Work()
         self.actions = Work()
         self._turn = Coalesced(self._take_turn, self.turns)
@@ -99,10 +100,18 @@ class Runner:
             raise KithError(f"Reminders are waiting: {self._outage.cause.title}", self._outage.cause.remedy)
         if not self._alarm:
             raise Caution("Kith is not running, so nothing will ring.", "Start it with `kith`.")
-        soonest = await self._database.read(lambda tx: tx.execute(_NEXT_FIRE).scalar())
-        if soonest and (late := self._clock.now() - soonest) > STALLED_AFTER:
+        if await self._lateness() > STALLED_AFTER:
+            # The machine may only just have woken, which is no stall.
+            self.look()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.turns.finished(), CATCH_UP_SECONDS)
+        if (late := await self._lateness()) > STALLED_AFTER:
             raise KithError(f"The runner has stalled: a task is {length_in_words(late)} late.", "Restart Kith.")
         return "Running, with nothing late."
+
+    async def _lateness(self) -> timedelta:
+        soonest: datetime | None = await self._database.read(lambda tx: tx.execute(_NEXT_FIRE).scalar())
+        return self._clock.now() - soonest if soonest else timedelta()
 
     def _may_be_running(self, task: Task, run: runs.Run) -> bool:
         limit = task.action.timeout_seconds if isinstance(task.action, Script) else STALLED_AFTER.total_seconds()
@@ -113,7 +122,7 @@ class Runner:
             return
         try:
             wake = await self._database.read(self._next_wake, urgent=True)
-            if self._unsaved or not self._recovered or (wake and wake <= self._clock.now()):
+            if self._database.behind or not self._recovered or (wake and wake <= self._clock.now()):
                 # The commit announces a change, and so asks for the turn that sets the alarm.
                 await self._fire()
                 wake = None
@@ -131,33 +140,33 @@ class Runner:
         return min(filter(None, (tx.execute(_NEXT_FIRE).scalar(), inbox.next_wake(tx, now))), default=None)
 
     async def _fire(self) -> None:
-        unsaved, recovered = list(self._unsaved), self._recovered
+        recovered, self._recovered = self._recovered, True
 
         def fire(tx: Transaction) -> list[Started]:
             now, zone = self._clock.now(), self._clock.zone()
-            for save in unsaved:
-                save(tx)
             if not recovered:
-                outbox.retry_all(tx, now)
+                inbox.recover(tx, now)
                 claim.interrupt(tx, runs.running(tx), now)
             replan(tx, now, zone)
             started = claim.claim_due(tx, now, zone)
             inbox.wake(tx, now)
             return started
 
-        for started in await self._database.write(fire):
-            self.actions.spawn(self._perform(started))
-        del self._unsaved[: len(unsaved)]
-        self._recovered = True
+        try:
+            for started in await self._database.write(fire):
+                self.actions.spawn(self._perform(started))
+        except BaseException:
+            self._recovered &= recovered
+            raise
 
     async def _perform(self, started: Started) -> None:
         try:
             async with self._slots:
                 outcome = await self._outcome(started.task)
         except asyncio.CancelledError:
-            await self._save(lambda tx: claim.interrupt(tx, [started.run], self._clock.now()))
+            await self._database.record(lambda tx: claim.interrupt(tx, [started.run], self._clock.now()))
             raise
-        await self._save(lambda tx: claim.finish(tx, started, outcome, self._clock.now()))
+        await self._database.record(lambda tx: claim.finish(tx, started, outcome, self._clock.now()))
 
     async def _outcome(self, task: Task) -> Outcome:
         try:
@@ -172,11 +181,3 @@ class Runner:
             log.exception("The action of task %s broke", task.id)
             return Outcome(failure=f"Kith met an error of its own ({type(error).__name__})")
         return Outcome()
-
-    async def _save(self, change: Callable[[Transaction], None]) -> None:
-        """A result that cannot be written now is written at the next turn that can."""
-        try:
-            await self._database.write(change)
-        except StorageError:
-            self._unsaved.append(change)
-            self.look()

@@ -1,14 +1,28 @@
 """The record of each occurrence. There can be only one for a task and a time, which is why none fires twice."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import Column, ForeignKey, Index, Table, Text, delete, literal_column, select, text, update
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    ForeignKey,
+    Index,
+    Table,
+    Text,
+    delete,
+    literal_column,
+    select,
+    text,
+    update,
+)
 from sqlalchemy.dialects.sqlite import insert
 
 from app.base.database import Instant, Transaction, metadata
+from app.schedule.store import tasks
 
 RunStatus = Literal["running", "succeeded", "failed", "interrupted", "skipped", "done early"]
 
@@ -61,6 +75,26 @@ def finish(tx: Transaction, run: Run, status: RunStatus, now: datetime) -> None:
 def running(tx: Transaction) -> list[Run]:
     query = select(_runs.c.task_id, _runs.c.due_at, _runs.c.status, _runs.c.started_at).where(_RUNNING)
     return [Run(*row) for row in tx.execute(query)]
+
+
+def taken(
+    tx: Transaction, which: ColumnElement[bool], *, since: datetime | ColumnElement[datetime]
+) -> defaultdict[str, set[datetime]]:
+    """For each of those tasks, the occurrences from that time on which have their run, and so will not fire."""
+    query = select(_runs.c.task_id, _runs.c.due_at).join_from(tasks, _runs).where(which, _runs.c.due_at >= since)
+    found = defaultdict(set)
+    for task_id, due_at in tx.execute(query):
+        found[task_id].add(due_at)
+    return found
+
+
+def taken_ahead(tx: Transaction, task_id: str, now: datetime) -> set[datetime]:
+    return taken(tx, tasks.c.id == task_id, since=now)[task_id]
+
+
+def release_one(tx: Transaction, task_id: str, due_at: datetime) -> None:
+    """Frees an occurrence that was dealt with ahead of its time, to fire after all."""
+    tx.execute(delete(_runs).filter_by(task_id=task_id, due_at=due_at).where(~_RUNNING))
 
 
 def release(tx: Transaction, task_id: str, *, since: datetime) -> None:

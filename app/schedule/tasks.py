@@ -95,9 +95,11 @@ class Tasks:
 
         def change(tx: Transaction, task: Task, now: datetime) -> Change:
             after = replace(task, **{name: getattr(edited, name) for name in _EDITABLE})
-            if timed is None:
-                return Change("edited", after, task)
             waiting = inbox.live_reminders(tx, [task.id])
+            if after.must_do != task.must_do:
+                inbox.insist(tx, waiting, now, must_do=after.must_do)
+            if timed is None:
+                return Change("edited", after, task, messages=tuple(waiting))
             if isinstance(task.schedule, Once):
                 inbox.close(tx, waiting, "acknowledged", now)
             runs.release(tx, task.id, since=now)
@@ -131,7 +133,8 @@ class Tasks:
                 raise BadInput(f"That task is {task.status}, not paused.")
             # A one-off whose time passed meanwhile is still owed.
             after = datetime.fromtimestamp(0, now.tzinfo) if isinstance(task.schedule, Once) else now
-            resumed = planned(replace(task, failures=0), after=after, now=now, zone=self._clock.zone())
+            taken = runs.taken_ahead(tx, task.id, now)
+            resumed = planned(replace(task, failures=0), after=after, now=now, zone=self._clock.zone(), taken=taken)
             return Change("resumed", resumed, task)
 
         return await self._change(task_id, change)
