@@ -99,7 +99,9 @@ class _Card(QWidget):
         self._announcement, self._close = announcement, close
         urgent = announcement.must_do or announcement.priority == "high"
         glyph = Glyph("alert", "danger", 6 * GRID) if urgent else Glyph(MARK, size=6 * GRID)
-        lines = column(Label(announcement.title, strong=True, wraps=True), gap=1, margins=(0, 1, 0, 0))
+        # A title with nothing under it is a whole sentence.
+        title = Label(announcement.title, strong=bool(announcement.body), wraps=True)
+        lines = column(title, gap=1, margins=(0, 1, 0, 0))
         if body := [one_line(line, width=LINE_WIDTH) for line in announcement.body.splitlines()]:
             # The last line says when it was due.
             kept = body if len(body) <= BODY_LINES else [*body[: BODY_LINES - 2], "…", body[-1]]
@@ -118,6 +120,9 @@ class _Card(QWidget):
         if not (announcement.must_do and announcement.buttons):
             layout.addLayout(at_top(Button("", close, look="quiet", icon="close", name="Dismiss")))
         self.setLayout(layout)
+        # Wayland may hand the pop-up the keyboard, and a space typed for another window must not press Done.
+        for each in self.findChildren(Button):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._announcement.open:

@@ -22,9 +22,9 @@ def distance(at: datetime, now: datetime, *, to_the_second: bool = True) -> str:
     return f"in {words}" if at >= now else f"{words} ago"
 
 
-def short_moment(at: datetime, context: Context) -> str:
+def short_moment(at: datetime, context: Context, *, today_is: str = "") -> str:
     shown, today = wall(at, context.zone), wall(context.now, context.zone).date()
     days = (shown.date() - today).days
     date = f"{WEEKDAY_NAMES[shown.weekday()][:3]} {shown.day} {MONTH_NAMES[shown.month - 1][:3]}"
-    day = {-1: "Yesterday", 0: "", 1: "Tomorrow"}.get(days, date + f" {shown.year}" * (shown.year != today.year))
+    day = {-1: "Yesterday", 0: today_is, 1: "Tomorrow"}.get(days, date + f" {shown.year}" * (shown.year != today.year))
     return f"{day}, {shown:%H:%M}" if day else f"{shown:%H:%M}"

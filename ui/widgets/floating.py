@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from ui.theme.style import tokens
 from ui.theme.tokens import LARGE_RADIUS, blend
+from ui.widgets.layout import needed_height
 
 
 class Floating(QWidget):
@@ -25,12 +26,7 @@ class Floating(QWidget):
 
     def fit(self) -> None:
         """Takes the height that its content needs."""
-        if layout := self.layout():
-            layout.invalidate()
-            wanted = (
-                layout.totalHeightForWidth(self.width()) if layout.hasHeightForWidth() else layout.sizeHint().height()
-            )
-            self.setFixedHeight(wanted)
+        self.setFixedHeight(needed_height(self))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

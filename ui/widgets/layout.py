@@ -32,6 +32,17 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+def needed_height(window: QWidget) -> int:
+    """At its present width."""
+    if not (layout := window.layout()):
+        return 0
+    # A changed label outdates the layouts around it only one level for each turn of the loop.
+    for inner in reversed(window.findChildren(QLayout)):
+        inner.invalidate()
+        inner.activate()
+    return layout.totalHeightForWidth(window.width()) if layout.hasHeightForWidth() else layout.sizeHint().height()
+
+
 def clear(layout: QLayout) -> None:
     """Of a layout that holds only widgets."""
     while item := layout.takeAt(0):

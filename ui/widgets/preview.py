@@ -11,13 +11,15 @@ from app.when.reading import Assumption, Context, Reading
 from app.when.schedule import Manual, Recurring
 from app.when.summary import moment_in_words
 from ui.theme.style import font
-from ui.theme.tokens import Tone
+from ui.theme.tokens import GRID, Tone
 from ui.widgets.basic import Button, Glyph, Label, capitalised
 from ui.widgets.layout import STRETCH, at_top, clear, column, holding, row
-from ui.wording import distance
+from ui.wording import distance, short_moment
 
 FIRES_SHOWN = 3
 TITLE_WIDTH = 240
+# What a window's margins and the icon take, and about what a button adds to its words.
+AROUND, CHIP_PADDING = 24 * GRID, "mmm"
 
 
 class Preview(QWidget):
@@ -68,8 +70,13 @@ class Preview(QWidget):
             button.setAutoExclusive(True)
             button.setChecked(option.value == assumption.chosen)
             buttons.append(button)
-        text = Label(capitalised(assumption.text), tone="caution", size="small", wraps=not buttons)
-        return holding(row(text, row(*buttons, gap=1), STRETCH) if buttons else row(text))
+        text = Label(capitalised(assumption.text), tone="caution", size="small")
+        options = row(*buttons, STRETCH, gap=1)
+        words = "".join([assumption.text, *(f"{option.label}{CHIP_PADDING}" for option in assumption.options)])
+        if text.fontMetrics().horizontalAdvance(words) < self.window().width() - AROUND:
+            return holding(row(text, options, grows=options))
+        text.setWordWrap(True)
+        return holding(column(text, options, gap=1))
 
 
 def _details(reading: Reading, context: Context) -> list[str]:
@@ -78,7 +85,9 @@ def _details(reading: Reading, context: Context) -> list[str]:
     if isinstance(reading.schedule, Manual):
         details.append("It waits under Anytime, and does not ring")
     elif isinstance(reading.schedule, Recurring):
-        details.append(f"Next: {', '.join(map(words, reading.next[:FIRES_SHOWN]))}")
+        details.append(
+            "Next: " + " · ".join(short_moment(at, context, today_is="Today") for at in reading.next[:FIRES_SHOWN])
+        )
     elif reading.next:
         here = f", which is {words(reading.next[0])} here" if reading.schedule and reading.schedule.tz else ""
         details.append(capitalised(distance(reading.next[0], context.now)) + here)

@@ -68,6 +68,8 @@ class Editor(Sheet):
             [f"Skip if over {length_in_words(timedelta(seconds=each or 0))} late" for each in self._limits[1:]]
         )
         self.lateness.setCurrentIndex(self._limits.index(task.max_lateness_seconds))
+        # What must be done is never skipped.
+        self.must_do.toggled.connect(self.lateness.setDisabled)
         self.must_do.setChecked(task.must_do)
         command = task.action.command if isinstance(task.action, Script) else ""
         texts = {self.what: task.description, self.when: when, self.tags: ", ".join(task.tags), self.command: command}

@@ -10,6 +10,7 @@ from app.base.text import counted, one_line
 from app.conversation import replies
 from app.delivery.message import DESKTOP, POPUP, TERMINAL, VOICE, Delivery, Message
 from app.when.reading import Context
+from app.when.wording import listed
 from ui.theme.tokens import Tone
 from ui.widgets.basic import Button, Label, capitalised
 from ui.widgets.empty import Empty
@@ -116,7 +117,7 @@ def _face(message: Message, context: Context) -> Face:
     failed = [
         f"{_channel(each)} {each.status}" for each in message.deliveries if each.status in ("failed", "unavailable")
     ]
-    notes = (missed, state, f"by {' and '.join(reached)}" if reached else "", *failed)
+    notes = (missed, state, f"by {listed(reached)}" if reached else "", *failed)
     return Face(
         key=message.id,
         title=one_line(message.text, width=TITLE_WIDTH),

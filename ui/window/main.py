@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QSize, QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
@@ -21,7 +21,8 @@ from ui.window.page import Page
 from ui.window.sidebar import Sidebar
 from ui.window.task_pages import HISTORY, TASKS, TODAY, TaskPage
 
-SIZE, LEAST_SIZE = (920, 620), (700, 420)
+SIZE, LEAST_SIZE = (920, 620), (620, 360)
+MOST_OF_THE_SCREEN = 0.92
 MINUTE_MILLISECONDS = 60_000
 
 
@@ -31,7 +32,7 @@ class MainWindow(QWidget):
         self._desk, self._key = desk, key
         self.setWindowTitle("Kith")
         self.setMinimumSize(*LEAST_SIZE)
-        self.resize(*SIZE)
+        self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize() * MOST_OF_THE_SCREEN))
         pages = [
             *(TaskPage(view, desk, quick_ask) for view in (TODAY, TASKS, HISTORY)),
             InboxPage(desk),

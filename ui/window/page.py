@@ -19,7 +19,7 @@ class Page(QWidget):
     def lay_out(self, body: QWidget, *tools: QWidget) -> None:
         names = column(Label(self.title, size="title", strong=True), self.subtitle, gap=0)
         heading = row(names, STRETCH, *tools, margins=(3, 0))
-        self.setLayout(column(heading, body, gap=1, grows=body))
+        self.setLayout(column(heading, body, gap=2, grows=body))
 
     def opened(self) -> None:
         """The user has come to the page."""

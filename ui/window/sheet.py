@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QWidget
 from app.base.errors import KithError
 from app.schedule.change import Change
 from ui.widgets.basic import Button, Label
-from ui.widgets.layout import STRETCH, column, row
+from ui.widgets.layout import STRETCH, column, needed_height, row
 from ui.window.desk import Desk
 
 
@@ -19,6 +19,7 @@ class Sheet(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self.setMinimumWidth(width)
+        self.resize(width, 1)
         self.desk = desk
         self.error = Label(tone="danger", wraps=True)
         self.error.hide()
@@ -34,9 +35,7 @@ class Sheet(QDialog):
 
     def grow(self) -> None:
         """Makes room for what has appeared. It never shrinks, so that it holds still under typing."""
-        if layout := self.layout():
-            layout.invalidate()
-            self.resize(self.width(), max(self.height(), layout.totalHeightForWidth(self.width())))
+        self.resize(self.width(), max(self.height(), needed_height(self)))
 
     def save(self) -> None:
         async def save() -> None:

@@ -62,17 +62,3 @@ def editor(desktop, start):
     desktop.run("xdotool", "key", "a")
     wait_for(lambda: editor.said("typed"), "the editor to get a key")
     return editor
-
-
-@pytest.fixture
-def user_home(tmp_path, monkeypatch):
-    """An empty account, with no system-wide entries."""
-    home = tmp_path / "user"
-    for name in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(name, str(home))
-    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "KITH_HOME"):
-        monkeypatch.delenv(name, raising=False)
-    for name in ("XDG_CONFIG_DIRS", "XDG_DATA_DIRS"):
-        monkeypatch.setenv(name, str(tmp_path / "system"))
-    home.mkdir()
-    return home

@@ -1,0 +1,123 @@
+"""Using Kith's windows in the test's own process, by keys and clicks, and reading what they show."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QSystemTrayIcon
+
+from app.base.settings import Settings
+from tests.support.virtual import VirtualKith
+from ui.popups import PopupChannel, Popups
+from ui.shell import Shell
+
+
+def said(window):
+    """The text of each label that shows."""
+    labels = (label for label in window.findChildren(QLabel) if label.isVisible())
+    return [label.text().replace("\u200b", "") for label in labels if label.text()]
+
+
+def buttons(window):
+    return {
+        each.text() or each.accessibleName(): each for each in window.findChildren(QAbstractButton) if each.isVisible()
+    }
+
+
+class User:
+    def __init__(self, kith, popups):
+        self.kith, self.popups = kith, popups
+        self.quit = False
+        self.tray = QSystemTrayIcon()
+        self.shell = Shell(kith.engine, self.tray, popups, lambda: setattr(self, "quit", True))
+
+    async def settle(self):
+        """Two quiet rounds, since a paint may ask for rows and their arrival for a paint."""
+        quiet = 0
+        while quiet < 2:
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            quiet = 0 if self.shell.jobs.busy else quiet + 1
+            await asyncio.gather(self.shell.jobs.finished(), self.kith.engine.settled())
+
+    async def open(self, name):
+        await self.settle()
+        self.shell.show(name)
+        await self.settle()
+        return self.shell.quick_ask if name == "quick-ask" else self.shell.window.page
+
+    async def type(self, text):
+        """Over whatever is selected."""
+        QApplication.focusWidget().insert(text)
+        await self.settle()
+
+    async def press(self, *keys):
+        for each in keys:
+            QTest.keySequence(QApplication.focusWidget(), QKeySequence(each))
+            await self.settle()
+
+    async def click(self, window, label):
+        await self.settle()
+        QTest.mouseClick(buttons(window)[label], Qt.MouseButton.LeftButton)
+        await self.settle()
+
+    async def click_row(self, title, across):
+        """So many pixels from the row's left end or, if negative, from its right."""
+        rows = self.shell.window.page.rows
+        place = next(
+            row for row in range(rows.content.rowCount()) if getattr(rows.content.face(row), "title", "") == title
+        )
+        area = rows.visualRect(rows.content.index(place))
+        QTest.mouseClick(
+            rows.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(across % area.width(), area.center().y())
+        )
+        await self.settle()
+
+    async def choose(self, *path):
+        """An entry of the tray's menu."""
+        menu = self.shell.menu
+        for start in path:
+            action = next(each for each in menu.actions() if each.iconText().startswith(start))
+            menu = action.menu()
+        action.trigger()
+        await self.settle()
+
+    async def wait_until(self, when):
+        await self.kith.until(when)
+        await self.settle()
+
+    @property
+    def dialog(self):
+        return next((each for each in self.shell.window.findChildren(QDialog) if each.isVisible()), None)
+
+    @property
+    def menu(self):
+        return [each.iconText() for each in self.shell.menu.actions() if not each.isSeparator()]
+
+    @property
+    def rows(self):
+        """What a screen reader gets for each row of the page."""
+        content = self.shell.window.page.rows.content
+        return [content.index(row).data() for row in range(content.rowCount())]
+
+    @property
+    def titles(self):
+        return [row.partition(", ")[0] for row in self.rows]
+
+
+@asynccontextmanager
+async def at_the_windows(folder):
+    popups, settings = Popups(), Settings.model_validate({"ui": {"hotkey": ""}})
+    async with VirtualKith(folder, settings=settings, channels=[PopupChannel(popups)]) as kith:
+        user = User(kith, popups)
+        user.shell.start()
+        await user.settle()
+        try:
+            yield user
+        finally:
+            await user.shell.stop()
+            for window in QApplication.topLevelWidgets():
+                window.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

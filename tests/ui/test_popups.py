@@ -1,0 +1,67 @@
+from datetime import timedelta
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from app.base.errors import Unavailable
+from tests.support.at_the_windows import buttons, said
+
+
+async def test_without_notifications_the_reminder_pops_up_and_its_buttons_work(user):
+    user.kith.screen.error = Unavailable("Kith is not allowed to show notifications.")
+    await user.kith.remind("at 9am to stretch")
+    await user.wait_until("09:00")
+    assert "stretch" in said(user.popups)
+
+    await user.click(user.popups, "Snooze")
+    assert "stretch" not in said(user.popups)
+    await user.wait_until(timedelta(minutes=10))
+    await user.click(user.popups, "Done")
+
+    [message] = await user.kith.inbox()
+    assert message.state == "completed"
+    assert ("popup", "delivered") in [(each.channel, each.status) for each in message.deliveries]
+
+
+async def test_a_reminder_that_the_desktop_shows_gets_no_second_pop_up(user):
+    await user.kith.remind("at 9am to stretch")
+    await user.wait_until("09:00")
+
+    assert user.kith.screen.titles == ["stretch"]
+    assert "stretch" not in said(user.popups)
+
+
+async def test_what_must_be_done_shows_despite_do_not_disturb_and_goes_only_when_answered(user):
+    await user.kith.ask("make sure I take my pills at 9am")
+    await user.click(user.popups, "Not now")
+    await user.wait_until("09:20")
+
+    assert said(user.popups).count("take my pills") == 1
+    assert set(buttons(user.popups)) == {"Done", "Snooze", "Skip"}
+
+    await user.kith.ask("took my pills")
+    await user.settle()
+    assert not user.popups.isVisible()
+
+
+async def test_a_crowd_of_pop_ups_fits_the_screen_and_never_pushes_out_what_must_be_done(user):
+    user.kith.screen.error = Unavailable("There are no notifications.")
+    await user.kith.ask("make sure I take my pills at 9am")
+    for minute in range(1, 5):
+        await user.kith.add(
+            f"errand {minute}\n" + "a long line " * 150, {"type": "once", "at": f"2027-03-01T09:0{minute}"}
+        )
+    await user.wait_until("09:04")
+
+    assert {"take my pills", "errand 4"} <= set(said(user.popups))
+    assert any("more will follow" in text for text in said(user.popups))
+    assert user.popups.screen().availableGeometry().contains(user.popups.geometry())
+
+
+async def test_markup_in_a_message_stays_text(user):
+    user.kith.screen.error = Unavailable("There are no notifications.")
+    await user.kith.engine.messages.notify("<b>bold</b> & <img src=x>")
+    await user.settle()
+
+    [label] = [each for each in user.popups.findChildren(QLabel) if each.text() == "<b>bold</b> & <img src=x>"]
+    assert label.textFormat() == Qt.TextFormat.PlainText

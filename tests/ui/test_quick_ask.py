@@ -1,0 +1,124 @@
+from tests.support.at_the_windows import buttons, said
+
+
+async def fires(user):
+    return [(task.description, user.kith.on_the_wall(task.next_fire)) for task in await user.kith.engine.tasks.active()]
+
+
+async def test_a_sentence_is_read_as_it_is_typed_and_saved_only_by_enter(user):
+    window = await user.open("quick-ask")
+    await user.type("remind me tomorrow at 9am to email May")
+
+    assert {"email May", "Tomorrow at 09:00", "In 25 hours"} <= set(said(window))
+    assert window.sentence.marked == ("tomorrow at 9am",)
+    assert await fires(user) == []
+
+    await user.press("Return")
+    assert await fires(user) == [("email May", "2027-03-02T09:00")]
+    assert not window.isVisible()
+    assert window.sentence.text() == ""
+
+
+async def test_an_assumption_can_be_overruled_and_stays_so_while_the_message_is_edited(user):
+    window = await user.open("quick-ask")
+    await user.type("remind me tomorrow at 5 to run")
+    assert "Assumed 5 pm" in said(window)
+
+    await user.click(window, "5 am")
+    await user.type(" far")
+    await user.press("Return")
+    assert await fires(user) == [("run far", "2027-03-02T05:00")]
+
+
+async def test_a_choice_ends_with_the_words_that_it_was_about(user):
+    window = await user.open("quick-ask")
+    await user.type("remind me to run tomorrow at 5")
+    await user.click(window, "5 am")
+    await user.press("Ctrl+A")
+    await user.type("remind me to run on Friday at 4")
+
+    assert "Friday 5 March at 16:00" in said(window)
+
+
+async def test_escape_keeps_the_draft(user):
+    window = await user.open("quick-ask")
+    await user.type("remind me at noon to")
+    await user.press("Esc")
+    assert not window.isVisible()
+
+    await user.open("quick-ask")
+    assert window.sentence.text() == "remind me at noon to"
+    assert await fires(user) == []
+
+
+async def test_a_missing_time_is_asked_for_and_the_answer_completes_the_reminder(user):
+    window = await user.open("quick-ask")
+    await user.type("remind me to buy milk")
+    await user.press("Return")
+    assert any("When" in text for text in said(window))
+
+    await user.type("at 6pm")
+    await user.press("Return")
+    assert await fires(user) == [("buy milk", "2027-03-01T18:00")]
+
+
+async def test_leaving_a_question_gives_the_sentence_back(user):
+    window = await user.open("quick-ask")
+    await user.type("remind me to buy milk")
+    await user.press("Return", "Esc")
+
+    assert window.sentence.text() == "remind me to buy milk"
+    assert "buy milk" not in await user.kith.ask("at 6pm")
+
+
+async def test_it_asks_which_of_several_is_meant(user):
+    await user.kith.remind("at 10am to call the dentist")
+    await user.kith.remind("at 11am to pay the dentist")
+    await user.open("quick-ask")
+    await user.type("cancel the dentist reminder")
+    await user.press("Return")
+    await user.type("2")
+    await user.press("Return")
+
+    assert await fires(user) == [("call the dentist", "2027-03-01T10:00")]
+
+
+async def test_a_question_about_the_tasks_is_answered_in_place(user):
+    await user.kith.remind("at 10am to call the dentist")
+    window = await user.open("quick-ask")
+    await user.type("what reminders do I have?")
+    await user.press("Return")
+
+    assert any("call the dentist" in text for text in said(window))
+
+
+async def test_a_save_can_be_undone_by_the_receipt_or_by_key(user):
+    for undo in (lambda: user.click(user.popups, "Undo"), lambda: user.press("Ctrl+Z")):
+        await user.open("quick-ask")
+        await user.type("remind me at noon to eat")
+        await user.press("Return")
+        assert len(await fires(user)) == 1
+
+        await user.open("quick-ask")
+        await undo()
+        assert await fires(user) == []
+
+
+async def test_a_remark_saves_nothing_and_keeps_its_words(user):
+    window = await user.open("quick-ask")
+    await user.type("it was sunny at 5pm yesterday")
+    await user.press("Return")
+
+    assert "Save" not in buttons(window)
+    assert (window.isVisible(), window.sentence.text()) == (True, "it was sunny at 5pm yesterday")
+    assert await fires(user) == []
+
+
+async def test_too_long_a_text_is_refused_with_the_limit_and_kept(user):
+    window = await user.open("quick-ask")
+    await user.type("remind me at noon to " + "a" * 2000)
+    await user.press("Return")
+
+    assert any("2,000" in text for text in said(window))
+    assert len(window.sentence.text()) == 2021
+    assert await fires(user) == []

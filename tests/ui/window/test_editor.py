@@ -1,0 +1,88 @@
+from app.schedule.task import Script
+from tests.support.at_the_windows import said
+
+
+async def new_task(user, what, when=""):
+    await user.open("tasks")
+    await user.press("Ctrl+N")
+    await user.type(what)
+    await user.press("Tab")
+    await user.type(when)
+    return user.dialog
+
+
+async def edit_first(user):
+    await user.open("tasks")
+    await user.press("Down", "Return")
+    return user.dialog
+
+
+async def test_a_cron_line_gets_the_same_preview_as_a_sentence(user):
+    editor = await new_task(user, "stand up", "0 9 * * 1-5")
+    assert "Every weekday at 09:00" in said(editor)
+
+    editor.must_do.click()
+    await user.press("Return")
+    [task] = await user.kith.engine.tasks.active()
+    assert (task.description, task.schedule.cron, task.must_do) == ("stand up", ("0 9 * * 1-5",), True)
+
+
+async def test_a_whole_sentence_in_the_first_field_is_enough(user):
+    await new_task(user, "call mum tomorrow at 6pm")
+    await user.press("Return")
+
+    assert user.rows[1].startswith("call mum, Tomorrow, 18:00")
+
+
+async def test_a_bad_time_saves_nothing_and_keeps_the_input(user):
+    editor = await new_task(user, "stand up", "0 25 * * *")
+    await user.press("Return")
+
+    assert user.dialog is editor
+    assert any("hour" in text for text in said(editor))
+    assert (editor.what.text(), editor.when.text()) == ("stand up", "0 25 * * *")
+    assert await user.kith.engine.tasks.active() == []
+
+
+async def test_a_task_needs_a_description(user):
+    editor = await new_task(user, "", "at noon")
+    await user.press("Return")
+
+    assert "The task needs a description." in said(editor)
+
+
+async def test_what_was_not_touched_is_kept_exactly(user):
+    schedule = {"type": "recurring", "rrule": "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU;BYHOUR=9;BYMINUTE=0", "tz": "Asia/Tokyo"}
+    action = {"type": "script", "command": "echo one\necho two", "timeout_seconds": 5}
+    before = await user.kith.add("two\nlines", schedule, action=action, tags=["a, b"], max_lateness_seconds=77)
+    editor = await edit_first(user)
+    editor.priority.setCurrentIndex(2)
+    await user.press("Return")
+
+    after = await user.kith.engine.tasks.get(before.id)
+    kept = ("description", "schedule", "next_fire", "action", "tags", "max_lateness_seconds")
+    assert after.priority == "high"
+    assert [getattr(after, name) for name in kept] == [getattr(before, name) for name in kept]
+
+
+async def test_a_new_time_moves_an_overdue_reminder_and_the_log_tells_its_story(user):
+    await user.kith.remind("at 9am to stretch")
+    await user.wait_until("09:30")
+    editor = await edit_first(user)
+    assert "09:00  fired\n08:00  added" in said(editor)
+
+    await user.press("Tab", "Ctrl+A")
+    await user.type("tomorrow at 7am")
+    await user.press("Return")
+    assert (user.titles, user.rows[1].split(", ")[1:3]) == (["Upcoming", "stretch"], ["Tomorrow", "07:00"])
+
+
+async def test_a_command_tags_and_a_lateness_limit_can_be_given(user):
+    editor = await new_task(user, "tidy", "every day at 3am")
+    editor.command.setText("echo tidy")
+    editor.tags.setText("#home #upkeep, home")
+    editor.lateness.setCurrentText("Skip if over 1 hour late")
+    await user.press("Return")
+
+    [task] = await user.kith.engine.tasks.active()
+    assert (task.action, task.tags, task.max_lateness_seconds) == (Script("echo tidy"), ("home", "upkeep"), 3600)
