@@ -22,7 +22,10 @@ class HotkeyBanner(Panel):
         self.reason = Label(strong=True, wraps=True)
         buttons = [Button("Copy the command", self._copy)]
         if is_gnome():
-            buttons.insert(0, Button("Add it to GNOME", self._add_to_gnome, look="primary"))
+            buttons.insert(
+                0, Button("Add it to GNOME", self._add_to_gnome, look="primary", name="Add it to GNOME (Alt+G)")
+            )
+            buttons[0].setShortcut("Alt+G")
         words = column(self.reason, Label(ADVICE, tone="muted", wraps=True), row(*buttons, STRETCH))
         dismiss = Button("", self._dismiss, look="quiet", icon="close", name="Dismiss")
         self.setLayout(row(at_top(Glyph("keyboard", "caution")), words, at_top(dismiss), gap=3, margins=3, grows=words))

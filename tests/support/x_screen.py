@@ -1,0 +1,53 @@
+"""What an X display shows, read straight from the server."""
+
+from contextlib import suppress
+
+from Xlib import XK, X, display, error
+
+TRAY_WIDTH, TRAY_HEIGHT = 160, 32
+
+
+class XScreen:
+    def __init__(self, name):
+        self.server = display.Display(name)
+        self.root = self.server.screen().root
+
+    def close(self):
+        self.server.close()
+
+    def in_tray(self, colour):
+        """Where the test desktop's tray shows that #rrggbb, or None."""
+        left = self.root.get_geometry().width - TRAY_WIDTH
+        pixels = self.root.get_image(left, 0, TRAY_WIDTH, TRAY_HEIGHT, X.ZPixmap, 0xFFFFFFFF).data
+        place = pixels.find(bytes.fromhex(colour[1:])[::-1])
+        return None if place < 0 else (left + place // 4 % TRAY_WIDTH, place // 4 // TRAY_WIDTH)
+
+    def focused_title(self):
+        window = self.server.get_input_focus().focus
+        with suppress(error.XError):
+            return "" if isinstance(window, int) else window.get_wm_name() or ""
+        return ""
+
+    def shows_menu(self):
+        """A menu is the one kind of window that bypasses the window manager and has Kith's class."""
+        for window in self.root.query_tree().children:
+            with suppress(error.XError):
+                state, kind = window.get_attributes(), window.get_wm_class() or ()
+                if state.override_redirect and state.map_state == X.IsViewable and "Kith" in kind:
+                    return True
+        return False
+
+    def grab_ctrl_alt_space(self):
+        """As another program would."""
+        space = self.server.keysym_to_keycode(XK.XK_space)
+        self.root.grab_key(space, X.ControlMask | X.Mod1Mask, False, X.GrabModeAsync, X.GrabModeAsync)
+        self.server.sync()
+
+    def titles(self):
+        """Of the windows that show."""
+        listed = self.root.get_full_property(self.server.intern_atom("_NET_CLIENT_LIST"), X.AnyPropertyType)
+        found = []
+        for number in listed.value:
+            with suppress(error.XError):
+                found.append(self.server.create_resource_object("window", number).get_wm_name())
+        return found
