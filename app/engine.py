@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 
 from app.base.clock import Clock
@@ -28,6 +29,7 @@ from app.schedule.tasks import Tasks
 from app.transfer.backup import Backups
 from app.voice.speaker import Speaker
 
+FIRST_TURN_SECONDS = 0.5
 SCRIPTS_DRAIN_SECONDS = 10
 DELIVERIES_DRAIN_SECONDS = 4
 
@@ -74,6 +76,9 @@ class Engine:
         self.dispatcher.listen()
         self.runner.start()
         self.runner.turns.spawn(self.backups.schedule_daily())
+        # What was missed comes before the rest of the start, unless there is a flood of it or the database is locked.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.runner.turns.finished(), FIRST_TURN_SECONDS)
 
     async def settled(self) -> None:
         """Waits until nothing is under way."""

@@ -156,15 +156,15 @@ class _Lane:
 
     @contextmanager
     def transaction(self, begin: str) -> Iterator[Transaction]:
-        self._connection = self._connection or self._engine.connect()
+        """The connection outlives a failure, since on a full disk no new one could be opened, even to read."""
+        connection = self._connection = self._connection or self._engine.connect()
         try:
-            self._connection.exec_driver_sql(begin)
-            yield Transaction(self._connection)
-            self._connection.commit()
-        except BaseException:
-            # After a failed commit SQLAlchemy no longer rolls back, so only closing is sure to let go of the lock.
-            self.disconnect()
-            raise
+            connection.exec_driver_sql(begin)
+            yield Transaction(connection)
+            # After its own commit has failed, SQLAlchemy no longer rolls back.
+            connection.exec_driver_sql("COMMIT")
+        finally:
+            connection.rollback()
 
     def disconnect(self) -> None:
         connection, self._connection = self._connection, None

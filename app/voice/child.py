@@ -5,13 +5,12 @@ from types import ModuleType
 
 from app.base.errors import KithError, Unavailable
 from app.base.home import OWNER_ONLY_FILE
-from app.voice.speaker import MISSING
+from app.voice.speaker import DEVICE_REMEDY, MISSING
 from app.voice.system_voice import Sound, synthesize
 
 # PortAudio loses the end of a sound unless silence follows it.
 TRAILING_SILENCE_SECONDS = 0.15
 SAMPLE_BYTES = 2
-DEVICE_REMEDY = "Connect or choose an output device in your sound settings."
 
 
 def _audio() -> ModuleType:

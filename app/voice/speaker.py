@@ -11,6 +11,7 @@ from app.base.text import one_line
 MAX_SPOKEN_CHARACTERS = 500
 # Room for the longest message, and for one that another process is speaking first.
 LONGEST_SECONDS = 150
+DEVICE_REMEDY = "Connect or choose an output device in your sound settings."
 MISSING = 3
 """The child's exit status when there is no voice or no device. Its two lines of output are the cause and the remedy."""
 
@@ -38,8 +39,10 @@ async def _child(argument: str, *, text: str) -> str:
     if finished.status == 0:
         return said
     if finished.status is None:
-        raise KithError("The sound device did not answer.", "Check the output device in your sound settings.")
+        raise KithError("The sound device did not answer.", DEVICE_REMEDY)
     title, _, remedy = said.partition("\n")
     if finished.status == MISSING:
         raise Unavailable(title, remedy)
-    raise KithError(title or f"Speech stopped with status {finished.status}.", remedy)
+    if not title:
+        raise KithError(f"The sound system crashed (status {finished.status}).", DEVICE_REMEDY)
+    raise KithError(title, remedy)

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import text
 
 from app.base import database
 from app.base.database import StorageError
@@ -47,19 +48,16 @@ async def test_a_locked_database_is_explained_and_the_reminder_follows(kith):
     assert (await kith.check("runner")).status == "ok"
 
 
-async def test_a_full_database_is_explained_and_takes_tasks_again_when_there_is_room(kith, monkeypatch):
-    def connect_to_full(path, **options):
-        connection = connect(path, **options)
-        connection.execute("PRAGMA max_page_count=1")
-        return connection
+async def test_a_full_database_is_explained_and_takes_tasks_again_when_there_is_room(kith):
+    async def allow_pages(most):
+        await kith.engine.database.write(lambda tx: tx.execute(text(f"PRAGMA max_page_count={most}")).all())
 
-    connect, forms = database.connect, [{"description": "x" * 2000, "schedule": NINE}] * 5
-    with monkeypatch.context() as full:
-        full.setattr(database, "connect", connect_to_full)
-        await kith.off_until("08:01")
-        with pytest.raises(StorageError, match="The disk is full"):
-            await kith.engine.tasks.add(forms)
+    forms = [{"description": "x" * 2000, "schedule": NINE}] * 5
+    await allow_pages(1)
+    with pytest.raises(StorageError, match="The disk is full"):
+        await kith.engine.tasks.add(forms)
 
+    await allow_pages(10_000)
     await kith.engine.tasks.add(forms)
     assert len(await kith.engine.tasks.active()) == 5
 

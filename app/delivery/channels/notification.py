@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from app.base.errors import KithError, Unavailable
 from app.base.health import Health
@@ -33,6 +33,7 @@ class NotificationChannel(Channel):
         self._notifier: DesktopNotifier | None = None
         self._connecting = asyncio.Lock()
         self._showing: dict[str, Announcement] = {}
+        self._numbers: dict[str, int] = {}
         self._lost: dict[str, Announcement] = {}
         """Those that were on screen when the service went away."""
         self._stop_watching: Callable[[], None] | None = None
@@ -49,16 +50,25 @@ class NotificationChannel(Channel):
         if not confirmed.is_set():
             self._forget_broken_bus()
             raise KithError("The notification service did not confirm the notification.", REMEDY)
+        if announcement.buttons and (number := _number_on_bus(notifier, announcement.key)):
+            self._numbers[announcement.key] = number
         if announcement.stays:
             self._showing[announcement.key] = announcement
 
     async def withdraw(self, key: str) -> None:
         self._showing.pop(key, None)
         self._lost.pop(key, None)
-        if self._notifier and key in await self._notifier.get_current_notifications():
-            # The user may close it at this very moment, and the bus may be gone.
-            with suppress(KeyError, OSError, EOFError):
-                await asyncio.wait_for(self._notifier.clear(key), CONFIRM_SECONDS)
+        number = self._numbers.pop(key, None)
+        if not (notifier := self._notifier):
+            return
+        # The user may have closed it, and the service or the bus may be gone.
+        with suppress(Exception):
+            async with asyncio.timeout(CONFIRM_SECONDS):
+                if key in await notifier.get_current_notifications():
+                    await notifier.clear(key)
+                elif number:
+                    # desktop-notifier forgets a notification once a button is pressed, but dunst leaves it on screen.
+                    await cast(Any, notifier._backend).interface.call_close_notification(number)
 
     async def watch(self, back: Callable[[], None]) -> None:
         def changed(*, went: bool, came: bool) -> None:
@@ -74,7 +84,7 @@ class NotificationChannel(Channel):
         if went and (notifier := self._notifier):
             current = await notifier.get_current_notifications()
             self._lost |= {key: each for key, each in self._showing.items() if key in current}
-            self._notifier, self._showing = None, {}
+            self._notifier, self._showing, self._numbers = None, {}, {}
             _disconnect(notifier)
         for key in list(self._lost) if came else ():
             if announcement := self._lost.get(key):
@@ -163,6 +173,11 @@ def _unreachable(error: Exception) -> KithError:
     if type(error).__name__ == "DBusError":
         return KithError("No notification service is running.", REMEDY)
     return Unavailable("There is no desktop session to show notifications in.", "Run Kith inside your desktop.")
+
+
+def _number_on_bus(notifier: "DesktopNotifier", key: str) -> int | None:
+    keys: dict[int, str] = getattr(notifier._backend, "_platform_to_interface_notification_identifier", {})
+    return next((number for number, each in keys.items() if each == key), None)
 
 
 def _disconnect(notifier: "DesktopNotifier") -> None:
