@@ -113,7 +113,7 @@ async def at_the_windows(folder):
     async with VirtualKith(folder, settings=settings, channels=[PopupChannel(popups)]) as kith:
         user = User(kith, popups)
         user.shell.start()
-        await user.settle()
+        await user.shell.jobs.finished()
         try:
             yield user
         finally:
