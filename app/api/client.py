@@ -22,6 +22,10 @@ class NotAnswering(KithError):
     """Something holds the engine's port, and says nothing."""
 
 
+class Gone(KithError):
+    """The engine stopped before the call reached it, so the call can safely be made elsewhere."""
+
+
 class Running(NamedTuple):
     home: Home
     pid: int
@@ -35,6 +39,8 @@ class Running(NamedTuple):
             raise BadInput("That is too much for one call.", "Split it into parts.")
         try:
             status, body = _exchange(self.port, path, stored_token(self.home), request)
+        except ConnectionRefusedError as error:
+            raise Gone("Kith has just stopped.", "Try again.") from error
         except (OSError, ValueError) as error:
             raise KithError("Kith stopped before it answered.", "Check whether it was done, and try again.") from error
         if status == 200:

@@ -1,6 +1,7 @@
 """Being the one engine of a home: its lock, its server and its signals."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterator, Sequence
@@ -86,6 +87,8 @@ async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIt
         announce(home, server.port)
         # A command that found no engine a moment ago has written behind the runner's back.
         engine.runner.look()
+        # All that is loaded by now stays, and a full collection that searched it would make a reminder late.
+        gc.freeze()
         log.info("Started as %s on port %d", mode, server.port)
         engine.dispatcher.work.spawn(engine.dispatcher.warm_up())
         yield

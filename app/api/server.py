@@ -14,7 +14,7 @@ from app import VERSION
 from app.api.calls import Calls
 from app.api.client import LOOPBACK, MAX_CALL_BYTES
 from app.base.errors import BadInput, KithError, NotFound
-from app.base.text import MEGABYTE, decoded
+from app.base.text import MEGABYTE, decoded, printable
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,8 @@ class Server:
         if "text" in body:
             if len(body) > 1:
                 raise BadInput('"text" must be the only field.', 'To set others, send a task with a "description".')
-            return await self._respond(await self._calls.invoke("remind", body))
+            text = printable(body["text"]) if isinstance(body["text"], str) else body["text"]
+            return await self._respond(await self._calls.invoke("remind", {"text": text}))
         added = await self._calls.invoke("tasks.add", {"forms": [body]})
         assert isinstance(added, list)
         return await self._respond(added[0])

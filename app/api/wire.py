@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import datetime, tzinfo
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,10 @@ from app.when.fires import own_zone
 from app.when.reading import Context
 from app.when.schedule import Manual, Once
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+ITEMS_AT_ONCE = 100
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# A one-off's time is also its next fire, and tasks that were added together share their creation.
+_iso = lru_cache(16)(iso)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +34,10 @@ class Wire:
     """Adds sentences for a person to read, under "words"."""
 
     def text(self, value: object) -> str:
-        """A list is encoded item by item, so that a long one never holds the interpreter for long."""
+        """A list is encoded in parts, so that a long one never holds the interpreter for long."""
         if isinstance(value, list):
-            return f"[{', '.join([_encode(self.data(item)) for item in value])}]"
+            parts = (value[start : start + ITEMS_AT_ONCE] for start in range(0, len(value), ITEMS_AT_ONCE))
+            return f"[{', '.join([_encode(self.data(part))[1:-1] for part in parts])}]"
         return _encode(self.data(value))
 
     def data(self, value: object) -> Any:
@@ -60,7 +65,7 @@ class Wire:
         )
 
     def _time(self, at: datetime | None) -> str | None:
-        return iso(at, self.context.zone) if at else None
+        return _iso(at, self.context.zone) if at else None
 
     def _task(self, task: Task) -> dict[str, Any]:
         record = {
@@ -88,7 +93,7 @@ class Wire:
     def _schedule(self, task: Task) -> dict[str, Any]:
         schedule = task.schedule
         zone = self.machine_zone if isinstance(schedule, Manual) else own_zone(schedule, self.machine_zone)
-        record = schedule_record(schedule, lambda at: iso(instant(at, zone), self.context.zone))
+        record = schedule_record(schedule, lambda at: _iso(instant(at, zone), self.context.zone))
         if isinstance(schedule, Once) and not schedule.tz and schedule.at.tzinfo is None:
             record["follows_zone"] = True
         return record

@@ -15,7 +15,7 @@ from app.base.chord import parse_chord
 from app.base.errors import BadInput
 from app.base.health import Caution
 from app.base.home import open_private
-from app.base.text import MEGABYTE, read_file
+from app.base.text import MEGABYTE, pasting_remedy, read_file
 from app.base.validation import AnyCase, Whole, did_you_mean, first_problem
 
 MAX_FILE_BYTES = MEGABYTE
@@ -131,7 +131,8 @@ def _load(path: Path) -> tuple[Settings, tuple[str, ...]]:
         return Settings.model_validate(table), _unused(table, text)
     except tomllib.TOMLDecodeError as error:
         line, cause = _syntax_error(str(error), text)
-        raise BadInput(f"{path}, line {line}: {cause}.", remedy) from None
+        pasted = pasting_remedy(text.split("\n")[line - 1])
+        raise BadInput(f"{path}, line {line}: {cause}.", pasted or remedy) from None
     except RecursionError:
         raise BadInput(f"{path} is nested too deeply.", remedy) from None
     except ValidationError as error:
@@ -145,11 +146,8 @@ def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
 
 def _syntax_error(message: str, text: str) -> tuple[int, str]:
     cause, _, place = message.rpartition(" (at ")
-    lines = text.rstrip().split("\n")
-    line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
-    if line <= len(lines) and re.search("[\u201c\u201d\u2018\u2019]", lines[line - 1]):
-        cause += '; use straight quotes (") in place of curly ones'
-    return line, cause
+    found = re.match(r"line (\d+)", place)
+    return int(found[1]) if found else text.rstrip().count("\n") + 1, cause
 
 
 def _line_of(path: tuple[str, ...], text: str) -> int:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from io import BufferedIOBase
 from pathlib import Path
 
@@ -16,6 +17,12 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_PASTED = (
+    (r"^\s*```", "Remove the lines that start with ```."),
+    (r"^\s*(?://|/\*|#)", "Remove the comment."),
+    ("[\u201c\u201d\u2018\u2019]", 'Use straight quotes (") in place of curly ones.'),
+    ("[\u00a0\u2009\u200b\u202f\u3000]", "The line holds a special space: type its spaces again."),
+)
 
 
 def read_file(path: Path, *, limit: int) -> str:
@@ -52,8 +59,13 @@ def _encoding(data: bytes) -> str:
 
 
 def printable(text: str) -> str:
-    """Without what a terminal would obey, or a database or message bus refuse."""
-    return _UNPRINTABLE.sub("", text)
+    """Without what a terminal would obey, or a database or message bus refuse, and with one spelling of an accent."""
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text))
+
+
+def pasting_remedy(line: str) -> str:
+    """For a line that does not parse, if it shows a trace of a word processor, a web page or a chat."""
+    return next((remedy for trace, remedy in _PASTED if re.search(trace, line)), "")
 
 
 def one_line(text: str, *, width: int | None = None) -> str:

@@ -1,5 +1,7 @@
 """From the command line to an exit status: 0 done, 1 failed, 2 bad input."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -13,9 +15,11 @@ from app.cli.parser import build_parser
 from app.cli.session import Desktop, Session
 
 INTERRUPTED = 130
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def main(argv: Sequence[str], desktop: Desktop) -> int:
+    _collect_seldom()
     arguments = build_parser(only=argv[0] if argv else None).parse_args(argv)
     session = Session(Home.find(), desktop, as_json=arguments.json)
     _never_fail_on_a_letter(as_json=arguments.json)
@@ -39,6 +43,12 @@ def main(argv: Sequence[str], desktop: Desktop) -> int:
         print(f"kith: The system refused{where}: {error.strerror or error}.", file=sys.stderr)
         return 1
     return int(status or 0)
+
+
+def _collect_seldom() -> None:
+    """Loading the libraries makes many objects and next to no garbage. Searching them slows every command."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _never_fail_on_a_letter(*, as_json: bool) -> None:

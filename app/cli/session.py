@@ -7,7 +7,7 @@ from contextlib import suppress
 from io import BufferedIOBase
 from typing import Any, Protocol, cast
 
-from app.api.client import answering_engine
+from app.api.client import Gone, answering_engine
 from app.base.errors import BadInput, KithError
 from app.base.home import Home
 from app.base.text import MEGABYTE, printable, read_stream
@@ -37,7 +37,8 @@ class Session:
     def call(self, name: str, **arguments: object) -> str:
         """In the running engine if one answers, and otherwise in this process. Returns JSON."""
         if engine := answering_engine(self.home):
-            return engine.call(name, arguments, words=not self.as_json)
+            with suppress(Gone):
+                return engine.call(name, arguments, words=not self.as_json)
         import asyncio
 
         from app.api.local import call_here

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from app.base.errors import BadInput
-from app.base.text import MEGABYTE, counted, read_file
+from app.base.text import MEGABYTE, counted, pasting_remedy, read_file
 from app.cli.session import Json, Session, standard_input, text_of
 from app.cli.table import short_time, table
 
@@ -19,7 +19,7 @@ _NOT_BLANK = re.compile(r"\S")
 def remind(session: Session, given: Namespace) -> None:
     text = text_of(given.text)
     # In `kith remind me at 5 to stretch` the command is the sentence's first word.
-    sentence = f"remind {text}" if text.lower().startswith("me ") else text
+    sentence = {"me ": "remind ", "to ": "remind me "}.get(text[:3].lower(), "") + text
     session.show(session.call("remind", text=sentence), lambda task: f"{task['words']} [{task['id']}]")
 
 
@@ -91,8 +91,9 @@ def json_values(text: str, name: str) -> list[object]:
             value, place = decoder.raw_decode(text, start.start())
             values += value if isinstance(value, list) else [value]
     except json.JSONDecodeError as error:
-        curly = text[error.pos : error.pos + 1] in ("\u201c", "\u201d")
-        remedy = 'Use straight quotes (") in place of curly ones.' if curly else "Nothing was added."
+        stray_comma = text[: error.pos].rstrip().endswith(",") and text[error.pos : error.pos + 1] in ("]", "}")
+        pasted = pasting_remedy(text[error.pos : error.pos + 3])
+        remedy = "Remove the comma before it." if stray_comma else pasted or "Nothing was added."
         raise BadInput(f"{name}, line {error.lineno}, column {error.colno}: not JSON ({error.msg}).", remedy) from None
     except (RecursionError, ValueError):
         raise BadInput(f"{name} is nested too deeply, or holds too long a number.", "Nothing was added.") from None

@@ -38,10 +38,10 @@ def run_in_terminal(session: Session) -> None:
 
 async def _run(session: Session, mode: Mode, channels: list[Channel]) -> None:
     home, stopping, talk, output = session.home, asyncio.Event(), Work(), sys.stdout
-    stop_on_signals(stopping)
     settings = load_settings(home.config)
     with redirect_stdout(sys.stderr if session.as_json else output):
         async with own_home(home, mode):
+            stop_on_signals(stopping)
             engine = prepared_engine(home, settings, channels)
             async with hosted(engine, mode, stopping):
                 if session.as_json:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from app.base.clock import SystemClock
 from app.base.errors import BadInput
 from app.base.settings import load_settings
-from app.base.text import MEGABYTE
+from app.base.text import MEGABYTE, printable
 from app.base.zones import iso, zone_from_key
 from app.cli.session import Json, Session, standard_input, text_of
 from app.cli.table import short_time
@@ -50,7 +50,7 @@ def _batch_line(line: str, here: Context, given: Namespace) -> Json:
     if not (fields and isinstance(fields[0], str) and all(isinstance(each, str | None) for each in fields)):
         return {"error": 'A line is an object with "text", and optionally "now" and "tz", all of them strings.'}
     try:
-        return _reading(fields[0], _context(here, fields[1], fields[2]))
+        return _reading(printable(fields[0]), _context(here, fields[1], fields[2]))
     except BadInput as error:
         return {"error": str(error)}
 

@@ -30,6 +30,7 @@ def test_settings_read_the_same_however_they_were_saved(config, encoding, line_e
     [
         ("[ui]\nhotkey = Ctrl+K\n", 2, "Invalid value"),
         ("[ui]\ntheme = \u201cdark\u201d\n", 2, "straight quotes"),
+        ("[api]\nport\u00a0= 1\n", 2, "special space"),
         ("[api]\nport = 1\n\n[api]\nport = 2\n", 4, "twice"),
         ('[ui]\ntheme = "dark', 2, "Unterminated"),
         ("# port = 1\n[api]\n\nport = true\n", 4, "a number, not true"),

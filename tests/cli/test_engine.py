@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from app.api.client import find_engine
 from app.base.instance import announced
 from tests.support.on_desktop import wait_for
 from tests.support.process import PATIENCE_SECONDS, QuickKith, RealKith
@@ -103,6 +104,15 @@ def test_a_stalled_engine_is_reported_and_a_reminder_is_still_saved(alone, monke
         engine.send_signal(signal.SIGCONT)
 
     assert alone.json("schedule", "list") == [task]
+
+
+def test_a_reminder_is_saved_though_the_engine_quits_as_it_is_called(alone, monkeypatch):
+    alone.serve()
+    found = [find_engine(alone.home), None]
+    alone.json("quit")
+    monkeypatch.setattr("app.cli.session.answering_engine", lambda _: found.pop(0))
+
+    assert alone.json("remind", "in 2 hours stretch")["status"] == "active"
 
 
 def test_a_taken_port_gives_way_to_a_free_one_and_a_lost_token_is_explained(alone):

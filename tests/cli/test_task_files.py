@@ -19,8 +19,9 @@ def repeating(**fields):
         LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         LINES.encode("utf-16"),
         LINES.encode("cp1252"),
+        LINES.replace("é", "e\u0301").encode(),
     ],
-    ids=["array", "lines", "notepad", "powershell", "windows-1252"],
+    ids=["array", "lines", "notepad", "powershell", "windows-1252", "decomposed"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(alone, tmp_path, saved):
     (tmp_path / "tasks.json").write_bytes(saved)
@@ -111,10 +112,13 @@ def test_asking_for_what_happens_anyway_is_no_fault(served):
         ("", "is empty"),
         (LINES + "{oops}\n", "line 3, column 2"),
         ("{\u201cdescription\u201d: 1}", "straight quotes"),
+        ("```json\n" + LINES + "```", "Remove the lines that start with ```"),
+        ("// mine\n" + LINES, "Remove the comment"),
+        ('{"description": "tea",\n}', "comma"),
         ("[" * 100_000, "nested too deeply"),
         ("[1]", "A task is an object"),
     ],
-    ids=["empty", "broken line", "curly quotes", "deep", "no object"],
+    ids=["empty", "broken line", "curly quotes", "fence", "comment", "comma", "deep", "no object"],
 )
 def test_a_file_that_is_not_tasks_says_where_it_goes_wrong(alone, typed, cause):
     assert cause in alone.refuses("schedule", "add", "-", typed=typed)

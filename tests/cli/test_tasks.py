@@ -36,7 +36,11 @@ def test_a_reminder_is_saved_listed_cancelled_and_purged(either):
 
 @pytest.mark.parametrize(
     ("words", "typed"),
-    [(["me", "in", "20", "minutes", "to", "stretch"], ""), (["-"], "\ufeffremind me in 20 minutes to stretch\r\n")],
+    [
+        (["me", "in", "20", "minutes", "to", "stretch"], ""),
+        (["to stretch every day at 9"], ""),
+        (["-"], "\ufeffremind me in 20 minutes to stretch\r\n"),
+    ],
 )
 def test_a_sentence_may_be_unquoted_or_piped(alone, words, typed):
     assert alone.json("remind", *words, typed=typed)["description"] == "stretch"
@@ -93,7 +97,7 @@ def test_done_skip_and_snooze_act_on_the_next_fire_when_nothing_is_open(either):
     assert either.json("schedule", "done", task["id"])["next_fire"] == "2090-07-04T09:00:00+02:00"
     assert either.json("schedule", "skip", task["id"])["next_fire"] == "2090-07-05T09:00:00+02:00"
     assert either.json("schedule", "snooze", task["id"])["next_fire"] == "2090-07-05T09:10:00+02:00"
-    assert either.json("schedule", "snooze", task["id"], "120", "minutes")["next_fire"] == "2090-07-05T11:10:00+02:00"
+    assert either.json("schedule", "snooze", task["id"], "2", "hours")["next_fire"] == "2090-07-05T11:10:00+02:00"
     assert either.refuses("schedule", "snooze", task["id"], "banana")
 
 

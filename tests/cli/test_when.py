@@ -73,7 +73,9 @@ def test_bad_input_names_its_cause(alone, words, cause):
 @pytest.mark.parametrize("flags", [[], ["--json"]])
 def test_a_batch_gives_one_line_for_each_and_carries_on_past_bad_ones(alone, flags):
     lines = [
-        json.dumps({"text": "at 5pm call Zoë", "now": MONDAY, "tz": "America/New_York"}, ensure_ascii=False),
+        json.dumps(
+            {"text": "\x1b[1mat 5pm call Zoe\u0308", "now": MONDAY, "tz": "America/New_York"}, ensure_ascii=False
+        ),
         "not JSON",
         json.dumps({"now": MONDAY}),
         json.dumps({"text": "at 5pm call", "tz": "Mars/Olympus"}),
