@@ -138,12 +138,12 @@ def _score(name: str, cases: Sequence[Case], readers: dict[str, Callable[[Case],
 
 
 def _milliseconds(text: str, context: Context) -> float:
-    """The best of three, which leaves out what the rest of the machine was doing."""
+    """Processor time, the best of three, which leaves out what the rest of the machine was doing."""
     times = []
     for _ in range(3):
-        started = time.perf_counter()
+        started = time.thread_time()
         read(text, context)
-        times.append(1000 * (time.perf_counter() - started))
+        times.append(1000 * (time.thread_time() - started))
     return min(times)
 
 

@@ -1,5 +1,6 @@
-"""Dates in the user's other languages, by dateparser. It takes a third of a second to load, so it is the last resort."""
+"""Dates in the user's other languages, by dateparser. It is slow to load, so it is the last resort."""
 
+import re
 from typing import NamedTuple
 
 from app.base.zones import wall
@@ -21,8 +22,6 @@ def foreign_date(text: str, context: Context) -> Foreign | None:
     languages = [code for code in context.habits.languages if code != "en"]
     if not languages or len(text) > _LONGEST_TEXT:
         return None
-    import re
-
     from dateparser.date import DateDataParser
 
     now = wall(context.now, context.zone).replace(microsecond=0)

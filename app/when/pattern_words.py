@@ -98,7 +98,8 @@ def _clauses(days: Rule, minutes: list[int], *, skips: bool) -> list[str]:
     runs = _runs(minutes)
     if len(runs) == 1:
         return [listing]
-    return [clause for run in runs for clause in _clauses(days, run, skips=skips)]
+    clauses = [clause for run in runs for clause in _clauses(days, run, skips=skips)]
+    return clauses if sum(map(len, clauses)) < len(listing) else [listing]
 
 
 def _often(minutes: list[int]) -> str:

@@ -12,7 +12,8 @@ from app.base.zones import wall
 from app.when.foreign import foreign_date
 from app.when.grammar.requests import is_talk, request_in
 from app.when.grammar.said import BOUND_SLOTS, CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, Said, has, joined, without
-from app.when.grammar.selection import Group, Selection, groups_of, select
+from app.when.grammar.groups import Group, groups_of
+from app.when.grammar.selection import Selection, select
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
 from app.when.reading import MAX_TEXT, Context, Reading
@@ -30,7 +31,7 @@ _AROUND_A_TIME = words(
 )
 _HINTS = {
     "morning": words("wake woken awake breakfast sunrise"),
-    "evening": words("dinner supper drinks bed bedtime sleep party movie concert sunset pub"),
+    "evening": words("dinner supper drinks bed bedtime sleep party movie concert sunset pub date gig theatre theater"),
 }
 
 
@@ -84,7 +85,7 @@ def read_time(
         clauses = (foreign.said,) if text.strip() == text[foreign.start : foreign.end] else clauses
     elif clauses[-1].keys() == {"length"}:
         length, clauses = clauses[-1]["length"], ({"delay": clauses[-1]["length"], **_same_time(clauses[-1])},)
-    evening = like is not None and wall(like, context.zone).hour >= 17
+    evening = like is not None and wall(like, context.zone).hour >= 17 and not re.search(r"\d\d:\d\d", text)
     reading = resolve(clauses, context, Guesses(choices), hint="evening" * evening, like=None if length else like)
     taken = length.roughly() if length and reading.schedule else None
     return replace(reading, spans=_spans(sentence, given.used), length=taken)
@@ -193,8 +194,8 @@ def _whole_time(sentence: Sentence) -> Selection:
     ]
     said = joined({}, *(group.said for group in groups))
     if loose:
-        words_left = one_line(sentence.between(loose[0], loose[-1] + 1), width=60)
-        said = {"problem": f"I could not read “{words_left}” as a time. Try “tomorrow at 9” or “every Friday at 3pm”."}
+        left = sentence.quoted(loose[0], loose[-1] + 1)
+        said = {"problem": f"I could not read {left} as a time. Try “tomorrow at 9” or “every Friday at 3pm”."}
     elif said is None:
         said = {"problem": "That names two times. Which should I use?"}
     elif said.keys() == {"until"}:
@@ -227,8 +228,7 @@ def _written_schedule(text: str, sentence: Sentence) -> Recurring | None:
         and (
             "*" in text
             or "@" in text[0]
-            or (len(lines[0].split()) == 5
-            and not any(not phrase.weak for phrase in sentence.phrases))
+            or (len(lines[0].split()) == 5 and not any(not phrase.weak for phrase in sentence.phrases))
         )
     ):
         return Recurring(cron=tuple(lines))

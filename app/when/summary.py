@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
+from itertools import groupby, islice
 
 from app.base.text import counted
 from app.base.zones import instant, wall
+from app.when.cron import cron_fields
 from app.when.fires import fires, next_fire, own_zone
 from app.when.pattern_words import pattern_in_words, step_in_words
 from app.when.rule import MINUTES_IN, parse_rule
@@ -14,6 +16,7 @@ from app.when.wording import date_in_words, day_in_words, listed, weekday_and_da
 
 _SECONDS_MATTER_WITHIN = timedelta(minutes=5)
 _MOST_EXCEPTIONS_NAMED = 12
+_MOST_MOMENTS_NAMED = 8
 
 
 def summary(schedule: Schedule, *, now: datetime, zone: tzinfo) -> str:
@@ -27,6 +30,8 @@ def summary(schedule: Schedule, *, now: datetime, zone: tzinfo) -> str:
         # "Tomorrow" would leave open whose tomorrow it is.
         at = wall(schedule.at, own)
         return f"{weekday_and_date(at.date(), wall(now, zone).date())} at {at:%H:%M}{named}"
+    if moments := _few_moments(schedule, now, zone):
+        return moments
     if schedule.every_seconds:
         pattern = step_in_words(schedule.every_seconds)
     else:
@@ -49,6 +54,21 @@ def length_in_words(length: timedelta) -> str:
         if number:
             words.append(counted(number, unit))
     return " ".join(words) or "0 seconds"
+
+
+def _few_moments(schedule: Recurring, now: datetime, zone: tzinfo) -> str:
+    """A schedule that begins on a fire and ends before its pattern comes round is a list of times, not a repeat."""
+    if schedule.tz or schedule.count or not (schedule.cron and schedule.start and schedule.until):
+        return ""
+    start, today = instant(schedule.start, zone), wall(now, zone).date()
+    times = list(islice(fires(schedule, after=start - timedelta(seconds=1), zone=zone), _MOST_MOMENTS_NAMED + 1))
+    if not 1 < len(times) <= _MOST_MOMENTS_NAMED or times[0] != start or times[-1] <= now:
+        return ""
+    yearly = all("*" not in cron_fields(line)[2:4] for line in schedule.cron)
+    if times[-1] - start >= timedelta(days=365 if yearly else 7):
+        return ""
+    days = groupby((wall(at, zone) for at in times if at > now), key=datetime.date)
+    return "; ".join(f"{day_in_words(day, today)} at {listed(f'{at:%H:%M}' for at in each)}" for day, each in days)
 
 
 def _zone_name(name: str) -> str:

@@ -138,7 +138,7 @@ def _minutes(number: Token) -> int | None:
 
 @rule("round_minutes", "<NUMBER>")
 def _round_minutes(number: Token) -> int | None:
-    return number.value if number.value in (5, 10, 20, 25) else None
+    return number.value if number.value in (5, 10, 15, 20, 25) else None
 
 
 @rule("marked", "<fraction> -? past -? <clock>", "<round_minutes> past|after <clock>", "<fraction> after <hour>")
@@ -162,6 +162,11 @@ def _whole_hour(clock: Clock) -> Clock:
     return clock._replace(half="24")
 
 
+@rule("late_hour", "<hour> h")
+def _late_hour(clock: Clock) -> Clock | None:
+    return clock if 12 < clock.hour < 24 else None
+
+
 rules.same("clock", "<marked>", "<face>")
 rules.same("unmarked", "<colloquial>", "<lettered>", "<face>")
 rules.same("another", "at? <marked>", "at? <unmarked>")
@@ -171,7 +176,7 @@ rules.same("_sharp", "sharp|exactly|ish", "on the dot", "or so")
 
 @rule("at_clock", "<_at>? <marked> <_sharp>?", "<_at> <unmarked> <_sharp>", "<_at> <lettered>")
 @rule("open_phrase", "<_at> <unmarked>")
-@rule("weak_phrase", "for? <unmarked>")
+@rule("weak_phrase", "for? !<length> <unmarked>", "for? <late_hour>")
 def _one_clock(clock: Clock) -> Said:
     return {"clocks": (clock,)}
 
@@ -184,7 +189,10 @@ def _compact_alone(clock: Clock) -> Said | None:
 @rule("at_clock", "<marked> ,|and|& and? <another_marked>+")
 @rule("open_phrase", "<_at> <clock> ,|and|& and? <another>+")
 def _several_clocks(first: Clock, more: tuple[Clock, ...]) -> Said:
-    return {"clocks": (first, *more)}
+    clocks = (first, *more)
+    if any(clock.half == "24" and clock.hour > 12 for clock in clocks):
+        clocks = tuple(clock._replace(half=clock.half or "24") for clock in clocks)
+    return {"clocks": clocks}
 
 
 @rule("at_clock", "<in_part>+", "in the <part>+")

@@ -117,8 +117,8 @@ rules.same("sure_day", "<near_day>", "<date>")
 rules.same("any_day", "<sure_day>", "<short_date>", "<holiday>")
 
 
-@rule("day", "on? <sure_day>+")
-@rule("open_day", "on <any_day>+")
+@rule("day", "<sure_day>+", "on !<near_day> <sure_day>+")
+@rule("open_day", "on !<near_day> <any_day>+")
 @rule("weak_day", "<holiday>+")
 def _days(days: tuple[Day, ...]) -> Said:
     return {"days": days}
@@ -183,6 +183,11 @@ def on_weekdays(runs: tuple[tuple[int, ...], ...]) -> Said:
     return {"weekdays": tuple(sorted({day for run in runs for day in run}))}
 
 
+@rule("phrase", "on? <weekday> / <weekday> !/")
+def _as_in_a_timetable(first: int, second: int) -> Said:
+    return {**on_weekdays(((first, second),)), "repeats": True}
+
+
 rules.table("which", {"this": "this", "the? next|following": "next", "this|the? coming|upcoming": "coming"})
 rules.table("which", {"last": "last", "this past": "last"})
 
@@ -194,12 +199,26 @@ def _which_weekday(which: str, days: tuple[int, ...]) -> Said:
 
 @rule("day", "on? the? <weekday> after next")
 def _after_next(day: int) -> Said:
-    return {"weekdays": (day,), "which": "coming", "offset": Length(days=7)}
+    return {"weekdays": (day,), "which": "next", "offset": Length(days=7)}
 
 
-@rule("day", "a week on <weekday>", "<weekday> week")
+rules.means("day", {"days": (8,)}, "tomorrow week")
+rules.table("direction", {"before|preceding": -1, "after|following": 1})
+
+
+@rule("day", "on? the? <weekday> <direction> <any_day>")
+def _beside(weekday: int, direction: int, day: Day) -> Said:
+    return {"days": (day,), "beside": (weekday, direction)}
+
+
+@rule("day", "<weekday> week")
 def _a_week_on(day: int) -> Said:
-    return _after_next(day)
+    return {**_after_next(day), "which": "coming"}
+
+
+@rule("day", "<NUMBER> <weekdays_plural> from now|today", "in <NUMBER> <weekdays_plural>")
+def _weeks_on(number: Token, day: int) -> Said:
+    return {"weekdays": (day,), "which": "coming", "offset": Length(days=7 * (number.value - 1))}
 
 
 rules.table("period_unit", {unit: unit for unit in ("week", "weekend", "month", "year")})
@@ -225,7 +244,14 @@ def _in_months(months: tuple[int, ...]) -> Said:
     return {"months": months}
 
 
-rules.same("day", "of|in|during? <period>", "for the rest of <scope>")
+rules.same("day", "of|in|during? <period>")
+
+
+@rule("phrase", "for? the rest|remainder of <scope>", "all <scope>", "for|throughout the whole|entire <scope>")
+def _all_through(scope: Said) -> Said | None:
+    if "period" in scope:
+        scope = {**scope, "period": scope["period"]._replace(ahead=scope["period"].ahead or 0)}
+    return None if "every" in scope else {"start": scope, "until": scope}
 
 
 @rule("place", "<ORDINAL>")

@@ -16,6 +16,7 @@ rules.table(
         "minutes|m": Length(seconds=60),
         "hours|h": Length(seconds=3600),
         "day|days|d": Length(days=1),
+        "nights|mornings|evenings": Length(days=1),
         "business|working|work day|days": Length(workdays=1),
         "workdays|weekdays": Length(workdays=1),
         "week|weeks|w": Length(days=7),
@@ -82,8 +83,17 @@ rules.same("_roughly", "about|around|exactly|like|roughly|approximately|just|~",
 rules.same("_from_now", "from right? now", "later|hence", "'s|'? time")
 
 
-@rule("delay", "in|after|within <_roughly>? <length> <_from_now>?", "<length> from right? now", "<length> later|hence")
-@rule("delay", "when|once|after it 's|has been <length>", "when|once <length> is|are|has|have up|passed|over")
+@rule(
+    "delay",
+    "in|after|within <_roughly>? <length> <_from_now>? !<_ahead_of>",
+    "<length> from right? now",
+    "<length> later|hence !<day>",
+)
+@rule(
+    "delay",
+    "when|once|after it 's|has been <length>",
+    "when|once|after <length> is|are|has|have up|passed|over|elapsed|gone by?",
+)
 def _delay(length: Length) -> Said:
     return {"delay": length}
 
@@ -96,10 +106,11 @@ def _minutes_unsaid(number: Token) -> Said | None:
 
 
 rules.same("_earlier", "before|beforehand|earlier|early|prior|ahead", "prior|ahead to|of", "in advance of?")
+rules.same("_ahead_of", "before !i|you|we|it|they", "prior|ahead")
 rules.same("_earlier", "ahead of time", "before hand|that|then", "before it starts|begins?", "'s? notice|warning")
 
 
-@rule("offset", "<length> <_earlier>")
+@rule("offset", "<length> <_earlier>", "<length> 's? notice|warning before|of|for")
 def _before(length: Length) -> Said:
     return {"offset": length.times(-1)}
 
@@ -109,6 +120,13 @@ def _after(length: Length) -> Said:
     return {"offset": length}
 
 
+@rule("offset", "<length> on? =<_near_day>")
+def _weeks_on(length: Length) -> Said | None:
+    """British: a week today, a fortnight on Friday."""
+    return {"offset": length} if length == Length(days=length.days) and length.days in (7, 14, 21) else None
+
+
+rules.same("_near_day", "today|tomorrow", "<weekday>")
 rules.means("offset", {"offset": Length(days=-1)}, "on? the? day before|prior to?")
 rules.means("offset", {"offset": Length(days=-7)}, "the week before")
 rules.means("offset", {"offset": Length(days=1)}, "on? the? day after")
@@ -134,7 +152,10 @@ rules.means(
     "soon|shortly|sometime|eventually|asap",
     "at? some time|point",
     "in a little? bit|while|moment",
-    "in a? few|several <unit>",
+    "in? a? few|several <unit> <_earlier>?",
+    "every so often",
+    "every now and then|again",
+    "every once in a while",
 )
 rules.means("phrase", {"undated": True}, "with? no due? date|time|deadline", "someday|anytime", "some day", "any time")
 rules.means("weak_phrase", {"undated": True}, "whenever")

@@ -17,7 +17,8 @@ class Asking(NamedTuple):
 
 rules.same(
     "_polite",
-    "please|hey|hi|ok|okay|oh|also|just|so|and|then|now|olly|kith|alexa|siri|google|cortana|pda|assistant|computer|,",
+    "please|hey|hi|ok|okay|oh|also|just|so|and|then|now|olly|kith|alexa|siri|google|cortana|pda|assistant|computer|,"
+    "|um|uh|yeah|well|right|yo|hello|!",
     "can|could|will|would you",
     "would you mind",
     "would|will you be able to",
@@ -28,6 +29,10 @@ rules.same(
     "go ahead and",
     "be|make sure you",
     "help me to?",
+    "how|what about",
+    "do you mind",
+    "do you think you could|can",
+    "i was wondering if you could|can",
 )
 rules.same("_courtesy", "<_polite> <_polite>? <_polite>? <_polite>?")
 rules.same("_wish", "i want|need|require", "id like|love", "i would|will like|love|need", "ill need")
@@ -38,6 +43,7 @@ rules.same("_sort", "new|quick|little|daily|calendar|reminder|phone|kitchen|coun
 rules.same(
     "_make",
     "set|put|add|create|make|schedule|place|start|give|send|get|book|program|enter|leave|setting|activate|have|do|need"
+    "|keep|sound|ring|prepare"
     " up|on|in? me?",
     "turn|switch on",
 )
@@ -56,22 +62,25 @@ rules.same("_tail", "to? be? set up?", "for me", "to? go|ring|sound off?", "that
 rules.means(
     "asking",
     Asking("remind"),
-    "remind|reminding|alert|notify|ping|nudge|buzz|warn|prompt|poke|beep|reminder me|us|myself again?",
+    "remind|reminding|alert|notify|ping|nudge|buzz|warn|prompt|poke|beep|alarm|reminder me|us|myself again?",
     "remind",
     "<_intend> be reminded|notified|alerted",
     "<_wish> reminding|reminded",
     "do not let me forget",
     "<_intend>? remember",
     "do not forget",
+    "i do not want to forget",
     "i must|should|cant|cannot not? remember|forget",
     "note to self",
     "to -? do :",
     "todo",
 )
-rules.means("asking", Asking("tell"), "tell|text|message|call me", "let me know")
+rules.means("asking", Asking("tell"), "tell|text|message|call|inform|email me", "let me know")
+rules.means("asking", Asking("remind", "Wake up"), "<_intend>? get me? out of bed", "i must|should be|get up|awake")
+rules.means("asking", Asking("remind", "Wake up", must_do=True), "make sure that? i|im am? get|wake? up|awake")
 rules.means("asking", Asking("remind", "Wake up"), "wake me|us up?", "get me up", "<_intend> wake|get|be up")
 rules.means("asking", Asking("remind", "Wake up"), "<_intend> be woken|awake|awakened up?")
-rules.means("asking", Asking("set", "Timer"), "time me", "count down")
+rules.means("asking", Asking("set", "Timer"), "time me|it?  !<WORD>", "time for me", "count down")
 rules.means(
     "asking",
     Asking("remind", must_do=True),
@@ -106,7 +115,8 @@ def _bare(name: str) -> Asking:
 rules.same("_diary", "calendar|schedule|agenda|diary|planner|reminders", "reminder|reminders list")
 rules.same(
     "_event",
-    "meeting|meetings|appointment|event|call|lunch|dinner|breakfast|date|task|entry|session|interview|party|time|note",
+    "meeting|meetings|appointment|event|call|lunch|dinner|breakfast|date|task|entry|session|interview|party|time|note"
+    "|trip|plans|birthday|class|practice|conference|visit|payday",
 )
 rules.means(
     "asking",
@@ -116,16 +126,17 @@ rules.means(
     "<_intend>? block off|out",
     "<_intend>? mark|write|note|jot|put down",
     "<_intend>? mark|note that",
+    "mark !<_anything>",
     "<_intend>? mark|set|update my|the <_diary>",
     "<_intend>? make a note",
 )
 rules.same("_entering", "<_intend>? set|put|add|create|enter|mark|save|arrange up|in? a|an?")
 rules.same("_diary_ahead", "<_anything> <_anything>? <_anything>? <_anything>? <_anything>? <_anything>? <_into_diary>")
 rules.same("_anything", "<WORD>", "<OTHER>", "<NUMBER>", "'s|'|-|,")
-rules.means("asking", Asking("enter"), "<_entering> =<event_ahead>", "<_entering> =<_diary_ahead>")
-rules.same("event_ahead", "<WORD>? <WORD>? <WORD>? <_event>")
+rules.means("asking", Asking("enter"), "<_entering> =<_event_ahead>", "<_entering> =<_diary_ahead>")
+rules.same("_event_ahead", "<_anything>? <_anything>? <_anything>? <_event>", "<OTHER>")
 rules.same("_into_diary", "to|on|in|into|onto my|the|our? work? <_diary>")
-rules.means("asking", Asking("calendar"), "<_into_diary>", "add|put it|this|that? <_into_diary>")
+rules.means("asking", Asking("calendar"), "<_into_diary>", "add|put <_into_diary>")
 rules.same("frame", "<_courtesy>? <asking>")
 rules.means(
     "frame_anywhere",
@@ -136,6 +147,9 @@ rules.means(
 )
 rules.means("frame_anywhere", Asking("set"), "so|please? set up? a|an reminder|alarm for? it|that|this?")
 rules.means("frame_anywhere", Asking("calendar"), "<_into_diary>")
+rules.same("_keep_it", "add|put|note|mark|save|schedule|pencil|write it|this|that in|down? <_into_diary>?")
+rules.means("asking", Asking("enter"), "<_keep_it>")
+rules.means("frame_anywhere", Asking("enter"), "<_courtesy>? <_keep_it>")
 rules.means("frame_anywhere", Asking("noun"), "reminder")
 rules.same("frame_anywhere", "<insisting>")
 
@@ -147,7 +161,7 @@ rules.same(
     "i|we have got to?",
     "id like to",
     "i would like to",
-    "there is|'s a|an <event_ahead>",
+    "there is|'s a|an <_event_ahead>",
     "need|have|got to",
 )
 rules.same("need", "i|we need|have to", "i|we must|gotta", "need to")

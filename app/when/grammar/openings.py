@@ -23,12 +23,14 @@ _REQUESTS = {
 }
 for _verb, _patterns in _REQUESTS.items():
     rules.means("request", _verb, *_patterns)
+rules.means("request", "perhaps cancel", "<_intend> cancel|delete|erase|remove|clear")
+rules.means("request", "perhaps move", "<_intend> move|push|change|reschedule|postpone")
 rules.same("_speaker", "i|ive|we have? just|already|finally?", "already")
 
 rules.same("_wh", "what|when|where|who|why|how|which|whats|whens|wheres|whos|hows|whose")
 rules.same("_someone", "i|you|we|he|she|they|it|there|my|the|this|that|our|any|anything|anyone|a|an|today|tomorrow")
 rules.same("showing", "<_wh>", "show|list|display|view|read|open|any", "tell|give me", "do|have i", "is|are there|my")
-rules.same("showing", "check|see|review my", "let me see|know", "<_intend> see|know")
+rules.same("showing", "check|see|review|confirm|find my|if|whether", "let me see|know", "<_intend> see|know")
 rules.same(
     "listing",
     "what 's|is on|next|up|due|coming|happening|planned|left|overdue !tv|television",
@@ -49,13 +51,19 @@ rules.same(
     "do|have i|you|we|they",
     "is|are|was|were|does|did",
     "show|display|find|search|tell|give me|us",
-    "<_intend> know",
+    "<_intend> know|see|hear|check",
+    "find|search|convert|calculate|google|translate|recommend|suggest|describe|explain|define|show|display|list",
+    "look up|for",
+    "check|see|confirm|verify|ask if|whether",
+    "check|confirm|read|open|review|get me? my|the|today|tomorrow 's? <_diary>",
+    "play me? some|my|the? <WORD>? music|song|songs|playlist|radio|podcast|album",
+    "any <WORD>",
     "i wonder",
     "do not !forget|let",
     "never",
 )
 rules.same(
-    "recalling", "again? of|about? what|who|where|why|how|which|whether|whats|whos", "again? when is|was|my|the|did"
+    "recalling", "again? of|about? what|who|where|why|how|which|whether|whats|whos !to", "again? when is|was|my|the|did"
 )
 rules.same(
     "pleasantry",

@@ -25,7 +25,7 @@ MAX_LIST = 60
 _JOINERS = frozenset({",", "and", "&", "/", "+"})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Item:
     words: frozenset[str]
     symbol: str
@@ -83,6 +83,16 @@ class Grammar:
         """For each symbol, its rules by the word or kind of token that can begin them."""
         for symbol in self._rules:
             self._index(symbol)
+
+    def vocabulary(self, *symbols: str) -> frozenset[str]:
+        """The words and kinds of token of which these symbols are made."""
+        reached, found = list(symbols), set[str]()
+        for symbol in reached:
+            for item in (item for items, _ in self._rules.get(symbol, ()) for item in items):
+                found |= item.words or ({item.symbol} if item.symbol.isupper() else set())
+                if item.symbol not in reached:
+                    reached.append(item.symbol)
+        return frozenset(found)
 
     def _index(self, symbol: str) -> dict[str, list[_Rule]]:
         if symbol not in self.openers:
@@ -144,12 +154,18 @@ class Parser:
                         longer.append((at + (not item.refused), values))
                     if item.optional:
                         longer.append((at, values))
-                else:
+                elif self._can_begin(item.symbol, self._tokens[at]):
                     longer += self._through(item, at, values)
+                elif item.refused or item.optional:
+                    longer.append((at, values if item.refused or item.symbol[0] == "_" else (*values, None)))
             if not longer:
                 return longer
             paths = longer
         return paths
+
+    def _can_begin(self, symbol: str, token: Token) -> bool:
+        openers = self._openers.get(symbol)
+        return token.kind == symbol if openers is None else token.text in openers or token.kind in openers
 
     def _through(self, item: _Item, at: int, values: tuple[Any, ...]) -> list[tuple[int, tuple[Any, ...]]]:
         found = self._lists(item.symbol, at) if item.many else self.matches(item.symbol, at)
@@ -162,7 +178,7 @@ class Parser:
         return [(end, (*values, value)) for end, value in found.items()]
 
     def _lists(self, symbol: str, start: int) -> dict[int, tuple[Any, ...]]:
-        lists = {end: (value,) for end, value in self.matches(symbol, start).items()}
+        lists: dict[int, tuple[Any, ...]] = {end: (value,) for end, value in self.matches(symbol, start).items()}
         waiting = list(lists)
         for end in waiting:
             if self._tokens[end].text in _JOINERS and len(lists[end]) < MAX_LIST:

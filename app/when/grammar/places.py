@@ -90,7 +90,7 @@ for _zone in (*_PLACES, *(f"{region}/{city}" for region, cities in _CITIES.items
 rules.table("sign", {"+": 1, "-": -1})
 
 
-@rule("zone_code", "utc|gmt <sign> <NUMBER>", "utc|gmt <sign> <CLOCK>")
+@rule("zone_offset", "utc|gmt <sign> <NUMBER>", "utc|gmt <sign> <CLOCK>")
 def _from_utc(sign: int, token: Token) -> str:
     hours, minutes = divmod(token.value, 100) if token.value > 99 else (token.value, sum(token.numbers[1:2]))
     return f"{sign * (hours * 60 + minutes):+}"
@@ -104,6 +104,7 @@ def _iana(token: Token) -> str:
 rules.same("_zone_time", "standard|daylight|summer? time zone?", "timezone")
 
 
+@rule("phrase", "in? <zone_offset> <_zone_time>?", "( <zone_offset> )")
 @rule("phrase", "in? <zone_place> <_zone_time>", "in? <zone_code> <_zone_time>")
 @rule("weak_phrase", "in? <zone_code>", "<zone_place>", "( <zone_code> )", "( <zone_place> <_zone_time>? )")
 def _in_zone(zone: str) -> Said:

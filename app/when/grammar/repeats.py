@@ -88,6 +88,7 @@ rules.means("weak_phrase", {"repeats": True}, "to|on? repeat|repeats|recur|recur
 
 
 @rule("phrase", "on? <_every> <another_day_set>+", "on|for? all? the? <day_kinds>+", "on all <day_set>+")
+@rule("phrase", "every weekend on <day_set>+")
 @rule("weak_phrase", "<day_kind>+")
 def _every_weekday(runs: Runs) -> Said:
     return {**on_weekdays(runs), "repeats": True}
@@ -100,6 +101,11 @@ rules.means("phrase", {"repeats": True, "weekdays": WORKDAYS, "parts": ("night",
 @rule("phrase", "on? <nth> <day_set>+")
 def _every_nth_weekday(nth: int, runs: Runs) -> Said:
     return {**on_weekdays(runs), "every": Every("week", nth)}
+
+
+@rule("phrase", "<nth> weekend on <day_set>+")
+def _every_nth_weekend(nth: int, runs: Runs) -> Said:
+    return _every_nth_weekday(nth, runs)
 
 
 @rule("phrase", "<_every> <part>+", "in|on? the? <parts>+")
@@ -161,7 +167,7 @@ def _minute(number: Token) -> int | None:
 rules.table("minute", {"a? quarter": 15, "half": 30})
 
 
-@rule("phrase", "at <minute>+ minutes? past", "at? <minute>+ minutes? past|after the|every hours")
+@rule("phrase", "at <minute>+ minutes? past !<clock>", "at? <minute>+ minutes? past|after the|every hours")
 def _minutes_past(minutes: tuple[int, ...]) -> Said:
     return {"minutes_past": minutes}
 
@@ -244,7 +250,7 @@ def _until(moment: Said) -> Said:
 def _between(first: Said, last: Said) -> Said | None:
     if len(first.get("weekdays", ())) == 1 and first.keys() == last.keys() == {"weekdays"}:
         return None
-    return {"start": first, "until": last}
+    return None if first.keys() == {"clocks"} else {"start": first, "until": last}
 
 
 @rule("phrase", "from? <month> <day_number> -|to|through <day_number> !<meridiem>")

@@ -33,21 +33,26 @@ def request_in(sentence: Sentence) -> Request | None:
         return _listing(sentence) or _reported_done(sentence)
     after, verb = found
     rest = {token.text for token in sentence.tokens[after:]}
-    times = [phrase for phrase in sentence.phrases if phrase.start >= after]
+    times = [phrase._replace(start=max(phrase.start, after)) for phrase in sentence.phrases if phrase.end > after]
     timed = any(not phrase.weak for phrase in times)
     if asking and asking.start > after and asking.kind in ("remind", "set"):
         return None
     if verb in ("move", "perhaps move", "snooze"):
         return _moving(sentence, after, verb, times)
-    if (verb == "perhaps cancel" and timed and not rest & _DIARY) or (verb == "cancel" and timed and rest & _SERVICES):
+    if (verb == "perhaps cancel" and timed and not rest & (_DIARY | {"everything"})) or (
+        verb == "cancel" and timed and rest & _SERVICES
+    ):
         return None
     if verb == "mark" and not rest & (_DONE | {"off"}):
         return None
     if verb == "done" and any(_is_ahead(phrase) for phrase in times):
         return None
     subject, time = _subject_and_time(sentence, after, times)
-    meant = {"perhaps cancel": "cancel", "mark": "done", "stop": "skip" if time else "cancel"}.get(verb, verb)
-    return Request(meant, subject, time)
+    if verb in ("skip", "done") and subject == time and time.lower() in ("today", "tonight", "for today", "this one"):
+        subject = ""
+    if verb == "stop":
+        return Request("skip" if time else "cancel", subject, time)
+    return Request("cancel" if verb == "perhaps cancel" else "done" if verb == "mark" else verb, subject, time)
 
 
 def is_talk(sentence: Sentence) -> bool:
@@ -56,9 +61,7 @@ def is_talk(sentence: Sentence) -> bool:
     if asking and asking.kind in ("remind", "tell") and parser.matches("recalling", asking.end):
         return True
     if asking and asking.kind == "tell":
-        return not any(sentence.word(at) in ("to", "when") for at in range(asking.end, len(sentence.tokens))) and (
-            not any(phrase.start == asking.end for phrase in sentence.phrases)
-        )
+        return not _tells_later(sentence, asking.end)
     if asking and asking.start <= opening and asking.kind != "noun":
         return False
     if parser.matches("question", opening):
@@ -66,6 +69,14 @@ def is_talk(sentence: Sentence) -> bool:
     if asking and asking.kind in ("remind", "set", "enter"):
         return False
     return _is_remark(sentence)
+
+
+def _tells_later(sentence: Sentence, after: int) -> bool:
+    """Tell me "at 5", "to go" or "when it's 3" is for later; "the time" or "today's date" is for now."""
+    timed = [phrase for phrase in sentence.phrases if not phrase.weak and sentence.word(phrase.end) != "'s"]
+    if sentence.word(after) == "when":
+        return sentence.word(after + 1) in ("it", "its") or after + 1 in sentence.timed
+    return sentence.word(after) == "to" or any(after == phrase.start or phrase.end == after - 2 for phrase in timed)
 
 
 def _is_remark(sentence: Sentence) -> bool:
@@ -86,7 +97,7 @@ def _is_remark(sentence: Sentence) -> bool:
             break
         if word in _PAST_COPULAS or (is_past(word) and at > plain[0] and said[0] in ("the", "my", "our")):
             return True
-        if word in _COPULAS and (at > plain[0] or word in ("is", "will")):
+        if word in _COPULAS and (at > plain[0] or word in ("is", "are", "will")):
             return not sentence.parser.matches("set_for", at) or at == plain[0]
     return False
 
@@ -132,19 +143,21 @@ def _moving(sentence: Sentence, after: int, verb: str, times: Sequence[Phrase]) 
         if sentence.word(phrase.start - 1) in ("to", "until", "by", "back", "forward")
         or sentence.word(phrase.start) in ("until", "by")
     ]
+    spanning = [phrase for phrase in times if not {"window", "until", "weekdays"}.isdisjoint(phrase.said)]
+    linked = linked or [at + 1 for each in spanning for at in range(each.start, each.end) if sentence.word(at) == "to"]
     rest = {token.text for token in sentence.tokens[after:]}
     if verb == "perhaps move" and not linked and not rest & _TASKS:
         return None
     unlinked = [phrase.start for phrase in times if not phrase.weak or phrase.end == size]
     start = linked[-1] if linked else unlinked[0] if unlinked else size
-    if not linked and (windows := [phrase for phrase in times if "window" in phrase.said or "until" in phrase.said]):
-        start = max((at for at in range(after, windows[-1].end) if sentence.word(at) == "to"), default=start)
     end = start
     while end > after and sentence.word(end - 1) in _LINKS:
         end -= 1
     start += sentence.word(start) in ("until", "by", "to")
     time = sentence.between(start, size).rstrip(".!? ")
-    subject, _ = _subject_and_time(sentence, after, [phrase for phrase in times if phrase.end <= end], end)
+    subject, _ = _subject_and_time(
+        sentence, after, [each._replace(end=min(each.end, end)) for each in times if each.start < end], end
+    )
     if verb == "snooze":
         return Request("snooze", subject, f"{time} minutes" if time.isdigit() and not linked else time)
     return Request("move", subject, time)

@@ -108,6 +108,8 @@ class Said(TypedDict, total=False):
     zone: str
 
     days: tuple[Day, ...]
+    beside: tuple[int, int]
+    """The weekday next to `days` that is meant instead, and -1 for the one before or 1 for the one after."""
     weekdays: tuple[int, ...]
     which: str
     """The word before a weekday: "this", "next", "coming" or "last"."""
@@ -148,7 +150,7 @@ class Said(TypedDict, total=False):
     """Why the words cannot be used."""
 
 
-DAY_SLOTS = frozenset({"days", "weekdays", "which", "positions", "period", "months", "year", "delay"})
+DAY_SLOTS = frozenset({"days", "beside", "weekdays", "which", "positions", "period", "months", "year", "delay"})
 CLOCK_SLOTS = frozenset({"clocks", "parts", "window", "same_time"})
 REPEAT_SLOTS = frozenset({"repeats", "every", "step", "times_per", "minutes_past"})
 BOUND_SLOTS = frozenset({"start", "until", "count", "without", "length", "from_completion"})

@@ -8,15 +8,16 @@ from app.base.text import one_line
 from app.when.grammar.frames import Asking
 from app.when.grammar.parser import Parser
 from app.when.grammar.phrases import Phrase, find_phrases, grammar
-from app.when.grammar.spelling import words
+from app.when.grammar.spelling import TIME_WORDS, words
 from app.when.grammar.tokens import tokenize
 
 CONNECTORS = words("to that about of re regarding")
 _STOPS = words(". , ; : ! ? - (")
+_BEFORE_A_MESSAGE = TIME_WORDS | words("uh um , on at for in ( - and the please this when")
 _STRENGTH = ("remind", "set", "enter", "tell", "calendar", "noun")
-_LEADING = CONNECTORS | words("for and then so please as called named titled saying i need 's me")
-_DANGLING = words("for on at to from and in is around of")
-_TRAILING = words("please thanks thx ty cheers ok okay and down")
+_LEADING = CONNECTORS | words("uh um for and then so please as called named titled saying i need 's me is it")
+_DANGLING = words("for on at to from and in is around of this")
+_TRAILING = words("please thanks thx ty cheers ok okay")
 _TIDY = re.compile(r"\(\s*\)|^[\s,;:.!?>-]+|[\s,;:(-]+$|\s+(?=[,;!?]|\.(?!\w))")
 
 
@@ -38,8 +39,11 @@ class Sentence:
         self.opening = max(self.parser.matches("_courtesy", 0), default=0)
         """The first token after any "hey, could you please"."""
         self.phrases: list[Phrase] = find_phrases(self.parser, self.tokens, text)
+        self.timed = {at for phrase in self.phrases for at in range(phrase.start, phrase.end)}
         self.frames = list(self._frames())
         self.asking = min(self.frames, key=lambda frame: _STRENGTH.index(frame.kind), default=None)
+        self.opener = self._opener()
+        """The "to" or "about" after the asking, with which the message begins."""
 
     def word(self, at: int) -> str:
         return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
@@ -47,8 +51,11 @@ class Sentence:
     def between(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end] if start < end else ""
 
+    def quoted(self, start: int, end: int) -> str:
+        return f"“{one_line(self.between(start, end), width=60)}”"
+
     def starts_clause(self, at: int) -> bool:
-        return at == 0 or self.word(at - 1) in _STOPS or self.tokens[at - 1].kind == "MARK"
+        return at == 0 or at > len(self.tokens) or self.tokens[at - 1].kind == "MARK"
 
     def wording(self, kept: Sequence[int]) -> str:
         """These tokens as they were typed."""
@@ -66,8 +73,9 @@ class Sentence:
         """What is left without the asking and the tokens in `timed`."""
         framed = {at for frame in self.frames for at in frame.own}
         gone = {*timed, *framed, *range(self.opening)}
+        gone |= {at for at in range(self.opener or 0) if self.word(at) in ("uh", "um", "like")}
         for at in sorted(timed):
-            while at - 1 not in gone and self.word(at - 1) in _DANGLING and not self._ends_verb(at - 1):
+            while at - 1 not in gone and self.word(at - 1) in _DANGLING and not self._ends_verb(at - 1, gone):
                 gone.add(at := at - 1)
         for at in range(len(self.tokens)):
             after_frame = at - 1 in gone and (at - 1 in framed or gone.issuperset(range(at)))
@@ -80,38 +88,63 @@ class Sentence:
         text = re.sub(r"([,;.])(?:\s*[,;])+", r"\1", text)
         return text[1:-1] if re.fullmatch(r"[\"'\u201c][^\"'\u201c]+[\"'\u201d]", text) else text
 
-    def _ends_verb(self, at: int) -> bool:
+    def _ends_verb(self, at: int, gone: Collection[int]) -> bool:
         """Whether the word belongs to the message, as in "check in tomorrow" and "turn the heat on at 6"."""
-        return self.word(at) in ("in", "on") and (
-            self.word(at + 1) in ("at", "on", "in", "every", "tomorrow", "tonight")
+        return (
+            self.word(at) in ("in", "on")
+            and at - 1 not in gone
+            and self.opener is not None
+            and (self.word(at + 1) in ("at", "on", "in", "every", "tomorrow", "tonight"))
         )
 
     def _is_lead_in(self, at: int, gone: Collection[int]) -> bool:
         word = self.word(at)
         if word in ("i", "need"):
             return self.word(at + 1 + (word == "i")) == "to" and self.word(at + (word == "i")) == "need"
+        if word == "it":
+            return self.word(at - 1) in ("for", "of", "about") and at + 1 == len(self.tokens)
         return word in _STOPS or (word in _LEADING and (at == 0 or self.word(at - 1) != "to" or at - 1 not in gone))
 
     def _closing_words(self, kept: Sequence[int]) -> int:
         last = self.word(kept[-1])
+        if last in ("at", "in", "on") and len(kept) == 1:
+            return 1
         if last == "you" and self.word(kept[-1] - 1) in ("thank", "will", "would", "can") and len(kept) > 2:
             return 2
         if last == "down":
             return int(any(frame.kind == "enter" for frame in self.frames))
-        return int(last in _TRAILING or last in _STOPS)
+        closes = all(token.kind == "MARK" for token in self.tokens[kept[-1] + 1 :]) and self.word(kept[-1] - 1) != "say"
+        return int(last in _STOPS or last in ("and", "then", "so") or (last in _TRAILING and closes))
+
+    def _opener(self) -> int | None:
+        if self.asking is None or self.asking.kind in ("enter", "calendar"):
+            return None
+        plain = [at for at in range(self.asking.end, len(self.tokens)) if at not in self.timed]
+        for at in plain:
+            word = self.word(at)
+            # "Set the alarm to 7" has no message.
+            if word in CONNECTORS and not (word == "to" and at + 1 in self.timed and self.asking.kind == "set"):
+                return at
+            if word in (":", ".") or (at == plain[0] and word not in _BEFORE_A_MESSAGE and not self.tokens[at].numbers):
+                break
+        return None
 
     def _frames(self) -> Iterator[Frame]:
-        timed = {at for phrase in self.phrases for at in range(phrase.start, phrase.end)}
+        timed = self.timed
         plain = [at for at in range(len(self.tokens)) if at not in timed]
         parser = Parser(grammar(), [self.tokens[at] for at in plain]) if timed else self.parser
         place, previous, asked = 0, -1, False
         while place < len(plain):
             at = plain[place]
+            if self.tokens[at].kind != "WORD":
+                place, previous = place + 1, previous + (place == previous)
+                continue
             opens = place in (0, previous) or self.starts_clause(at) or at - 1 in timed or self.word(at - 1) == "and"
             found = parser.longest("frame" if opens else "frame_anywhere", place)
             if found and self._is_frame(found[1], plain[found[0] - 1] + 1, place == previous, asked, at):
                 own = plain[place : found[0]]
-                yield Frame(at, own[-1] + 1, *found[1], frozenset(own))
+                kind, name, must_do = found[1]
+                yield Frame(at, own[-1] + 1, kind, name, must_do, frozenset(own))
                 asked = asked or found[1].kind in ("remind", "set", "tell")
                 place = previous = found[0]
             else:

@@ -113,3 +113,7 @@ CARDINALS = {
     "fourty": 40,
 }
 ORDINALS = {**{word: number for number, word in enumerate(_ORDINALS.split(), 1)}, "thirtieth": 30}
+TIME_WORDS = words(
+    "every except until before after next last other past half quarter am pm oclock minutes hours day days week weeks"
+    " month months year years weekend unless or ago between twice holidays"
+) | {name.lower() for name in (*WEEKDAY_NAMES, *MONTH_NAMES)}

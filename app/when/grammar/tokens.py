@@ -34,7 +34,7 @@ _SHAPES = re.compile(
         |[0-9]{8}T[0-9]{4}(?:[0-9]{2})?Z?)
     | (?P<ZONE>(?:Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US)/[\w/+-]*\w)
     | (?P<OTHER>(?:https?://|www\.)\S+ | [\w.+-]{1,64}@[a-z][\w-]*\.[\w.]*\w | [$£€¥\#]\ ?[0-9][0-9.,]*(?<![.,])
-        | [0-9][0-9.,]{0,20}\ ?[%$£€°] | [0-9]{3}(?:-[0-9]{3})?-[0-9]{4}\b | 24/7 | [0-9]{1,3}(?:,[0-9]{3})+\b
+        | [0-9][0-9.,]{0,20}\ ?[%$£€°] | [0-9]{3}(?:-[0-9]{3})?-[0-9]{4}\b | 24/7
         | v[0-9]+(?:\.[0-9]+)+ | [0-9]{10,} | [0-9]:[0-9](?![0-9]))
     | (?P<MERIDIEM>(?<![^\W\d])[ap]\ ?\.\ ?m\b(?:\ ?\.)?)
     | (?P<CLOCK>[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?![0-9]))
@@ -42,7 +42,7 @@ _SHAPES = re.compile(
     | (?P<DECIMAL>[0-9]{1,4}\.[0-9]{1,4}(?![0-9]))
     | (?P<ORDINAL>[0-9]{1,3}(?:st|nd|rd|th)\b)
     | (?P<WORD>2(?:mo?r+o?w?|moz|day|nite|night)\b | b4\b | ['\u2019]s\b | [^\W\d_]+(?:['\u2019](?!s\b)[^\W\d_]+)*)
-    | (?P<NUMBER>[0-9]+)
+    | (?P<NUMBER>[0-9]{1,3}(?:,[0-9]{3}){1,2}\b | [0-9]+)
     | (?P<MARK>\S)
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -58,6 +58,8 @@ _LABELS = words(
     " floor unit section step size bus line terminal table track lesson question ticket issue pr verse psalm exit"
     " grade item iphone windows formula highway building aisle"
 )
+_FRACTIONS = words("1/2 1/3 2/3 1/4 3/4")
+_BEFORE_DATES = words("on by until from starting")
 _STREETS = words("street st avenue ave road rd boulevard blvd lane")
 _MEASURED = _STREETS | words(
     "percent degrees dollars bucks euros pounds cents miles km kg mg ml grams lbs people guests mph cup cups tsp tbsp"
@@ -89,7 +91,8 @@ def _shapes(text: str) -> Iterator[Token]:
             for each in SPELLINGS.get(word, (word,)):
                 yield Token("WORD" if each.isalpha() else kind, each, start, end)
         elif kind in _FIGURES:
-            yield Token(kind, typed.lower(), start, end, tuple(map(int, re.findall("[0-9]+", typed))))
+            numbers = re.findall("[0-9]+", typed.replace(",", ""))
+            yield Token(kind, typed.lower(), start, end, tuple(map(int, numbers)))
         elif kind == "MERIDIEM":
             yield Token("WORD", typed[0].lower() + "m", start, end)
         else:
@@ -124,6 +127,8 @@ def _is_no_time(tokens: list[Token], at: int) -> bool:
     if any(near.kind == "WORD" and near.text not in _TOUCH_FIGURES and near.text != "'s" for near in touching):
         return True
     following = after[0].text if after else ""
+    if token.text in _FRACTIONS and before.text not in _BEFORE_DATES and following in ("a", "an", "of", "the"):
+        return after[-1].text != "hours"
     if token.kind == "CLOCK" or following in _TOUCH_FIGURES - {"at", "in", "today", "tomorrow", "tonight", "every"}:
         return token.kind == "NUMBER" and before.text in _LABELS and following.title() in WEEKDAY_NAMES
     if following in _MEASURED:

@@ -8,7 +8,7 @@ _PAIRS = (
     " taught teach, caught catch, came come, said say, spent spend, lost lose, won win, forgot forget, flew fly,"
     " felt feel, thought think, heard hear, began begin, broke break, fell fall, left leave"
 )
-PRESENT_OF = {past: present for past, present in map(str.split, _PAIRS.split(","))}
+PRESENT_OF = dict(pair.split() for pair in _PAIRS.split(","))
 
 
 def is_past(word: str) -> bool:

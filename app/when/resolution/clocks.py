@@ -74,7 +74,7 @@ def _on_the_face(clock: Clock) -> int:
 def _settled(clock: Clock, part: str) -> int | None:
     """None where it could be am or pm."""
     contradicts = clock.half == "am" and clock.hour > 12
-    if clock.hour > 24 or clock.minute > 59 or clock.second > 59 or contradicts:
+    if (clock.hour, clock.minute) > (24, 0) or clock.minute > 59 or clock.second > 59 or contradicts:
         half = f" {clock.half}" * (clock.half in ("am", "pm"))
         raise BadInput(f"There is no such time as {clock.hour}:{clock.minute:02}{half}.", "What time do you mean?")
     face, part = _on_the_face(clock), clock.half if clock.half in PARTS else part
@@ -93,11 +93,12 @@ def _guessed(clock: Clock, setting: Setting, previous: int | None, today: bool) 
     morning = _on_the_face(clock) % _NOON
     both, now = (morning, morning + _NOON), seconds_of(setting.now)
     hinted = [each for each in both if setting.hint and PARTS[setting.hint].holds(each / HOUR)]
+    noon_is_next = morning < HOUR and now < _NOON
     if previous is not None:
         likely = both[morning <= previous]
     elif hinted:
         likely = hinted[0]
-    elif today and (morning >= _SMALL_HOURS_END or (morning - now) % DAY <= _STILL_UP_FOR):
+    elif today and (morning >= _SMALL_HOURS_END or ((morning - now) % DAY <= _STILL_UP_FOR and not noon_is_next)):
         likely = min(both, key=lambda each: (each - now - 1) % DAY)
     else:
         likely = both[morning < _DAYTIME_STARTS]

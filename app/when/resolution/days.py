@@ -58,9 +58,9 @@ def month_and_day(day: Date, setting: Setting) -> tuple[int, int]:
 
 
 def dates_of(day: Day, setting: Setting) -> list[date]:
-    today = setting.today
     if isinstance(day, int):
-        return [today + timedelta(days=day)]
+        return [setting.today + timedelta(days=day)]
+    today = min(setting.today, setting.now.date())
     years = range(today.year, today.year + _YEARS_TO_A_LEAP_DAY) if day.year is None else (day.year,)
     if isinstance(day, Holiday):
         dates = [HOLIDAYS[day.name][1](year) for year in years]
@@ -81,13 +81,16 @@ def note_far_date(said: Said, day: date, setting: Setting) -> None:
 
 def _agreeing(dates: list[date], said: Said, setting: Setting) -> list[date]:
     period = said.get("period")
+    if "beside" in said:
+        weekday, direction = said["beside"]
+        dates = [day + timedelta(direction * (direction * (weekday - day.weekday()) % 7 or 7)) for day in dates]
     if period and period.unit == "year" and period.ahead:
         dates = [day for day in dates if day.year == setting.today.year + period.ahead] or dates
     if "weekdays" in said and "offset" not in said and dates[0].weekday() not in said["weekdays"]:
         actual, named = WEEKDAY_NAMES[dates[0].weekday()], WEEKDAY_NAMES[said["weekdays"][0]]
         day = date_in_words(dates[0], setting.today)
         raise BadInput(f"{day} is a {actual}, not a {named}.", "Which day do you mean?")
-    return dates[:1] if dates[0] == setting.today else dates
+    return dates[:1] if dates[0] <= setting.today else dates
 
 
 def _month_start(month: int, said: Said, today: date) -> date:

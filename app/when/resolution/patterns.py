@@ -28,7 +28,7 @@ def rules_of(said: Said, setting: Setting, anchor: date | None) -> list[Rule]:
     for seconds in _times(said, setting):
         shift, seconds = divmod(seconds + offset.seconds, DAY)
         by_shift[shift + offset.days].add(seconds // 60)
-    if offset.months or offset.workdays:
+    if offset.months or offset.workdays or "beside" in said:
         raise BadInput("I can't repeat something that far ahead of another day.", "On which days should it ring?")
     days = [_without(rule, said.get("without", ())) for rule in _days(said, setting, anchor)]
     _check_times_per(said, days, sum(map(len, by_shift.values())))
@@ -40,6 +40,9 @@ def rules_of(said: Said, setting: Setting, anchor: date | None) -> list[Rule]:
 
 def at_minutes(rule: Rule, minutes_of_day: Iterable[int]) -> list[Rule]:
     """A rule holds every pairing of its hours and minutes, so uneven times take several."""
+    if rule.picks:
+        # BYSETPOS would pick among the times of day too.
+        return [replace(rule, hours=(each // 60,), minutes=(each % 60,)) for each in sorted(minutes_of_day)]
     by_hour: dict[int, list[int]] = defaultdict(list)
     for minute in sorted(minutes_of_day):
         by_hour[minute // 60].append(minute % 60)

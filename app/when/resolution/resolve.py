@@ -86,11 +86,14 @@ def _decided(said: Said, setting: Setting) -> Said:
     """With each open reading settled, and each repeat that is only implied spelled out."""
     if "problem" in said:
         raise BadInput(said["problem"])
-    if "vague" in said and not has(without(said, {"parts"}), _TIME_SLOTS | {"deadline", "start", "undated"}):
+    if "vague" in said and not has(
+        without(said, {"parts", "period", "months", "year"}), _TIME_SLOTS | {"deadline", "start", "undated"}
+    ):
         raise BadInput(said["vague"], WHEN)
-    for either in (*said.get("either", ()), *_open_readings(said)):
-        labels = {label: label for label, _ in either.readings}
-        said = {**said, **dict(either.readings)[setting.guesses.pick(either.key, "assumed {}", labels)]}
+    said = _picked(said, _open_readings(said), setting)
+    for bound in ("start", "until", "deadline"):
+        if bound in said:
+            said[bound] = _picked(said[bound], (), setting)
     if has(said, REPEAT_SLOTS):
         if said.keys() & _TIME_SLOTS == {"repeats"} and not has(said.get("start", {}), CLOCK_SLOTS):
             raise BadInput("That does not say how often.", "How often should it ring?")
@@ -98,6 +101,14 @@ def _decided(said: Said, setting: Setting) -> Said:
     if "start" in said and not has(said, BOUND_SLOTS - {"start"}):
         return {**said["start"], **without(said, {"start"})}
     return said
+
+
+def _picked(said: Said, more: Sequence[Either], setting: Setting) -> Said:
+    picked = without(said, {"either"})
+    for either in (*said.get("either", ()), *more):
+        labels = {label: label for label, _ in either.readings}
+        picked.update(dict(either.readings)[setting.guesses.pick(either.key, "assumed {}", labels)])
+    return picked
 
 
 def _open_readings(said: Said) -> list[Either]:

@@ -70,7 +70,8 @@ def _with_bounds(said: Said) -> Said:
     yearly = "yearly_months" in said or (every is not None and every.unit == "year")
     if "months" in said and not yearly and period is None:
         stretch = only(said, {"months", "year"})
-        said = {"start": stretch, "until": stretch, **said}
+        said = {"start": stretch, "until": stretch, **(said if len(said["months"]) > 1 else without(said, {"months"}))}
+        said = said if has(said, DAY_SLOTS | {"every", "step"}) else {**said, "every": Every("day")}
     if period and period.ahead is not None:
         said = {"start": {"period": period}, "until": {"period": period}, **said}
     if "which" in said and "start" not in said:
@@ -89,9 +90,11 @@ def _with_hours(said: Said) -> Said:
         for bound in (start, until):
             if has(bound, CLOCK_SLOTS) and not has(said, CLOCK_SLOTS):
                 said = {**said, **only(bound, CLOCK_SLOTS)}
-    elif "window" not in said and until.keys() == {"clocks"} and (first := start.get("clocks") or said.get("clocks")):
-        if not has(start, DAY_SLOTS):
+    elif until.keys() == {"clocks"} and not has(start, DAY_SLOTS):
+        if first := start.get("clocks") or said.get("clocks"):
             return {**without(said, {"start", "until", "clocks"}), "window": (first[0], until["clocks"][0])}
+        if has(said, _ON_SET_TIMES):
+            raise BadInput("That says when to stop each day, but not when to begin.", "Between which times?")
     return said
 
 
