@@ -1,9 +1,10 @@
 """Which channel owes which message, kept on disk so that a crash forgets no delivery."""
 
+import json
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, bindparam, case, func, select, update
+from sqlalchemy import ColumnElement, Integer, bindparam, case, func, literal_column, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from app.base.database import Transaction
@@ -12,6 +13,8 @@ from app.delivery.quiet import quiet_at
 from app.delivery.tables import deliveries, message_of, messages
 
 STALE_SPEECH = timedelta(minutes=10)
+MOST_RETRIED = 200
+"""A machine with no screen would otherwise try its whole past again at each start. Older ones stay in the inbox."""
 _UPSERT = insert(deliveries).prefix_with("OR REPLACE")
 _OF_MESSAGE = deliveries.c.message_id == bindparam("message")
 _GIVEN_UP = {
@@ -19,6 +22,10 @@ _GIVEN_UP = {
     "owed_since": None,
     "retry_at": None,
 }
+_FAILED = deliveries.c.owed_since.is_not(None) & (deliveries.c.status != "pending")
+_ROW = literal_column("rowid", Integer)
+_BEYOND_RETRY = select(_ROW).select_from(deliveries).where(_FAILED).correlate(None)
+_BEYOND_RETRY = _BEYOND_RETRY.order_by(deliveries.c.owed_since.desc(), _ROW.desc()).offset(MOST_RETRIED)
 _NEXT_RETRY = select(func.min(deliveries.c.retry_at)).where(deliveries.c.retry_at.is_not(None))
 
 
@@ -53,12 +60,16 @@ def record(
         )
     )
     tx.execute_many(statement, [{"message": parcel.message.id} for parcel in parcels])
+    if owed:
+        tx.execute(update(deliveries).where(_ROW.in_(_BEYOND_RETRY)).values(_GIVEN_UP))
 
 
 def hand_over(tx: Transaction, parcels: Sequence[Parcel], result: Delivery) -> None:
     """Notes how it went on the channel that stands in for the parcels' own."""
-    kept = [parcel for parcel in parcels if tx.execute(select(messages.c.seq).filter_by(id=parcel.message.id)).first()]
-    tx.execute_many(_UPSERT, [_row(parcel, result, None) for parcel in kept])
+    # A message may have been deleted meanwhile.
+    ids = func.json_each(json.dumps([parcel.message.id for parcel in parcels])).table_valued("value")
+    kept = set(tx.execute(select(messages.c.id).where(messages.c.id.in_(select(ids.c.value)))).scalars())
+    tx.execute_many(_UPSERT, [_row(parcel, result, None) for parcel in parcels if parcel.message.id in kept])
 
 
 def withdraw(tx: Transaction, settled: Sequence[Message]) -> None:
@@ -84,8 +95,7 @@ def retry_due(tx: Transaction, now: datetime) -> None:
 
 def retry_failed(tx: Transaction, channel: str, now: datetime) -> None:
     """Without waiting out the back-off, for a channel that is known to work again."""
-    failed = deliveries.c.owed_since.is_not(None) & (deliveries.c.status != "pending")
-    _requeue(tx, failed & (deliveries.c.channel == channel), now)
+    _requeue(tx, _FAILED & (deliveries.c.channel == channel), now)
 
 
 def retry_all(tx: Transaction, now: datetime) -> None:

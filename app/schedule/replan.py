@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta, tzinfo
 
-from sqlalchemy import bindparam, or_, select
+from sqlalchemy import bindparam, exists, or_, select
 
 from app.base.database import Transaction
 from app.schedule import runs, store
@@ -16,14 +16,18 @@ from app.when.schedule import Recurring
 CORRECTION = timedelta(hours=3)
 """As in cron, a clock that goes back by more than this was wrong before. After a smaller step, tasks just wait."""
 
-# Two ranges, because an index cannot answer "differs".
-_ELSEWHERE = or_(tasks.c.planned_in < bindparam("zone"), tasks.c.planned_in > bindparam("zone"))
-_STALE = or_(_ELSEWHERE, tasks.c.changed_at > bindparam("horizon"))
-_ANY_STALE = select(tasks.c.seq).where(_STALE).limit(1)
+# This is asked at every turn. An index cannot answer "differs", and SQLite uses none for ranges joined by OR.
+_SIGNS = (
+    tasks.c.planned_in < bindparam("zone"),
+    tasks.c.planned_in > bindparam("zone"),
+    tasks.c.changed_at > bindparam("horizon"),
+)
+_STALE = or_(*_SIGNS)
+_ANY_STALE = select(or_(*(exists().where(sign) for sign in _SIGNS)))
 
 
 def is_stale(tx: Transaction, now: datetime, zone: tzinfo) -> bool:
-    return tx.execute(_ANY_STALE, {"zone": str(zone), "horizon": now + CORRECTION}).first() is not None
+    return bool(tx.execute(_ANY_STALE, {"zone": str(zone), "horizon": now + CORRECTION}).scalar())
 
 
 def replan(tx: Transaction, now: datetime, zone: tzinfo) -> None:

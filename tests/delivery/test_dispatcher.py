@@ -120,6 +120,18 @@ async def test_what_had_no_screen_appears_at_the_next_start_that_has_one(kith):
     assert kith.screen.titles == ["tea"]
 
 
+async def test_a_long_time_with_no_screen_leaves_only_the_newest_to_be_tried_again(kith):
+    kith.screen.error = Unavailable("There is no desktop.")
+    await kith.engine.tasks.add([{"description": f"task {n}", "schedule": NINE} for n in range(210)])
+    await kith.until("12:00")
+    kith.screen.error = None
+    await kith.off_until("13:00")
+
+    [shown] = kith.screen.heard
+    assert (shown.title, shown.body.splitlines()[0]) == ("While you were away: 200 reminders", "• task 10")
+    assert (await kith.engine.board.glance()).overdue == 210
+
+
 async def test_kiths_own_pop_up_stands_in_for_a_notification_that_fails(with_popup):
     kith = with_popup
     kith.screen.error = KithError("The service is down.")
