@@ -100,7 +100,7 @@ class Transaction:
 def connect(path: Path, *, durable: bool = True) -> sqlite3.Connection:
     """Never creates the file, so a database that has gone missing cannot come back empty."""
     uri = f"{path.absolute().as_uri()}?mode=rw"
-    connection = sqlite3.connect(uri, LOCKED_WAIT_SECONDS, uri=True, isolation_level=None)
+    connection = sqlite3.connect(uri, timeout=LOCKED_WAIT_SECONDS, uri=True, isolation_level=None)
     try:
         connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")
         connection.execute("PRAGMA foreign_keys=ON")
