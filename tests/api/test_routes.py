@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import psutil
 import pytest
@@ -145,3 +147,12 @@ def test_a_body_may_be_as_large_as_the_limit_and_no_larger(served, sent_as):
     for size in (MAX_BODY_BYTES + 1, 20 * MAX_BODY_BYTES):
         answer = served.http("POST", "/da/schedule", sent_as(body.ljust(size)))
         assert (answer.status, answer.body) == (413, {"error": "The body is larger than 1 MB."})
+
+
+def test_a_locked_database_gets_503_and_a_later_try_works(served):
+    with closing(sqlite3.connect(served.home.database, timeout=60)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        answer = served.http("POST", "/da/schedule", TASK)
+
+    assert (answer.status, "locked" in answer.body["error"]) == (503, True)
+    assert served.http("POST", "/da/schedule", TASK).status == 200

@@ -1,6 +1,5 @@
 """Kith installed as a package, far from any checkout."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -9,6 +8,10 @@ from pathlib import Path
 
 import pytest
 from setup_checkout import ROOT, python_in
+
+from app.base import schema
+from tests.support.on_desktop import wait_for
+from tests.support.process import PATIENCE_SECONDS, RealKith
 
 PIP = [sys.executable, "-I", "-m", "pip", "--quiet"]
 
@@ -36,7 +39,7 @@ def shipped_files(root):
 
 
 @pytest.mark.parametrize("package", [wheel_of, git_url_of])
-def test_kith_installed_outside_the_checkout_keeps_a_reminder(package, copy_checkout, environment, tmp_path):
+def test_kith_installed_outside_the_checkout_keeps_and_fires_a_reminder(package, copy_checkout, environment, tmp_path):
     source, venv, elsewhere = copy_checkout(tmp_path / "source"), tmp_path / "venv", tmp_path / "another project"
     expected_files = shipped_files(source)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
@@ -47,22 +50,24 @@ def test_kith_installed_outside_the_checkout_keeps_a_reminder(package, copy_chec
         (elsewhere / decoy).mkdir(parents=True)
         (elsewhere / decoy / "__init__.py").write_text("raise SystemExit('the decoy was imported')")
 
-    def output_of(*command):
-        home = {"KITH_HOME": str(tmp_path / "home")}
-        return subprocess.check_output(command, cwd=elsewhere, env=environment | home, text=True, timeout=120)
+    with RealKith(elsewhere, command=[python_in(venv).with_name("kith")]) as kith:
+        # Only the installed migrations can make a database of the first revision usable.
+        kith.home.database.touch()
+        schema.migrate(kith.home.database, "0001")
+        task = kith.json("remind", "in 1 second to stretch")
+        assert any(kith.home.backups.glob("before-upgrade-*.db"))
+        assert [listed["id"] for listed in kith.json("schedule", "list")] == [task["id"]]
 
-    def kith(*arguments):
-        return json.loads(output_of(python_in(venv).with_name("kith"), *arguments, "--json"))
+        engine = kith.serve()
+        [message] = wait_for(lambda: kith.json("inbox"), "the reminder", PATIENCE_SECONDS)
+        kith.json("quit")
+        assert (message["task_id"], message["message"], engine.wait(PATIENCE_SECONDS)) == (task["id"], "stretch", 0)
 
-    assert kith("when", "in 5 minutes to stretch")["kind"] == "once"
-    task = kith("remind", "in 50 minutes to stretch")
-    assert [(listed["id"], listed["description"]) for listed in kith("schedule", "list")] == [(task["id"], "stretch")]
-
-    icons = Path(output_of(python_in(venv), "-I", "-c", "import resources; print(resources.ICONS)").strip())
+    finding = [python_in(venv), "-I", "-c", "import resources; print(resources.ICONS)"]
+    icons = Path(subprocess.check_output(finding, text=True).strip())
     assert icons.is_relative_to(venv)
     assert {icon.name for icon in icons.glob("*.svg")} == {icon.name for icon in ROOT.glob("resources/icons/*.svg")}
     assert any(icons.glob("*.svg"))
     assert shipped_files(icons.parents[1]) == expected_files
-    assert any("migrations" in file.parts for file in expected_files)
     # pytest keeps the folders of its last three runs, and this one holds all of Qt.
     shutil.rmtree(venv)
