@@ -10,17 +10,18 @@ from app.base.errors import BadInput
 from app.base.text import one_line
 from app.base.zones import wall
 from app.when.foreign import foreign_date
+from app.when.grammar.groups import Group, groups_of
 from app.when.grammar.requests import is_talk, request_in
 from app.when.grammar.said import BOUND_SLOTS, CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, Said, has, joined, without
-from app.when.grammar.groups import Group, groups_of
 from app.when.grammar.selection import Selection, select
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
 from app.when.reading import MAX_TEXT, Context, Reading
-from app.when.resolution.days import candidates, span_of
+from app.when.resolution.days import candidates, whole_span
 from app.when.resolution.resolve import reading_of, resolve
 from app.when.resolution.setting import Guesses, Setting
 from app.when.schedule import Recurring
+from app.when.wording import MONTH_NAMES
 
 _NO_CHOICES: Mapping[str, str] = MappingProxyType({})
 _CRON = re.compile(r"@[a-z]{5,}|[\d*][\d*/,-]*\s+[\d*][\d*/,-]*(?:\s+\S+){1,5}", re.IGNORECASE)
@@ -58,10 +59,10 @@ def read_answer(original: str, reply: str, context: Context, choices: Mapping[st
     """`original` as the reply completes it. Of kind "none" where the reply is no answer."""
     sentence, answer = _sentence(original), _sentence(reply)
     given = _whole_time(answer)
-    if not given.used or "problem" in given.clauses[-1]:
+    if not given.used or "problem" in given.clauses[-1] or request_in(answer):
         return Reading("none")
     selection = select(sentence)
-    known = without(selection.clauses[-1], {"problem", "vague", "undated"})
+    known = without(selection.clauses[-1], {"problem", "vague", "undated", "either"})
     for said in _completions(known, given.clauses[-1]):
         reading = resolve((*given.clauses[:-1], said), context, Guesses(choices), hint=_hint(sentence))
         if reading.schedule:
@@ -93,15 +94,13 @@ def read_time(
 
 def read_days(text: str, context: Context) -> tuple[date, date] | None:
     """The first and last of the days that the text names."""
-    said = _whole_time(_sentence(text)).clauses[-1]
+    said = _whole_time(_sentence(f"in {text}" if text.strip().title() in MONTH_NAMES else text)).clauses[-1]
     setting = Setting(context, Guesses(_NO_CHOICES), context.zone)
     try:
         if "length" in said:
             return setting.today, max(said["length"].after(setting.today) - timedelta(days=1), setting.today)
-        if said.keys() <= {"period", "months", "year"}:
-            return span_of(said, setting)
         ends = [said["start"], said["until"]] if "start" in said and "until" in said else [said]
-        days = [run[0] for end in ends for run in candidates(end, setting)]
+        days = [day for end in ends for day in whole_span(end, setting) or (run[0] for run in candidates(end, setting))]
     except (BadInput, OverflowError, ValueError):
         return None
     return (min(days), max(days)) if days and "problem" not in said else None
@@ -211,10 +210,10 @@ def _completions(known: Said, answer: Said) -> Iterable[Said]:
         return [answer]
     for slots in (DAY_SLOTS, CLOCK_SLOTS - {"parts"}, REPEAT_SLOTS):
         if has(answer, slots):
-            known = without(known, slots - {"times_per"} if slots is not REPEAT_SLOTS else slots)
+            known = without(known, slots)
     whole: Said = {**known, **answer}
     if has(known, REPEAT_SLOTS) or "offset" in known or has(answer, DAY_SLOTS):
-        return [whole]
+        return [whole, {**without(known, {"zone", *BOUND_SLOTS}), **answer}]
     return [whole, answer]
 
 

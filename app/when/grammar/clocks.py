@@ -128,7 +128,9 @@ def _with_part(clock: Clock, part: str) -> Clock:
     return clock if clock.half else clock._replace(half=part)
 
 
-rules.table("fraction", {"a? quarter": 15, "half": 30, "three quarters": 45})
+rules.means("quarter", 15, "a? quarter")
+rules.same("fraction", "<quarter>")
+rules.table("fraction", {"half": 30, "three quarters": 45})
 
 
 @rule("fraction", "<NUMBER> minutes")
@@ -146,7 +148,7 @@ def _past(minutes: int, clock: Clock) -> Clock:
     return clock._replace(early=-minutes)
 
 
-@rule("marked", "<fraction> to|until <clock>")
+@rule("marked", "<fraction> to|until <clock>", "<quarter> of <hour> !<unit>")
 @rule("colloquial", "<round_minutes> to|until <clock>")
 def _to(minutes: int, clock: Clock) -> Clock:
     return clock._replace(early=minutes)
@@ -213,6 +215,7 @@ def _window(first: Clock, last: Clock) -> Said:
     return {"window": (first, last)}
 
 
+rules.table("weak_phrase", {"am": {"parts": ("morning",)}, "pm": {"parts": ("afternoon",)}})
 rules.means("at_clock", {"same_time": True}, "at? this|the? same time", "at? this time")
 rules.means("at_clock", {"parts": ("the end of the day",)}, "at? the? end of the? work|working|business? day")
 rules.means("at_clock", {"parts": ("the end of the day",)}, "at? the? eod|cob", "at? close of business|play")

@@ -170,7 +170,7 @@ def _weekday_run(first: int, last: int) -> tuple[int, ...]:
 
 
 @rule("weekday_run", "<weekday>", "<weekday> <weekday> <weekday>? <weekday>? <weekday>?")
-def _side_by_side(*days: int | None) -> tuple[int, ...]:
+def side_by_side(*days: int | None) -> tuple[int, ...]:
     return tuple(day for day in days if day is not None)
 
 
@@ -331,6 +331,11 @@ def _end_of_day(day: Said) -> Said | None:
 @rule("weak_day", "<positions>")
 def _somewhere_in_month(positions: tuple[Position, ...]) -> Said:
     return {"positions": positions}
+
+
+@rule("phrase", "at? this|the? same time next <unit>", "at? this time next <unit>")
+def _same_time_next(unit: Length) -> Said:
+    return {"delay": unit, "same_time": True} if not unit.elapsed else {"delay": unit}
 
 
 @rule("open_day", "on the <day_number>", "on day <day_number>")

@@ -80,7 +80,7 @@ def _descending(*spans: Length | None) -> Length | None:
 
 
 rules.same("_roughly", "about|around|exactly|like|roughly|approximately|just|~", "the next")
-rules.same("_from_now", "from right? now", "later|hence", "'s|'? time")
+rules.same("_from_now", "from right? now", "later|hence", "'s|'? time", "or so", "-? ish")
 
 
 @rule(

@@ -43,7 +43,7 @@ rules.same("_sort", "new|quick|little|daily|calendar|reminder|phone|kitchen|coun
 rules.same(
     "_make",
     "set|put|add|create|make|schedule|place|start|give|send|get|book|program|enter|leave|setting|activate|have|do|need"
-    "|keep|sound|ring|prepare"
+    "|begin|run|keep|sound|ring|prepare"
     " up|on|in? me?",
     "turn|switch on",
 )

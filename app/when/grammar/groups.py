@@ -9,6 +9,7 @@ from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
 
 GLUE = words(", on at for ( ) of - and ; @ :")
+_LONGEST_ZONE_CODE = 4
 _ALSO = words("and ; , &")
 
 
@@ -85,8 +86,14 @@ def _is_backed(place: int, run: Sequence[Phrase], sentence: Sentence) -> bool:
     closes = place + 1 < len(run) or is_boundary(phrase.end, sentence)
     if "zone" in said:
         timed = any(_holds_a_clock(other.said) for other in run[:place])
-        return timed and (closes or len(sentence.word(phrase.start)) <= 4 or leads(run[0].start, sentence))
+        asked = sentence.asking is not None and leads(run[0].start, sentence)
+        if sentence.word(phrase.start) == "in" and len(sentence.word(phrase.start + 1)) > _LONGEST_ZONE_CODE:
+            # "Lunch at 1 in Paris" is where, not whose clock.
+            return timed and asked and sentence.opener == run[-1].end
+        return timed and (closes or asked or len(sentence.word(phrase.start)) <= _LONGEST_ZONE_CODE)
     beside = [other.said for other in run[max(place - 1, 0) : place + 2] if other is not phrase and not other.weak]
+    if sentence.word(phrase.start) in ("am", "pm") and (place == 0 or any(map(_holds_a_clock, strong))):
+        return False
     if "length" in said or "delay" in said or any(joined(said, other) is None for other in beside):
         return False
     if not strong:

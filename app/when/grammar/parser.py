@@ -45,7 +45,12 @@ class _Item:
         return cls(frozenset(text.split("|")), "", optional, False, refused)
 
 
-_Rule = tuple[tuple[_Item, ...], Callable[..., Any]]
+@dataclass(slots=True)
+class _Rule:
+    items: tuple[_Item, ...]
+    action: Callable[..., Any]
+    needs: frozenset[str] = frozenset()
+    """A text that has none of these words or kinds cannot match, which spares trying most rules."""
 
 
 class Rules:
@@ -78,17 +83,20 @@ class Grammar:
         self._rules: dict[str, list[_Rule]] = defaultdict(list)
         for rules in subjects:
             for symbol, pattern, action in rules.all:
-                self._rules[symbol].append((tuple(map(_Item.of, pattern.split())), action))
+                self._rules[symbol].append(_Rule(tuple(map(_Item.of, pattern.split())), action))
         self.openers: dict[str, dict[str, list[_Rule]]] = {}
         """For each symbol, its rules by the word or kind of token that can begin them."""
         for symbol in self._rules:
             self._index(symbol)
+        for rule in (rule for rules in self._rules.values() for rule in rules):
+            required = [item for item in rule.items if not (item.optional or item.refused)]
+            rule.needs = frozenset(self._first(tuple(required[-1:])))
 
     def vocabulary(self, *symbols: str) -> frozenset[str]:
         """The words and kinds of token of which these symbols are made."""
         reached, found = list(symbols), set[str]()
         for symbol in reached:
-            for item in (item for items, _ in self._rules.get(symbol, ()) for item in items):
+            for item in (item for rule in self._rules.get(symbol, ()) for item in rule.items):
                 found |= item.words or ({item.symbol} if item.symbol.isupper() else set())
                 if item.symbol not in reached:
                     reached.append(item.symbol)
@@ -98,7 +106,7 @@ class Grammar:
         if symbol not in self.openers:
             index = defaultdict(list)
             for rule in self._rules[symbol] if symbol in self._rules else _undefined(symbol):
-                for key in set(self._first(rule[0])):
+                for key in set(self._first(rule.items)):
                     index[key].append(rule)
             self.openers[symbol] = dict(index)
         return self.openers[symbol]
@@ -121,6 +129,7 @@ class Parser:
     def __init__(self, grammar: Grammar, tokens: Sequence[Token]) -> None:
         self._openers = grammar.openers
         self._tokens = [*tokens, Token("END", "", 0, 0)]
+        self._present = {token.text for token in tokens} | {token.kind for token in tokens}
         self._known: dict[tuple[str, int], dict[int, Any]] = {}
 
     def matches(self, symbol: str, at: int) -> Mapping[int, Any]:
@@ -134,9 +143,11 @@ class Parser:
         found = self._known.get((symbol, at))
         if found is None:
             found = self._known[symbol, at] = {}
-            for items, action in (*openers.get(token.text, ()), *openers.get(token.kind, ())):
-                for end, values in self._follow(items, at):
-                    if end not in found and (value := action(*values)) is not None:
+            for rule in (*openers.get(token.text, ()), *openers.get(token.kind, ())):
+                if self._present.isdisjoint(rule.needs):
+                    continue
+                for end, values in self._follow(rule.items, at):
+                    if end not in found and (value := rule.action(*values)) is not None:
                         found[end] = value
         return found
 

@@ -55,7 +55,8 @@ def find_phrases(parser: Parser, tokens: Sequence[Token], text: str) -> list[Phr
     worded = [0]
     for token in tokens:
         worded.append(worded[-1] + (token.kind != "MARK"))
-    telling = [at for at, token in enumerate(tokens) if token.text in _telling() or token.kind in _telling()]
+    signs = _telling()
+    telling = [at for at, token in enumerate(tokens) if token.text in signs or token.kind in signs]
     if len(telling) > MAX_TIME_WORDS:
         return [Phrase(0, 0, {"problem": "That holds too many numbers and times for me to choose one."})]
     starts = {start for at in telling for start in range(max(at - _LONGEST_RUN_UP, 0), at + 1)}

@@ -106,7 +106,7 @@ rules.same("_zone_time", "standard|daylight|summer? time zone?", "timezone")
 
 @rule("phrase", "in? <zone_offset> <_zone_time>?", "( <zone_offset> )")
 @rule("phrase", "in? <zone_place> <_zone_time>", "in? <zone_code> <_zone_time>")
-@rule("weak_phrase", "in? <zone_code>", "<zone_place>", "( <zone_code> )", "( <zone_place> <_zone_time>? )")
+@rule("weak_phrase", "in? <zone_code>", "in? <zone_place>", "( <zone_code> )", "( <zone_place> <_zone_time>? )")
 def _in_zone(zone: str) -> Said:
     return {"zone": zone}
 

@@ -1,6 +1,6 @@
 """Rules for repeats, for where they start and end, and for deadlines."""
 
-from app.when.grammar.days import on_weekdays
+from app.when.grammar.days import on_weekdays, side_by_side
 from app.when.grammar.parser import Rules
 from app.when.grammar.said import (
     ANY_DAY,
@@ -41,6 +41,9 @@ def _plural_run(first: int, last: int | None = None) -> tuple[int, ...]:
     return (first,) if last is None else tuple((first + step) % 7 for step in range((last - first) % 7 + 1))
 
 
+rule("day_kinds", "<weekdays_plural> <weekdays_plural> <weekdays_plural>? <weekdays_plural>?")(side_by_side)
+
+
 @rule("every", "<_every> <unit>", "once a|an|per|every <unit>", "every !a|an|another <length>", "once every <length>")
 def _every_length(length: Length) -> Said | None:
     if length.seconds or length.elapsed:
@@ -51,6 +54,11 @@ def _every_length(length: Length) -> Said | None:
         years, months = divmod(length.months, 12)
         return None if length.days else {"every": Every("month", length.months) if months else Every("year", years)}
     return {"every": Every("day", length.days) if length.days % 7 else Every("week", length.days // 7)}
+
+
+@rule("every", "every <unit> <_and_a_half>")
+def _every_one_and_a_half(unit: Length) -> Said | None:
+    return _every_length(unit.times(1.5))
 
 
 @rule("every", "on? <nth> <unit>")
@@ -83,6 +91,10 @@ rules.table(
     },
 )
 rules.same("phrase", "<_repeating>? <every>", "<_repeating>? once? <adverb>", "on a <adverb> basis")
+rules.same(
+    "phrase", "then? <every> thereafter|afterwards|afterward", "then? <every> after that? !<WORD>", "then <every>"
+)
+rules.same("phrase", "then? <every> after that", "then? <every> after =<at_clock>")
 rules.same("_repeating", "to|that? repeat|repeats|recur|recurs|reoccur it|this?", "make it|this")
 rules.means("weak_phrase", {"repeats": True}, "to|on? repeat|repeats|recur|recurs|reoccur")
 

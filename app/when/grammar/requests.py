@@ -17,10 +17,11 @@ _DIARY = _TASKS | words(
 _FILLERS = words("the my a an that this it me about of to for from on as with please called named back ive i set s")
 _LINKS = words("to until for by at back forward")
 _SERVICES = words("subscription membership trial insurance contract order account")
-_SUBJECTS = words("i im ive id ill we weve you youre he she they theyre it its that there theres hes shes this who")
-_COPULAS = words(
-    "is are am isnt arent will would should might must can cant wont has have does doesnt seems looks feels"
+_SUBJECTS = words(
+    "i im ive id ill we weve you youre he she they theyre it its that there theres hes shes this who"
+    " hell shell youll theyll itll thats"
 )
+_COPULAS = words("is are isnt arent will would should might must can cant wont has have does doesnt seems looks feels")
 _PAST_COPULAS = words("was were wasnt werent had been didnt")
 _SMALL_TALK = words("weather forecast temperature rain raining snow snowing sunny news horoscope")
 _DONE = words("done complete completed finished")
@@ -143,7 +144,8 @@ def _moving(sentence: Sentence, after: int, verb: str, times: Sequence[Phrase]) 
         if sentence.word(phrase.start - 1) in ("to", "until", "by", "back", "forward")
         or sentence.word(phrase.start) in ("until", "by")
     ]
-    spanning = [phrase for phrase in times if not {"window", "until", "weekdays"}.isdisjoint(phrase.said)]
+    # "From 3 to 4" and "Thursday to Friday" were read as spans.
+    spanning = [phrase for phrase in times if "clocks" not in phrase.said]
     linked = linked or [at + 1 for each in spanning for at in range(each.start, each.end) if sentence.word(at) == "to"]
     rest = {token.text for token in sentence.tokens[after:]}
     if verb == "perhaps move" and not linked and not rest & _TASKS:

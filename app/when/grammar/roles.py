@@ -26,7 +26,15 @@ class Role(NamedTuple):
 
 def roles_of(sentence: Sentence) -> list[Role]:
     """The likeliest to say when comes first."""
-    roles = [_role(group, sentence) for group in groups_of(sentence)]
+    roles: list[Role] = []
+    for group in groups_of(sentence):
+        role = _role(group, sentence)
+        adjoins = (
+            bool(roles)
+            and roles[-1].attached
+            and group.start - roles[-1].group.end <= (sentence.word(group.start - 1) in ("and", "or"))
+        )
+        roles.append(role._replace(attached=True) if adjoins and not (group.weak or role.describes) else role)
     return sorted(roles, key=lambda role: (not role.attached, role.group.weak, role.describes, role.embedded))
 
 

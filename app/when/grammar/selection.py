@@ -51,9 +51,7 @@ def select(sentence: Sentence, *, prefer: int | None = None) -> Selection:
             clauses = (*clauses[:-1], *group.clauses[:-1], both)
             used.append(role)
         elif wanted and prefer is None and _rivals(role, used):
-            rivals = sorted((used[0].group, group))
-            named = " and ".join(sentence.quoted(each.start, each.end) for each in rivals)
-            return Selection(({"problem": f"That names two times, {named}. Which should I use?"},), tuple(rivals))
+            return _two_times(used, group, clauses[-1], sentence)
         elif not group.weak and has(said, DAY_SLOTS | {"clocks"}):
             passed.append(group)
     groups = tuple(sorted(role.group for role in used))
@@ -61,6 +59,15 @@ def select(sentence: Sentence, *, prefer: int | None = None) -> Selection:
         problem = f"I could not make sense of {sentence.quoted(unused.start, unused.end)}. When should I remind you?"
         return Selection((*clauses[:-1], {**clauses[-1], "problem": problem}), (*groups, unused))
     return Selection(clauses, groups, tuple(passed))
+
+
+def _two_times(used: Sequence[Role], rival: Group, so_far: Said, sentence: Sentence) -> Selection:
+    first, second = sorted((used[0].group, rival))
+    named = f"{sentence.quoted(first.start, first.end)} and {sentence.quoted(second.start, second.end)}"
+    if second.start == first.end + 1:
+        first = first._replace(end=second.start)
+    said: Said = {**so_far, "problem": f"That names two times, {named}. Which should I use?"}
+    return Selection((said,), (first, second, *(role.group for role in used[1:])))
 
 
 def _as_meant(role: Role, so_far: Said, sentence: Sentence) -> Said | None:
@@ -81,6 +88,9 @@ def _as_meant(role: Role, so_far: Said, sentence: Sentence) -> Said | None:
         return said if not has(so_far, DAY_SLOTS) and sentence.word(group.start - 1) != "the" else None
     if asking and not role.connector and sentence.word(group.start) == "for" and not has(so_far, CLOCK_SLOTS):
         return said if last and not has(so_far, _REAL_TIME) else None
+    figure = sentence.tokens[group.start]
+    if last and figure.kind == "ORDINAL" and not figure.spelled and group.start > 1 and not has(so_far, DAY_SLOTS):
+        return said if not role.describes and not so_far else None
     holiday = isinstance(said.get("days", (0,))[0], Holiday)
     return said if holiday and asking and not role.connector and not has(so_far, DAY_SLOTS) else None
 
@@ -141,7 +151,7 @@ def _adds(role: Role, said: Said, so_far: Said, used: Sequence[Role], sentence: 
 
 
 def _merged(so_far: Said, said: Said) -> Said | None:
-    """Stricter than for phrases side by side: "tomorrow ... on Friday" are two days, and "tonight ... 8am" two times."""
+    """Stricter than for phrases side by side: "tomorrow ... Friday" are two days, and "tonight ... 8am" two times."""
     if "offset" in so_far and not so_far["offset"].seconds and has(so_far, CLOCK_SLOTS):
         said = without(said, CLOCK_SLOTS)
     if _is_outside_part(so_far, said) or _is_outside_part(said, so_far):

@@ -69,11 +69,14 @@ _MEASURED = _STREETS | words(
 
 def tokenize(text: str) -> list[Token]:
     tokens = _with_numbers(list(_shapes(text)))
-    for quote in _QUOTED.finditer(text):
-        if quote[0] != text.strip() and not re.match(r".\s*(?:remind|every)\b", quote[0], re.IGNORECASE):
-            tokens = [_other(token) if quote.start() <= token.start < quote.end() else token for token in tokens]
+    quoted = {
+        at
+        for quote in _QUOTED.finditer(text)
+        if quote[0] != text.strip() and not re.match(r".\s*(?:remind|every)\b", quote[0], re.IGNORECASE)
+        for at in range(*quote.span())
+    }
     return [
-        _other(token) if token.kind in _FIGURES and _is_no_time(tokens, at) else token
+        _other(token) if token.start in quoted or (token.kind in _FIGURES and _is_no_time(tokens, at)) else token
         for at, token in enumerate(tokens)
     ]
 

@@ -40,6 +40,11 @@ def span_of(said: Said, setting: Setting) -> tuple[date, date] | None:
     return months[0], _month_end(months[-1])
 
 
+def whole_span(said: Said, setting: Setting) -> tuple[date, date] | None:
+    """As `span_of`, where no day within it is named."""
+    return span_of(said, setting) if said.keys() <= {"period", "months", "year"} else None
+
+
 def month_and_day(day: Date, setting: Setting) -> tuple[int, int]:
     month, number = day.month, day.day
     if day.either_order and month != number:
@@ -173,6 +178,8 @@ def _months(said: Said, today: date) -> Iterator[date]:
         yield from starts
         if "year" not in said and not (period and period.ahead is not None):
             yield starts[0].replace(year=starts[0].year + 1)
+    elif "delay" in said:
+        yield said["delay"].after(today).replace(day=1)
     elif period and period.ahead is not None and period.unit == "month":
         yield _period(period, today)[0]
     else:

@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 
 from app.base.errors import BadInput
 from app.base.zones import instant, wall
-from app.when.grammar.said import CLOCK_SLOTS, Said, has
+from app.when.grammar.said import CLOCK_SLOTS, DAY_SLOTS, Said, has
 from app.when.lengths import Length
 from app.when.resolution.clocks import DAY, assumed_time, at, seconds_of, times_of
 from app.when.resolution.days import candidates, note_far_date, one_of
@@ -70,7 +70,9 @@ def _time_for(day: date, said: Said, setting: Setting) -> int:
     if setting.like and setting.is_ahead(at(day, seconds_of(setting.like))):
         return seconds_of(setting.like)
     today = said.get("offset", Length()).after(day) == setting.now.date()
-    return assumed_time(setting, today=today, rather=seconds_of(setting.now) if "delay" in said else None)
+    return assumed_time(
+        setting, today=today, rather=seconds_of(setting.now) if said.keys() & DAY_SLOTS == {"delay"} else None
+    )
 
 
 def _next_occurrences(said: Said, setting: Setting) -> list[datetime]:

@@ -25,7 +25,7 @@ from app.when.grammar.said import (
 from app.when.lengths import Length
 from app.when.reading import Context, Reading
 from app.when.resolution.clocks import DAY, at
-from app.when.resolution.days import span_of
+from app.when.resolution.days import whole_span
 from app.when.resolution.moments import WHEN, moments_of
 from app.when.resolution.series import series_at, series_of
 from app.when.resolution.setting import Guesses, Setting
@@ -161,8 +161,8 @@ def _ringing(said: Said, setting: Setting) -> Said:
 
 
 def _last_day(deadline: Said, setting: Setting) -> Said:
-    """ "By this week" has until its last day, and "by June" until its first."""
-    span = span_of(deadline, setting) if deadline.keys() <= {"period", "months", "year"} else None
+    """The week or month that has begun lasts until its end; "by June" is by its first day."""
+    span = whole_span(deadline, setting)
     return {"days": ((span[span[0] <= setting.today] - setting.today).days,)} if span else deadline
 
 

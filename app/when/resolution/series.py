@@ -8,10 +8,10 @@ from app.base.errors import BadInput
 from app.base.zones import instant, wall
 from app.when import limits
 from app.when.expansion import rule_walls
-from app.when.grammar.said import CLOCK_SLOTS, DAY_SLOTS, Date, Every, Said, has, only, without
+from app.when.grammar.said import CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, Date, Every, Said, has, only, without
 from app.when.lengths import Length
 from app.when.resolution.clocks import DAY, at, times_of
-from app.when.resolution.days import candidates, one_of, span_of
+from app.when.resolution.days import candidates, one_of, whole_span
 from app.when.resolution.moments import moments_of
 from app.when.resolution.patterns import as_cron, at_minutes, rules_of
 from app.when.resolution.setting import Setting
@@ -25,7 +25,11 @@ _ON_SET_TIMES = frozenset({"window", "parts", "weekdays", "positions", "minutes_
 
 def series_of(clauses: Sequence[Said], setting: Setting) -> Recurring:
     """Each clause is a pattern. The last one's bounds hold for all."""
-    clauses = [_with_bounds(clause) for clause in clauses]
+    if not all(has(clause, REPEAT_SLOTS | {"weekdays", "positions"}) for clause in clauses):
+        raise BadInput("That is both a single time and a repeat.", "Set a reminder for each.")
+    # In "every other Monday at 9 and Friday at 4" the one repeat holds for both.
+    shared = next((only(clause, {"every"}) for clause in clauses if "every" in clause), None) or {}
+    clauses = [_with_bounds(each if has(each, REPEAT_SLOTS) else {**shared, **each}) for each in clauses]
     said = clauses[-1]
     if said.get("step", limits.MIN_INTERVAL_SECONDS) < limits.MIN_INTERVAL_SECONDS:
         raise BadInput("Nothing can repeat more often than once a minute.", "How often should it ring?")
@@ -101,10 +105,8 @@ def _with_hours(said: Said) -> Said:
 def _interval(said: Said, setting: Setting) -> tuple[Recurring, datetime]:
     step, now = timedelta(seconds=said["step"]), setting.context.now
     start: Said = {**said.get("start", {}), **only(said, {"clocks"})}
-    if start and start != {"days": (0,)}:
-        first = instant(moments_of(start, setting)[0], setting.zone)
-    else:
-        first = now if "start" in said and not start and "from_completion" in said else now + step
+    from_now = start in ({}, {"days": (0,)})
+    first = now + step if from_now else instant(moments_of(start, setting)[0], setting.zone)
     return Recurring(every_seconds=said["step"], start=first), wall(first, setting.zone)
 
 
@@ -137,7 +139,7 @@ def _first(rules: Sequence[Rule], since: datetime) -> datetime:
 
 
 def _first_of_several(first: datetime, said: Said, every: Every, setting: Setting) -> datetime:
-    """ "Every other Tuesday" could begin on either."""
+    """A repeat such as "every other Tuesday" could begin on either."""
     if every.unit not in ("day", "week") and has(said, DAY_SLOTS):
         return first
     unit = {"day": Length(days=1), "week": Length(days=7), "month": Length(months=1)}.get(every.unit, Length(12))
@@ -154,7 +156,7 @@ def _start(said: Said, setting: Setting) -> datetime | None:
         return None
     if not has(start, DAY_SLOTS) or start.get("delay", Length(days=1)).seconds:
         return wall(moments_of(start, setting)[0], setting.zone)
-    span = span_of(start, setting) if start.keys() <= {"period", "months", "year"} else None
+    span = whole_span(start, setting)
     day = span[0] if span else candidates(start, setting)[0][0]
     named = start.get("days", (0,))[0]
     if isinstance(named, Date) and named.year is None and Length(months=-12).after(day) > setting.today - _RECENT:
@@ -176,7 +178,7 @@ def _end(said: Said, first: datetime, setting: Setting) -> datetime | None:
     if not has(until, DAY_SLOTS):
         end = at(first.date(), times[-1])
         return end if end >= first else end + timedelta(days=1)
-    span = span_of(until, setting) if until.keys() <= {"period", "months", "year"} else None
+    span = whole_span(until, setting)
     days = [span[1]] if span else candidates(until, setting)[-1]
     start = _start(said, setting)
     day = next((day for day in days if not start or day >= start.date()), days[0])
@@ -195,7 +197,7 @@ def _after_length(length: Length, said: Said, first: datetime, setting: Setting)
 
 def _exceptions(said: Said, setting: Setting) -> Iterator[date | datetime]:
     for left_out in said.get("without", ()):
-        if left_out.keys() == {"period"} and (span := span_of(left_out, setting)):
+        if "period" in left_out and (span := whole_span(left_out, setting)):
             yield from (span[0] + timedelta(days=later) for later in range((span[1] - span[0]).days + 1))
         elif "days" in left_out or "which" in left_out or "period" in left_out:
             times = times_of(left_out, setting) if "clocks" in left_out else []
