@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import json
 import random
 import sqlite3
@@ -12,6 +13,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -31,6 +33,11 @@ STARTS, RINGS, TRIES = 7, 100, 7
 SETTLE_SECONDS = 1.5
 WITHIN = 1.2
 WORDS = ("call", "water", "pay", "send", "check", "dentist", "plants", "rent", "report", "Zoë", "train", "garden")
+LISTINGS = {
+    "The first 200 lines of the task list": {"limit": 200},
+    "A search of it": {"search": "zoe rent"},
+    "All of it": {},
+}
 PAST = """
     CREATE TEMP TABLE past AS
         WITH RECURSIVE days(ago) AS (VALUES (10) UNION ALL SELECT ago - 1 FROM days WHERE ago > 1)
@@ -137,11 +144,13 @@ async def _timed(step: Callable[[], Awaitable[object]]) -> tuple[float, float]:
 async def _in_the_engine(report: Report, home: Path) -> None:
     async with _engine(home) as engine:
         await engine.start()
+        # As the running program does once it has started.
+        gc.freeze()
         adding, _ = await _timed(lambda: engine.tasks.add(_forms(2)[1:]))
         report.figure("Adding one more", adding, "ms", at_most=20)
         report.figure("The tray's glance", (await _timed(engine.board.glance))[0], "ms")
-        for name, search in (("The whole task list", ""), ("A search of it", "zoe rent")):
-            took, stall = await _timed(lambda search=search: engine.board.lines(tuple(Section), search=search))
+        for name, asked in LISTINGS.items():
+            took, stall = await _timed(partial(engine.board.lines, tuple(Section), **asked))
             report.figure(name, took, "ms")
             report.figure("  longest stall of the event loop", stall, "ms", at_most=50)
 

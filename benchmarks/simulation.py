@@ -28,8 +28,8 @@ async def _live(seed: int, years: int) -> Counter[str]:
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="bench simulation", description=__doc__)
-    parser.add_argument("--seeds", type=int, default=20, help="how many users (default 20)")
-    parser.add_argument("--years", type=int, default=5, help="how long each one lives (default 5)")
+    parser.add_argument("--seeds", type=int, default=10, help="how many users (default 10)")
+    parser.add_argument("--years", type=int, default=3, help="how long each one lives (default 3)")
     parser.add_argument("--first-seed", type=int, default=100)
     given = parser.parse_args(arguments)
     total: Counter[str] = Counter()

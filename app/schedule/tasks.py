@@ -67,12 +67,19 @@ class Tasks:
         keys = [key for form in forms if isinstance(form, dict) and isinstance(key := form.get("idempotency_key"), str)]
         known = await self._database.read(lambda tx: _by_key(tx, keys), urgent=len(keys) == 1) if keys else {}
         context = self._here.context()
+        timed: dict[tuple[Schedule, str], Task] = {}
 
         def ready(place: int, given: object) -> Task:
             try:
                 form = read_form(given)
                 # Repeating a call must succeed even when its time has passed by now.
-                return known.get(form.idempotency_key or "") or self._ready(form.task(context), context.now)
+                if form.idempotency_key in known:
+                    return known[form.idempotency_key]
+                task = form.task(context)
+                # Working out a schedule is most of the work, and in a long list they repeat.
+                if like := timed.get(key := (task.schedule, task.status)):
+                    return replace(task, schedule=like.schedule, next_fire=like.next_fire, planned_in=like.planned_in)
+                return timed.setdefault(key, self._ready(task, context.now))
             except BadInput as error:
                 if len(forms) == 1:
                     raise

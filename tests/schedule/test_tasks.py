@@ -58,6 +58,16 @@ async def test_one_bad_task_keeps_the_whole_call_out(kith):
     assert await kith.engine.tasks.active() == []
 
 
+async def test_tasks_that_share_a_schedule_keep_their_own_fields(kith):
+    statuses = {"first": "active", "held": "paused", "third": "active"}
+    await kith.engine.tasks.add([{"description": n, "schedule": DAILY, "status": s} for n, s in statuses.items()])
+    await kith.travel_to("Europe/London")
+    await kith.until("09:00")
+
+    assert await kith.rings() == ["2027-03-01T09:00+00:00"] * 2
+    assert kith.screen.titles == ["first", "third"]
+
+
 async def test_a_known_key_returns_the_same_task_even_after_its_time(kith):
     first = await kith.add("pay", NINE, idempotency_key="rent")
     await kith.until("12:00")

@@ -126,6 +126,15 @@ async def test_a_clock_that_was_a_year_ahead_does_not_silence_a_task_for_a_year(
     assert (await kith.rings())[1:] == ["2027-03-01T09:00+01:00", "2027-03-02T09:00+01:00"]
 
 
+async def test_a_ring_that_a_wrong_clock_used_up_does_not_hide_those_missed_before_it(kith):
+    await kith.add("daily", cron("0 9 * * *"))
+    await kith.asleep_until("2027-03-03T12:00")
+    await kith.asleep_until("2027-03-01T08:05")
+    await kith.asleep_until("2027-03-03T12:00")
+
+    assert [kith.on_the_wall(each.due_at) for each in await kith.inbox()] == ["2027-03-02T09:00", "2027-03-03T09:00"]
+
+
 async def test_a_moved_occurrence_survives_the_clock_being_set_back(kith):
     task = await kith.add("daily", cron("0 12 * * *", start="2027-03-01"))
     await kith.engine.answers.move_once(task.id, kith.at("10:00"))

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import psutil
 
-from app.api.client import find_engine
+from app.api.client import Running
+from app.base.instance import announced
 from tests.support.on_desktop import wait_for
 from tests.support.process import RealKith
 
@@ -26,7 +27,7 @@ class Served(RealKith):
 
     def call(self, name, **arguments):
         """Much quicker than a command."""
-        return json.loads(find_engine(self.home).call(name, arguments))
+        return json.loads(Running(self.home, *announced(self.home), "serve").call(name, arguments))
 
     def add(self, description, schedule, **fields):
         return self.call("tasks.add", forms=[{"description": description, "schedule": schedule, **fields}])[0]
