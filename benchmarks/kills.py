@@ -48,7 +48,6 @@ def main(arguments: list[str]) -> int:
     report.figure("Missing from the inbox", found["lost"], at_most=0)
     report.figure("In the inbox twice", found["doubled"], at_most=0)
     report.figure("Reminders that never reached the screen", found["never shown"], at_most=0)
-    report.figure("Reminders that reached it twice, as a crash allows", found["shown again"])
     report.figure("Scripts that ran twice", found["run twice"], at_most=0)
     report.figure("Scripts that did not run, with the user not told", found["not run, in silence"], at_most=0)
     report.figure("From a start to “While you were away”, median", median(digests), "s", at_most=2)

@@ -21,7 +21,7 @@ UNFIRED = "SELECT count(*) FROM tasks WHERE next_fire IS NOT NULL AND NOT built_
 
 
 def kill_while_firing(desktop, folder, *, kills, seed):
-    """Counts by name. All but "reminders", "scripts", "caught" and "shown again" are faults."""
+    """Counts by name. All but "reminders", "scripts" and "caught" are faults."""
     choose, screen, ran = random.Random(seed), Notifications(desktop), folder / "ran"
     reminders, scripts, shown, caught = [], [], {}, 0
     with Served(folder, desktop) as kith:
@@ -49,7 +49,6 @@ def kill_while_firing(desktop, folder, *, kills, seed):
         "reminders": len(reminders),
         "scripts": len(scripts),
         "caught": caught,
-        "shown again": sum(on_screen[task["description"]] > 1 for task in reminders),
         "lost": sum(messages[task["id"]] == 0 for task in reminders + scripts),
         "doubled": sum(messages[task["id"]] > 1 for task in reminders + scripts),
         "never shown": sum(not on_screen[task["description"]] for task in reminders),
