@@ -46,10 +46,7 @@ def read(text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) 
     selection = _selected(sentence, guesses)
     if foreign := _foreign(sentence, selection, context, guesses):
         return foreign
-    wanted = sentence.asking or sentence.parser.matches("need", sentence.opening)
-    if not wanted and not any(
-        without(said, {"vague", "offset", *BOUND_SLOTS} - {"start"}) for said in selection.clauses
-    ):
+    if not _wants_a_reminder(sentence, selection):
         return Reading("none")
     reading = resolve(selection.clauses, context, guesses, hint=_hint(sentence))
     return _described(replace(reading, spans=_spans(sentence, selection.used)), sentence, selection)
@@ -112,6 +109,14 @@ def _sentence(text: str) -> Sentence:
     return Sentence(text)
 
 
+def _wants_a_reminder(sentence: Sentence, selection: Selection) -> bool:
+    """Without words that ask for one, it takes a time of its own, as in "dentist Friday at 5"."""
+    if sentence.asking or sentence.parser.matches("need", sentence.opening):
+        return True
+    timed = any(without(said, {"vague", "offset", *BOUND_SLOTS} - {"start"}) for said in selection.clauses)
+    return timed and (not selection.incidental or bool(sentence.parser.matches("plan", sentence.opening)))
+
+
 def _same_time(said: Said) -> Said:
     return {} if said["length"].seconds or said["length"].elapsed else {"same_time": True}
 
@@ -135,22 +140,17 @@ def _foreign(sentence: Sentence, selection: Selection, context: Context, guesses
     if found is None:
         return None
     typed = message[found.start : found.end]
-    english = " ".join(sentence.between(group.start, group.end) for group in selection.used)
-    if (
-        guesses.pick("language", "{}", {"date": f"read “{typed}” as a date", "words": f"kept “{typed}” as words"})
-        != "date"
-    ):
+    labels = {"date": f"read “{typed}” as a date", "words": f"kept “{typed}” as words"}
+    if guesses.pick("language", "{}", labels) != "date":
         return None
-    said = found.said if "clocks" in found.said else {**selection.clauses[-1], **found.said}
-    rest = one_line(
-        f"{message[: found.start]} {message[found.end :]}".replace(english, "")
-        if english
-        else f"{message[: found.start]} {message[found.end :]}"
-    )
+    rest = f"{message[: found.start]} {message[found.end :]}"
+    for group in selection.used:
+        rest = rest.replace(sentence.between(group.start, group.end), "")
+    reading = resolve(({**selection.clauses[-1], **found.said},), context, guesses)
     start = sentence.text.find(typed)
     spans = ((start, start + len(typed)),) if start >= 0 else ()
-    reading = resolve((said,), context, guesses)
-    return replace(reading, description=rest.strip(" ,:") or "Reminder", spans=spans)
+    described = _described(replace(reading, spans=spans), sentence, selection)
+    return replace(described, description=one_line(rest).strip(" ,:") or "Reminder")
 
 
 def _described(reading: Reading, sentence: Sentence, selection: Selection) -> Reading:

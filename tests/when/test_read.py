@@ -51,6 +51,9 @@ def test_a_sentence_becomes_a_message_and_a_schedule(text, description, schedule
         ("8pm: pills 💊", "pills 💊"),
         ("remind me at 5pm to fix https://example.org/2026/03/10", "fix https://example.org/2026/03/10"),
         ("remind me\nat 5pm\tto \x1b[31mgo\x00", "go"),
+        ("test the smoke alarm on Saturday", "test the smoke alarm"),
+        ("at 5pm put it in the oven", "put it in the oven"),
+        ("remind me an hour before my 2pm to print", "print"),
         ("wake me at 6", "Wake up"),
     ],
 )

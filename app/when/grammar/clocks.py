@@ -117,7 +117,7 @@ rules.means("marked", Clock(12, 0, "pm"), "12|twelve|12:00? <_oclock>? noon", "1
 rules.means("marked", Clock(0, 0, "midnight"), "12|twelve|12:00? <_oclock>? midnight", "12|twelve? mid night")
 
 
-@rule("marked", "<face> <_oclock>? <meridiem>", "<compact> <meridiem>", "<figures> <letter> !<WORD>")
+@rule("marked", "<face> <_oclock>? <meridiem>", "<compact> <meridiem>")
 @rule("lettered", "<face> <letter>", "<compact> <letter>")
 def _with_meridiem(clock: Clock, half: str) -> Clock:
     return clock._replace(half=half)
@@ -176,7 +176,7 @@ rules.same("another_marked", "at? <marked>")
 rules.same("_sharp", "sharp|exactly|ish", "on the dot", "or so")
 
 
-@rule("at_clock", "<_at>? <marked> <_sharp>?", "<_at> <unmarked> <_sharp>", "<_at> <lettered>")
+@rule("at_clock", "<_at>? <marked> <_sharp>?", "<_at> <unmarked> <_sharp>", "<_at> <lettered>", "after <marked>")
 @rule("open_phrase", "<_at> <unmarked>")
 @rule("weak_phrase", "for? !<length> <unmarked>", "for? <late_hour>")
 def _one_clock(clock: Clock) -> Said:

@@ -287,6 +287,7 @@ def _positions(lists: tuple[tuple[Position, ...], ...]) -> tuple[Position, ...]:
     return tuple(position for positions in lists for position in positions)
 
 
+rules.same("_nth_weekday", "first|second|third|fourth <weekday>")
 rules.table("edge", {"the? start|beginning": 1, "the? end": -1, "the? middle|mid": 15})
 rules.same("scope", "<period>", "<named_month>", "<every>")
 rules.table("scope", {f"the? {unit}": {"period": Period(unit)} for unit in ("week", "month", "year")})
@@ -327,7 +328,7 @@ def _end_of_day(day: Said) -> Said | None:
     return joined(day, {"clocks": (Clock(23, 59, "24"),)}) if day.keys() <= {"days", "weekdays", "which"} else None
 
 
-@rule("open_day", "on <positions>", "the <positions>")
+@rule("open_day", "on <positions>", "the <positions>", "=<_nth_weekday> <positions>")
 @rule("weak_day", "<positions>")
 def _somewhere_in_month(positions: tuple[Position, ...]) -> Said:
     return {"positions": positions}
@@ -338,7 +339,7 @@ def _same_time_next(unit: Length) -> Said:
     return {"delay": unit, "same_time": True} if not unit.elapsed else {"delay": unit}
 
 
-@rule("open_day", "on the <day_number>", "on day <day_number>")
+@rule("open_day", "on the <day_number> !<meridiem> !<_oclock>", "on day <day_number>")
 @rule("weak_day", "on|the <day_number>")
 def _bare_number(day: int) -> Said:
     return {"positions": (Position(day),)}

@@ -98,6 +98,11 @@ def _delay(length: Length) -> Said:
     return {"delay": length}
 
 
+@rule("delay", "in <NUMBER> -|to|or <NUMBER> <unit>")
+def _between(least: Token, most: Token, unit: Length) -> Said:
+    return either("amount", {f"in {each.value}": {"delay": unit.times(each.value)} for each in (least, most)})
+
+
 @rule("weak_phrase", "in <NUMBER>")
 def _minutes_unsaid(number: Token) -> Said | None:
     units = {"minutes": Length(seconds=60), "hours": Length(seconds=3600), "days": Length(days=1)}

@@ -30,34 +30,49 @@ rules.same(
     "be|make sure you",
     "help me to?",
     "how|what about",
+    "can|could|shall we",
+    "i want|need for you to",
+    "i would like for you to",
     "do you mind",
     "do you think you could|can",
     "i was wondering if you could|can",
 )
 rules.same("_courtesy", "<_polite> <_polite>? <_polite>? <_polite>?")
-rules.same("_wish", "i want|need|require", "id like|love", "i would|will like|love|need", "ill need")
-rules.same("_wish", "can|could|may i get|have", "let 's have")
+rules.same(
+    "_wish", "i want|need|require", "id like|love|appreciate", "i would|will like|love|need|appreciate", "ill need"
+)
+rules.same("_wish", "can|could|may i get|have", "let 's have", "what i want|need is")
 rules.same("_intend", "<_wish> to", "can|could i", "let 's", "lets", "i have to")
-rules.same("_article", "a|an|the|my|another|this|one")
-rules.same("_sort", "new|quick|little|daily|calendar|reminder|phone|kitchen|countdown|cooking|morning", "wake -? up")
+rules.same("_article", "a|an|another|this|one", "my|the !reminders|alarms")
+rules.same(
+    "_sort", "new|quick|little|daily|calendar|reminder|phone|kitchen|countdown|cooking|morning|nap", "wake -? up"
+)
 rules.same(
     "_make",
     "set|put|add|create|make|schedule|place|start|give|send|get|book|program|enter|leave|setting|activate|have|do|need"
     "|begin|run|keep|sound|ring|prepare"
     " up|on|in? me?",
     "turn|switch on",
+    "show !my|the|me|all|reminders|alarms",
 )
 rules.table(
     "thing",
     {
-        "reminder|reminders|notification|alert|notice|nudge": "Reminder",
+        "reminder|reminders|remainder|notification|alert|notice|nudge": "Reminder",
         "heads -? up": "Reminder",
         "alarm|alarms clock?": "Alarm",
         "wake -? up call?": "Wake up",
         "timer|countdown": "Timer",
     },
 )
-rules.same("_tail", "to? be? set up?", "for me", "to? go|ring|sound off?", "that goes off")
+rules.same(
+    "_tail",
+    "to? be? set up?",
+    "for me",
+    "to? go|ring|sound off?",
+    "that goes off",
+    "should|must|will ring|sound|go off?",
+)
 
 rules.means(
     "asking",
@@ -75,7 +90,7 @@ rules.means(
     "to -? do :",
     "todo",
 )
-rules.means("asking", Asking("tell"), "tell|text|message|call|inform|email me", "let me know")
+rules.means("asking", Asking("tell"), "tell|text|message|call|inform|email me", "let me know", "<_intend> know")
 rules.means("asking", Asking("remind", "Wake up"), "<_intend>? get me? out of bed", "i must|should be|get up|awake")
 rules.means("asking", Asking("remind", "Wake up", must_do=True), "make sure that? i|im am? get|wake? up|awake")
 rules.means("asking", Asking("remind", "Wake up"), "wake me|us up?", "get me up", "<_intend> wake|get|be up")
@@ -116,7 +131,7 @@ rules.same("_diary", "calendar|schedule|agenda|diary|planner|reminders", "remind
 rules.same(
     "_event",
     "meeting|meetings|appointment|event|call|lunch|dinner|breakfast|date|task|entry|session|interview|party|time|note"
-    "|trip|plans|birthday|class|practice|conference|visit|payday",
+    "|trip|plans|birthday|class|practice|conference|visit|payday|dentist|doctor|flight|exam|wedding|concert|lesson",
 )
 rules.means(
     "asking",
@@ -134,9 +149,11 @@ rules.same("_entering", "<_intend>? set|put|add|create|enter|mark|save|arrange u
 rules.same("_diary_ahead", "<_anything> <_anything>? <_anything>? <_anything>? <_anything>? <_anything>? <_into_diary>")
 rules.same("_anything", "<WORD>", "<OTHER>", "<NUMBER>", "'s|'|-|,")
 rules.means("asking", Asking("enter"), "<_entering> =<_event_ahead>", "<_entering> =<_diary_ahead>")
+rules.means("asking", Asking("enter"), "<_wish> a|an =<_event_ahead>")
 rules.same("_event_ahead", "<_anything>? <_anything>? <_anything>? <_event>", "<OTHER>")
 rules.same("_into_diary", "to|on|in|into|onto my|the|our? work? <_diary>")
-rules.means("asking", Asking("calendar"), "<_into_diary>", "add|put <_into_diary>")
+rules.means("asking", Asking("calendar"), "<_into_diary>")
+rules.means("asking", Asking("enter"), "add|put|save <_into_diary>")
 rules.same("frame", "<_courtesy>? <asking>")
 rules.means(
     "frame_anywhere",
@@ -145,9 +162,11 @@ rules.means(
     "<_intend> be reminded of|about?",
     "<_wish> reminding",
 )
-rules.means("frame_anywhere", Asking("set"), "so|please? set up? a|an reminder|alarm for? it|that|this?")
+rules.means("frame_anywhere", Asking("set"), "<_set_one> <_tail>?", "<_set_one> for it|that|this")
+rules.same("_set_one", "so|please? set|create|add|put up? a|an|the reminder|alarm|timer", "please set reminder|alarm")
 rules.means("frame_anywhere", Asking("calendar"), "<_into_diary>")
-rules.same("_keep_it", "add|put|note|mark|save|schedule|pencil|write it|this|that in|down? <_into_diary>?")
+rules.same("_keep_it", "<_keep> <_into_diary>", "<_keep> please? !<WORD>")
+rules.same("_keep", "add|put|note|mark|save|schedule|pencil|write it|this|that in|down?")
 rules.means("asking", Asking("enter"), "<_keep_it>")
 rules.means("frame_anywhere", Asking("enter"), "<_courtesy>? <_keep_it>")
 rules.means("frame_anywhere", Asking("noun"), "reminder")
@@ -162,6 +181,9 @@ rules.same(
     "id like to",
     "i would like to",
     "there is|'s a|an <_event_ahead>",
+    "there will be a|an <_event_ahead>",
+    "i|we will|am|are be? <_anything>? <_event_ahead>",
+    "im|ill be? <_anything>? <_event_ahead>",
     "need|have|got to",
 )
 rules.same("need", "i|we need|have to", "i|we must|gotta", "need to")

@@ -5,8 +5,17 @@ from app.when.grammar.parser import Rules
 rules = Rules()
 
 _REQUESTS = {
-    "cancel": ("cancel|delete|erase|unschedule|disable|dismiss|deactivate", "get rid of", "forget about", "never mind"),
-    "perhaps cancel": ("remove|clear|drop|scrap|kill|stop|forget|wipe|silence", "turn|switch|take|call off"),
+    "cancel": (
+        "cancel|delete|erase|unschedule|disable|dismiss|deactivate|unset",
+        "get rid of",
+        "forget about",
+        "never mind",
+    ),
+    "perhaps cancel": (
+        "remove|clear|drop|scrap|scratch|ditch|kill|stop|forget|wipe|silence",
+        "turn|switch|take|call off",
+        "take|get =<_out_of_diary>",
+    ),
     "stop": (
         "stop|quit reminding|nagging|waking me up?",
         "do not remind|wake|nag|alert|notify me up?",
@@ -14,7 +23,7 @@ _REQUESTS = {
         "i do not need|want a|the|my|that? reminder|alarm|reminding",
     ),
     "move": ("reschedule|postpone|defer|delay", "push|move back"),
-    "perhaps move": ("move|push|change|shift|bump|switch|update|edit|reset",),
+    "perhaps move": ("move|push|change|shift|bump|switch|update|edit|modify|reset",),
     "snooze": ("snooze",),
     "skip": ("skip",),
     "mark": ("mark|tick|check|cross",),
@@ -25,11 +34,15 @@ for _verb, _patterns in _REQUESTS.items():
     rules.means("request", _verb, *_patterns)
 rules.means("request", "perhaps cancel", "<_intend> cancel|delete|erase|remove|clear")
 rules.means("request", "perhaps move", "<_intend> move|push|change|reschedule|postpone")
+rules.same("_out_of_diary", "<_anything> <_anything>? <_anything>? <_anything>? <_anything>? <_anything>? <_off_diary>")
+rules.same("_off_diary", "out|off|from of? my|the <_diary>")
 rules.same("_speaker", "i|ive|we have? just|already|finally?", "already")
 
 rules.same("_wh", "what|when|where|who|why|how|which|whats|whens|wheres|whos|hows|whose")
 rules.same("_someone", "i|you|we|he|she|they|it|there|my|the|this|that|our|any|anything|anyone|a|an|today|tomorrow")
-rules.same("showing", "<_wh>", "show|list|display|view|read|open|any", "tell|give me", "do|have i", "is|are there|my")
+rules.same(
+    "showing", "<_wh>", "show|list|display|view|read|open|any", "tell|give|get me", "do|have i", "is|are there|my"
+)
 rules.same("showing", "check|see|review|confirm|find my|if|whether", "let me see|know", "<_intend> see|know")
 rules.same(
     "listing",
@@ -53,7 +66,11 @@ rules.same(
     "show|display|find|search|tell|give me|us",
     "<_intend> know|see|hear|check",
     "find|search|convert|calculate|google|translate|recommend|suggest|describe|explain|define|show|display|list",
-    "look up|for",
+    "look|pull up|for",
+    "name the|all|some",
+    "get|bring me the|details|info|information",
+    "give|provide|send the? details|info|information|status",
+    "time|date in",
     "check|see|confirm|verify|ask if|whether",
     "check|confirm|read|open|review|get me? my|the|today|tomorrow 's? <_diary>",
     "play me? some|my|the? <WORD>? music|song|songs|playlist|radio|podcast|album",
@@ -63,7 +80,10 @@ rules.same(
     "never",
 )
 rules.same(
-    "recalling", "again? of|about? what|who|where|why|how|which|whether|whats|whos !to", "again? when is|was|my|the|did"
+    "recalling",
+    "again? of|about? what|who|where|why|how|which|whether|whats|whos !to",
+    "again? when is|was|my|the|did",
+    "of|about all? my|the? alarms|reminders|events|meetings|appointments i|set|for",
 )
 rules.same(
     "pleasantry",

@@ -72,7 +72,7 @@ def _bi(unit: Unit) -> Said:
 
 
 rules.means("every", {"every": Every("month", 3)}, "every quarter", "once a quarter")
-rules.means("every", {"every": Every("day")}, "every day of the week", "7|seven days a week")
+rules.means("every", {"every": Every("day")}, "every day of the week", "on|for? all days", "7|seven days a week")
 rules.table(
     "adverb",
     {
@@ -86,7 +86,8 @@ rules.table(
         "monthly": {"every": Every("month")},
         "bi -? monthly": _bi("month"),
         "quarterly": {"every": Every("month", 3)},
-        "yearly|annually|annual": {"every": Every("year")},
+        "yearly|annually": {"every": Every("year")},
+        "annual =<_entry>": {"every": Every("year")},
         "recurring|regularly|repeatedly|periodically": {"repeats": True},
     },
 )
@@ -95,6 +96,7 @@ rules.same(
     "phrase", "then? <every> thereafter|afterwards|afterward", "then? <every> after that? !<WORD>", "then <every>"
 )
 rules.same("phrase", "then? <every> after that", "then? <every> after =<at_clock>")
+rules.same("_entry", "event|reminder|alert|basis")
 rules.same("_repeating", "to|that? repeat|repeats|recur|recurs|reoccur it|this?", "make it|this")
 rules.means("weak_phrase", {"repeats": True}, "to|on? repeat|repeats|recur|recurs|reoccur")
 
@@ -165,6 +167,7 @@ def _if_weekday(days: tuple[int, ...]) -> Said:
 
 
 rules.same("phrase", "of <every>")
+rules.means("phrase", {"repeats": True}, "including|even on? <day_kinds>", "until further notice", "indefinitely")
 rules.means("phrase", {"skips_short_months": True}, "where there is one")
 rules.means("phrase", {"on_the_clock": True}, "on the clock|minutes")
 rules.means("phrase", {"minutes_past": (0,)}, "on the hours", "at the top of the|every hours")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from app.when.grammar.phrases import Phrase
-from app.when.grammar.said import CLOCK_SLOTS, DAY_SLOTS, has
+from app.when.grammar.said import CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, has
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
 from app.when.grammar.verbs import is_past
@@ -14,6 +14,8 @@ _DIARY = _TASKS | words(
     "calendar schedule agenda diary appointment appointments meeting meetings event events plans planned scheduled"
     " todo todos due overdue upcoming"
 )
+_WHOLE_DIARY = words("reminders alarms tasks events meetings appointments")
+_DIARY_ITSELF = words("schedule calendar plans diary agenda")
 _FILLERS = words("the my a an that this it me about of to for from on as with please called named back ive i set s")
 _LINKS = words("to until for by at back forward")
 _SERVICES = words("subscription membership trial insurance contract order account")
@@ -24,6 +26,7 @@ _SUBJECTS = words(
 _COPULAS = words("is are isnt arent will would should might must can cant wont has have does doesnt seems looks feels")
 _PAST_COPULAS = words("was were wasnt werent had been didnt")
 _SMALL_TALK = words("weather forecast temperature rain raining snow snowing sunny news horoscope")
+_GONE = words("removed deleted cancelled canceled erased cleared gone")
 _DONE = words("done complete completed finished")
 
 
@@ -31,7 +34,7 @@ def request_in(sentence: Sentence) -> Request | None:
     found = sentence.parser.longest("request", sentence.opening)
     asking = sentence.asking
     if found is None or (asking and asking.start <= sentence.opening and asking.end > found[0]):
-        return _listing(sentence) or _reported_done(sentence)
+        return _wanted_gone(sentence) or _listing(sentence) or _reported_done(sentence)
     after, verb = found
     rest = {token.text for token in sentence.tokens[after:]}
     times = [phrase._replace(start=max(phrase.start, after)) for phrase in sentence.phrases if phrase.end > after]
@@ -69,6 +72,8 @@ def is_talk(sentence: Sentence) -> bool:
         return not (asking and asking.kind in ("remind", "set") and sentence.starts_clause(asking.start))
     if asking and asking.kind in ("remind", "set", "enter"):
         return False
+    if asking and asking.kind == "noun" and asking.start <= opening:
+        return sentence.text.rstrip().endswith("?") and sentence.word(opening) not in ("a", "an")
     return _is_remark(sentence)
 
 
@@ -107,18 +112,40 @@ def _is_ahead(phrase: Phrase) -> bool:
     return not phrase.weak and phrase.said.get("days") not in ((0,), (-1,)) and not has(phrase.said, CLOCK_SLOTS)
 
 
+def _creates(sentence: Sentence) -> bool:
+    return sentence.asking is not None and sentence.asking.kind != "noun"
+
+
+def _wanted_gone(sentence: Sentence) -> Request | None:
+    """The verb comes last: "I want the Friday meeting removed", "turn my alarm off"."""
+    said = [token.text for token in sentence.tokens if token.kind != "MARK" and token.text != "please"]
+    turned = sentence.word(sentence.opening) in ("turn", "switch") and _TASKS.intersection(said)
+    wished = sentence.parser.longest("_wish", sentence.opening)
+    if _creates(sentence) or not ((turned and said[-1] == "off") or (wished and said[-1] in _GONE)):
+        return None
+    start = wished[0] if wished else sentence.opening + 1
+    return Request("cancel", *_subject_and_time(sentence, start, sentence.phrases))
+
+
 def _listing(sentence: Sentence) -> Request | None:
     parser, opening = sentence.parser, sentence.opening
-    said = [token.text for token in sentence.tokens[opening:] if token.kind != "MARK"]
-    timed = sum(phrase.end - phrase.start for phrase in sentence.phrases)
-    if sentence.asking and sentence.asking.kind == "set" and sentence.asking.start <= opening:
+    plain = [at for at in range(opening, len(sentence.tokens)) if at not in sentence.timed]
+    said = {sentence.word(at) for at in plain if sentence.tokens[at].kind != "MARK"} - {"'s"}
+    asking = sentence.asking
+    if asking and asking.kind in ("set", "enter") and asking.start <= opening:
         return None
-    about_diary = parser.matches("showing", opening) and _DIARY.intersection(said)
-    only_diary = 0 < len(said) - timed <= 2 and set(said) & {"reminders", "agenda", "tasks"} and not sentence.asking
-    if not (about_diary or only_diary or parser.matches("listing", opening) or said == ["reminders"]):
+    about_diary = parser.matches("showing", opening) and said & _DIARY
+    names_diary = said & _WHOLE_DIARY or (said & _DIARY_ITSELF and ("my" in said or said <= {"agenda", "for"}))
+    planned = _holds_clock(sentence) or any(has(phrase.said, REPEAT_SLOTS) for phrase in sentence.phrases)
+    chore = _creates(sentence) or planned or parser.matches("plan", opening) or parser.matches("_entering", opening)
+    if not (about_diary or (names_diary and not chore) or parser.matches("listing", opening)):
         return None
     days = [phrase for phrase in sentence.phrases if has(phrase.said, DAY_SLOTS)]
     return Request("list", time=sentence.between(days[0].start, days[-1].end) if days else "")
+
+
+def _holds_clock(sentence: Sentence) -> bool:
+    return any("clocks" in phrase.said and not phrase.weak for phrase in sentence.phrases)
 
 
 def _reported_done(sentence: Sentence) -> Request | None:
@@ -126,7 +153,7 @@ def _reported_done(sentence: Sentence) -> Request | None:
         return None
     said = [token.text for token in sentence.tokens if token.kind != "MARK"]
     verb = max(sentence.parser.matches("_speaker", sentence.opening), default=sentence.opening)
-    clocked = any("clocks" in phrase.said and not phrase.weak for phrase in sentence.phrases)
+    clocked = _holds_clock(sentence)
     yesterday = any(phrase.said.get("days") == (-1,) for phrase in sentence.phrases)
     opens_past = is_past(sentence.word(verb)) and (verb > sentence.opening or not clocked)
     if yesterday or sentence.parser.matches("question", sentence.opening):
@@ -172,7 +199,7 @@ def _subject_and_time(
     end = len(sentence.tokens) if end is None else end
     times = [phrase for phrase in times if not phrase.weak]
     timed = {at for phrase in times for at in range(phrase.start, phrase.end)}
-    idle = _TASKS | _DONE | {"calendar", "list", "off", "is", "'s"}
+    idle = _TASKS | _DONE | _GONE | {"calendar", "list", "off", "is", "'s"}
     kept = [at for at in range(start, end) if at not in timed and sentence.word(at) not in idle]
     named = [at for at in kept if sentence.word(at) not in _FILLERS and sentence.tokens[at].kind != "MARK"]
     time = sentence.between(times[0].start, times[-1].end) if times else ""

@@ -69,8 +69,9 @@ def _qualifies(group: Group, sentence: Sentence) -> bool:
         return False
     if sentence.word(group.end) == "'s":
         return True
-    after_determiner = sentence.word(group.start - 1) in _DETERMINERS and group.start > 1
-    return after_determiner and sentence.word(group.start) not in _PREPOSITIONS and not is_boundary(group.end, sentence)
+    after_determiner = sentence.word(group.start - 1) in _DETERMINERS
+    names_a_thing = not is_boundary(group.end, sentence) or sentence.word(group.start - 1) in ("my", "our")
+    return after_determiner and sentence.word(group.start) not in _PREPOSITIONS and names_a_thing
 
 
 def _is_object(group: Group, sentence: Sentence) -> bool:

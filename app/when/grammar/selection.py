@@ -35,6 +35,8 @@ class Selection(NamedTuple):
     used: tuple[Group, ...]
     passed_over: tuple[Group, ...] = ()
     """Times in the message that could have been the one meant."""
+    incidental: bool = False
+    """Every time in it only describes something, as in "today's date"."""
 
 
 def select(sentence: Sentence, *, prefer: int | None = None) -> Selection:
@@ -58,7 +60,7 @@ def select(sentence: Sentence, *, prefer: int | None = None) -> Selection:
     if unused := _unused(sentence, groups):
         problem = f"I could not make sense of {sentence.quoted(unused.start, unused.end)}. When should I remind you?"
         return Selection((*clauses[:-1], {**clauses[-1], "problem": problem}), (*groups, unused))
-    return Selection(clauses, groups, tuple(passed))
+    return Selection(clauses, groups, tuple(passed), all(role.describes for role in used))
 
 
 def _two_times(used: Sequence[Role], rival: Group, so_far: Said, sentence: Sentence) -> Selection:
@@ -84,7 +86,8 @@ def _as_meant(role: Role, so_far: Said, sentence: Sentence) -> Said | None:
     if role.attached and asking and (is_boundary(group.end, sentence) or "weekdays" in said):
         return said
     last = group.end >= len(sentence.tokens) - (sentence.tokens[-1].kind == "MARK")
-    if last and asking and not role.describes and ("delay" in said or "weekdays" in said or "undated" in said):
+    after_words = asking is not None or ("delay" in said and sentence.tokens[group.start - 1].kind == "WORD")
+    if last and after_words and not role.describes and ("delay" in said or "weekdays" in said or "undated" in said):
         return said if not has(so_far, DAY_SLOTS) and sentence.word(group.start - 1) != "the" else None
     if asking and not role.connector and sentence.word(group.start) == "for" and not has(so_far, CLOCK_SLOTS):
         return said if last and not has(so_far, _REAL_TIME) else None
@@ -134,7 +137,7 @@ def _adds(role: Role, said: Said, so_far: Said, used: Sequence[Role], sentence: 
         return True
     if not role.connector:
         named = role.describes and has(said, REPEAT_SLOTS) and sentence.word(role.group.start - 1) not in ("a", "an")
-        return not named
+        return not named or (sentence.asking is not None and sentence.asking.kind == "enter")
     if role.describes:
         if has(so_far, REPEAT_SLOTS) and said.keys() <= BOUND_SLOTS:
             return True

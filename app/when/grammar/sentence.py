@@ -74,6 +74,11 @@ class Sentence:
         framed = {at for frame in self.frames for at in frame.own}
         gone = {*timed, *framed, *range(self.opening)}
         gone |= {at for at in range(self.opener or 0) if self.word(at) in ("uh", "um", "like")}
+        # In "an hour before my 2pm" the time is the noun.
+        nouns = [at for at in timed if at + 1 not in timed and self.word(at + 1) in ("", ",", ".", "to")]
+        for at in nouns:
+            first = next(start for start in range(at, -1, -1) if start - 1 not in timed)
+            gone |= {first - 1} if self.word(first - 1) in ("my", "our") else set()
         for at in sorted(timed):
             while at - 1 not in gone and self.word(at - 1) in _DANGLING and not self._ends_verb(at - 1, gone):
                 gone.add(at := at - 1)
@@ -141,7 +146,7 @@ class Sentence:
                 continue
             opens = place in (0, previous) or self.starts_clause(at) or at - 1 in timed or self.word(at - 1) == "and"
             found = parser.longest("frame" if opens else "frame_anywhere", place)
-            if found and self._is_frame(found[1], plain[found[0] - 1] + 1, place == previous, asked, at):
+            if found and self._is_frame(found[1], place == previous, asked, at):
                 own = plain[place : found[0]]
                 kind, name, must_do = found[1]
                 yield Frame(at, own[-1] + 1, kind, name, must_do, frozenset(own))
@@ -150,10 +155,10 @@ class Sentence:
             else:
                 place += 1
 
-    def _is_frame(self, asking: Asking, end: int, follows_frame: bool, asked: bool, start: int) -> bool:
+    def _is_frame(self, asking: Asking, follows_frame: bool, asked: bool, start: int) -> bool:
         """Once a reminder is asked for, most such words are its message: "remind me to set an alarm"."""
         if asked:
             return asking.must_do or (asking.kind == "remind" and (follows_frame or self.word(start - 1) != "to"))
         if asking.kind in ("tell", "enter"):
             return follows_frame or start <= self.opening or self.starts_clause(start) or asking.kind == "enter"
-        return asking.kind != "noun" or self.word(end) not in ("system", "company", "code", "battery")
+        return asking.kind != "noun" or self.word(start - 1) not in ("the", "a", "my")

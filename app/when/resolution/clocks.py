@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 
 from app.base.errors import BadInput
-from app.when.grammar.said import PARTS, Clock, Said
+from app.when.grammar.said import DAY_SLOTS, PARTS, Clock, Said, has
 from app.when.resolution.setting import Setting
 from app.when.wording import hours_and_minutes
 
@@ -41,6 +41,10 @@ def times_of(said: Said, setting: Setting, *, today: bool = False) -> list[int]:
         settled = _settled(clock, part)
         if settled is None:
             settled = _guessed(clock, setting, times[-1] if times else None, today and len(clocks) == 1)
+        elif clock.half == "midnight" and not part and has(said, DAY_SLOTS) and said.get("days") != (0,):
+            ends = {"end": "the end of that day", "start": "the start of that day"}
+            ends = dict(reversed(ends.items())) if "positions" in said else ends
+            settled -= DAY * (setting.guesses.pick("midnight", "assumed midnight at {}", ends) == "start")
         times.append(settled)
     return sorted(set(times))
 

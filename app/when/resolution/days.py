@@ -13,7 +13,8 @@ from app.when.wording import MONTH_NAMES, WEEKDAY_NAMES, date_in_words, ordinal,
 
 _LEAP_YEAR = 2000
 _YEARS_TO_A_LEAP_DAY = 9
-_MONTHS_SEARCHED = 60
+_MONTHS_SEARCHED = 14
+_FURTHEST_UNNAMED_MONTH = timedelta(days=75)
 _WEEK = timedelta(days=7)
 
 
@@ -92,10 +93,13 @@ def _agreeing(dates: list[date], said: Said, setting: Setting) -> list[date]:
     if period and period.unit == "year" and period.ahead:
         dates = [day for day in dates if day.year == setting.today.year + period.ahead] or dates
     if "weekdays" in said and "offset" not in said and dates[0].weekday() not in said["weekdays"]:
-        actual, named = WEEKDAY_NAMES[dates[0].weekday()], WEEKDAY_NAMES[said["weekdays"][0]]
-        day = date_in_words(dates[0], setting.today)
-        raise BadInput(f"{day} is a {actual}, not a {named}.", "Which day do you mean?")
+        raise _other_weekday(dates[0], said, setting)
     return dates[:1] if dates[0] <= setting.today else dates
+
+
+def _other_weekday(day: date, said: Said, setting: Setting) -> BadInput:
+    actual, named = WEEKDAY_NAMES[day.weekday()], WEEKDAY_NAMES[said["weekdays"][0]]
+    return BadInput(f"{date_in_words(day, setting.today)} is a {actual}, not a {named}.", "Which day do you mean?")
 
 
 def _month_start(month: int, said: Said, today: date) -> date:
@@ -168,6 +172,8 @@ def _placed(position: Position, said: Said, setting: Setting) -> list[date]:
         raise BadInput(f"There is no {name} in {MONTH_NAMES[months[0].month - 1]}.", "Which date do you mean?")
     ahead = [day for day in wanted if day >= setting.today] or wanted
     nearest = next((day for day in days if day >= setting.today), ahead[0])
+    if ahead[0] - nearest > _FURTHEST_UNNAMED_MONTH:
+        raise _other_weekday(nearest, said, setting)
     return ahead[:3] if ahead[0] == nearest else [one_of([ahead[0], nearest], setting)]
 
 
@@ -184,8 +190,7 @@ def _months(said: Said, today: date) -> Iterator[date]:
         yield _period(period, today)[0]
     else:
         first = _period(period, today)[0] if period and period.ahead else today
-        searched = _MONTHS_SEARCHED if "weekdays" in said else 6
-        yield from (Length(months=later).after(first.replace(day=1)) for later in range(searched))
+        yield from (Length(months=later).after(first.replace(day=1)) for later in range(_MONTHS_SEARCHED))
 
 
 def _in_month(position: Position, month: date) -> date | None:

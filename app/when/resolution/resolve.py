@@ -94,13 +94,22 @@ def _decided(said: Said, setting: Setting) -> Said:
     for bound in ("start", "until", "deadline"):
         if bound in said:
             said[bound] = _picked(said[bound], (), setting)
-    if has(said, REPEAT_SLOTS):
+    if has(said, REPEAT_SLOTS) or has(said.get("deadline", {}), REPEAT_SLOTS):
+        # Each time of a repeat is its own deadline.
+        said = {**said.get("deadline", {}), **without(said, {"deadline"})} if _is_per_fire(said) else said
         if said.keys() & _TIME_SLOTS == {"repeats"} and not has(said.get("start", {}), CLOCK_SLOTS):
             raise BadInput("That does not say how often.", "How often should it ring?")
         return said
     if "start" in said and not has(said, BOUND_SLOTS - {"start"}):
         return {**said["start"], **without(said, {"start"})}
     return said
+
+
+def _is_per_fire(said: Said) -> bool:
+    """As in "every Friday by 5pm", and unlike "every day at 9, due by Friday"."""
+    deadline = said.get("deadline", {})
+    daily = said.get("every", Every("day")).unit == "day"
+    return has(deadline, REPEAT_SLOTS) or not has(deadline, DAY_SLOTS) or not (daily or has(said, DAY_SLOTS))
 
 
 def _picked(said: Said, more: Sequence[Either], setting: Setting) -> Said:
@@ -167,7 +176,7 @@ def _last_day(deadline: Said, setting: Setting) -> Said:
 
 
 def _deadline(said: Said, setting: Setting) -> datetime | None:
-    if "deadline" not in said or has(said, REPEAT_SLOTS):
+    if "deadline" not in said:
         return None
     deadline = _last_day(said["deadline"], setting)
     if not has(deadline, DAY_SLOTS):

@@ -180,6 +180,8 @@ def _end(said: Said, first: datetime, setting: Setting) -> datetime | None:
         return end if end >= first else end + timedelta(days=1)
     span = whole_span(until, setting)
     days = [span[1]] if span else candidates(until, setting)[-1]
+    if span and span[0] > first.date() and until != said.get("start"):
+        days = [one_of([span[1], span[0] - timedelta(days=1)], setting, "last", "assumed to end on {}")]
     start = _start(said, setting)
     day = next((day for day in days if not start or day >= start.date()), days[0])
     return at(until.get("offset", Length()).after(day), times[-1] if times else DAY - 1)
