@@ -55,8 +55,12 @@ def get(tx: Transaction, message_id: str) -> Message:
     return found[0]
 
 
-def newest(tx: Transaction, *, limit: int | None = None, task_id: str | None = None) -> list[Message]:
-    query = select(messages).order_by(messages.c.seq.desc()).limit(limit)
+def count(tx: Transaction) -> int:
+    return int(tx.execute(select(func.count()).select_from(messages)).scalar_one())
+
+
+def newest(tx: Transaction, *, offset: int = 0, limit: int | None = None, task_id: str | None = None) -> list[Message]:
+    query = select(messages).order_by(messages.c.seq.desc()).offset(offset).limit(limit)
     return _with_deliveries(tx, query if task_id is None else query.filter_by(task_id=task_id))
 
 

@@ -21,6 +21,10 @@ class Messages:
     async def newest(self, *, limit: Limit = None) -> list[Message]:
         return await self._database.read(lambda tx: inbox.newest(tx, limit=limit))
 
+    async def page(self, *, offset: int, limit: int) -> tuple[int, list[Message]]:
+        """How many there are in all, and those of the page, newest first."""
+        return await self._database.read(lambda tx: (inbox.count(tx), inbox.newest(tx, offset=offset, limit=limit)))
+
     async def notify(self, text: str) -> Message:
         """Returns once the screen has been tried; the speech goes on."""
         return await self._send(text, (DESKTOP, VOICE), "open")

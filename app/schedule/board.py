@@ -44,7 +44,7 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class Lines:
     lines: tuple[Line, ...]
-    """The first ones, up to the limit."""
+    """Those from the offset on, up to the limit."""
     counts: dict[Section, int]
 
 
@@ -71,6 +71,7 @@ class Board:
         search: str = "",
         any_of: Sequence[str] = (),
         ids: Sequence[str] | None = None,
+        offset: int = 0,
         limit: int | None = None,
     ) -> Lines:
         """Those that hold every word of `search`, and one of `any_of`."""
@@ -93,7 +94,7 @@ class Board:
 
         def read(tx: Transaction) -> Lines:
             counts = {Section(place): count for place, count in tx.execute(counting)}
-            return Lines(tuple(map(_line, tx.execute(query))), counts)
+            return Lines(tuple(map(_line, tx.execute(query.offset(offset)))), counts)
 
         return await self._database.read(read)
 

@@ -12,7 +12,7 @@ from app.base.text import one_line
 from app.conversation import replies
 from app.schedule.board import Line
 from app.schedule.change import Change
-from app.schedule.form import MAX_COMMAND, MAX_TAGS
+from app.schedule.form import MAX_COMMAND, MAX_LABEL, MAX_TAGS
 from app.schedule.task import Action, Notify, Script, Task
 from app.when.read import read, read_time
 from app.when.reading import Reading
@@ -29,7 +29,6 @@ from ui.wording import short_moment
 WIDTH = 560
 LOG_LINES = 5
 LATENESS_SECONDS = (15 * 60, 3600, 6 * 3600, 86400)
-MAX_TAG = 200
 
 
 class Editor(Sheet):
@@ -179,6 +178,6 @@ def _field(name: str, control: QWidget) -> QLayout:
 
 def _tags(text: str) -> tuple[str, ...]:
     tags = tuple(dict.fromkeys(filter(None, (one_line(tag) for tag in text.replace("#", ",").split(",")))))
-    if len(tags) > MAX_TAGS or any(len(tag) > MAX_TAG for tag in tags):
-        raise BadInput(f"A task can have {MAX_TAGS} tags of up to {MAX_TAG} characters.")
+    if len(tags) > MAX_TAGS or any(len(tag) > MAX_LABEL for tag in tags):
+        raise BadInput(f"A task can have {MAX_TAGS} tags of up to {MAX_LABEL} characters.")
     return tags

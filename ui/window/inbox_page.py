@@ -60,8 +60,7 @@ class InboxPage(Page):
         self._desk.jobs.attempt(self._engine.messages.acknowledge_notices, self._desk.complain)
 
     async def _fetch(self, offset: int, limit: int) -> Batch[Message]:
-        everything = await self._engine.messages.newest(limit=500)
-        total, messages = len(everything), everything[offset : offset + limit]
+        total, messages = await self._engine.messages.page(offset=offset, limit=limit)
         self.subtitle.setText(counted(total, "message"))
         return Batch([Group("", total)], messages)
 

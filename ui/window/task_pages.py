@@ -104,7 +104,7 @@ class TaskPage(Page):
         """A search looks at all tasks, whichever page it is made on."""
         words = self.search.text().strip()
         sections = tuple(Section) if words else self._view.sections
-        found = await self._engine.board.lines(sections, search=words, limit=offset + limit)
+        found = await self._engine.board.lines(sections, search=words, offset=offset, limit=limit)
         await self._describe(words, sum(found.counts.values()))
         groups = [
             Group(
@@ -114,7 +114,7 @@ class TaskPage(Page):
             )
             for section in sections
         ]
-        return Batch(groups, found.lines[offset:])
+        return Batch(groups, found.lines)
 
     async def _describe(self, words: str, total: int) -> None:
         view, context = self._view, self._engine.here.context()
