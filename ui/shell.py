@@ -39,7 +39,7 @@ class Shell:
         self._engine, self._tray, self._stop = engine, tray, stop
         self.popups = popups
         self.jobs = Jobs()
-        self.key = QuickKey(engine.settings.ui.hotkey)
+        self.key = QuickKey(engine.settings.now.ui.hotkey)
         self.menu = Menu(engine, Doors(self.show, self._attempt, stop))
         self._told = Told(engine.home)
         self._window: MainWindow | None = None

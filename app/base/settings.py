@@ -38,6 +38,21 @@ def _clock_time(value: object) -> time:
     return time(hour % 12 + 12 * (half == "pm") if half else hour, minute)
 
 
+def hours_between(text: str) -> tuple[time, time]:
+    """The start and the end of "22:00-08:00"."""
+    ends = re.split(r"\s*(?:[-\u2013\u2014]|\bto\b)\s*", text.strip())
+    if len(ends) != 2:
+        raise ValueError('Write a start and an end, such as "22:00-08:00", or "" for none.')
+    start, end = map(_clock_time, ends)
+    if start == end:
+        raise ValueError('The start and the end are the same. Write "" for none.')
+    return start, end
+
+
+def _hours(text: str) -> str:
+    return "-".join(f"{end:%H:%M}" for end in hours_between(text)) if text.strip() else ""
+
+
 ClockTime = Annotated[time, BeforeValidator(_clock_time)]
 Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
 
@@ -57,6 +72,18 @@ class Ui(Section):
 
 class Notify(Section):
     snooze_minutes: Whole = Field(default=10, ge=1, le=1440, description="How long Snooze waits, from 1 to 1440.")
+    quiet_hours: Annotated[str, Field(max_length=100), AfterValidator(_hours)] = Field(
+        default="22:00-08:00", description='When Kith keeps its own news for later; "" for none.'
+    )
+    speech: Annotated[Literal["words", "chime", "off"], AnyCase] = Field(
+        default="words", description='What a message sounds like: "words", "chime" or "off".'
+    )
+
+
+class Voice(Section):
+    output_device: str = Field(
+        default="", max_length=200, description='Where sound plays; "" for the system\'s choice.'
+    )
 
 
 class Time(Section):
@@ -83,6 +110,7 @@ class Api(Section):
 class Settings(Section):
     ui: Ui = Field(default_factory=Ui)
     notify: Notify = Field(default_factory=Notify)
+    voice: Voice = Field(default_factory=Voice)
     time: Time = Field(default_factory=Time)
     api: Api = Field(default_factory=Api)
 
@@ -105,7 +133,7 @@ def offer_settings(path: Path) -> None:
     """Gives a new home a file to edit. All of it is comment, so that anything may be appended to it."""
     # An existing file, or a folder that is read-only, is left alone.
     with suppress(OSError), open(path, "x", encoding="utf-8", opener=open_private) as file:
-        file.write("# Kith's settings, with their defaults. Remove a # to change one, then restart Kith.\n")
+        file.write("# Kith's settings, with their defaults. Remove a # to change one. Kith notices when you save.\n")
         file.writelines(f"\n## {each.help}\n# {each.name} = {each.default}\n" for each in every_setting())
 
 

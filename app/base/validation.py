@@ -5,9 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, ValidationError
 
+from app.base.errors import BadInput
 from app.base.text import one_line
 
 SHOWN_VALUE_WIDTH = 40
+MOST_PROBLEMS = 50
 Limit = Annotated[int, Field(ge=0, le=10**9)] | None
 """How many items of a listing are wanted; None for all."""
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -21,15 +23,31 @@ def _no_truth_value(value: object) -> object:
 
 Whole = Annotated[int, BeforeValidator(_no_truth_value)]
 """pydantic alone would take true for 1."""
+Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_no_truth_value)]
+FieldPath = tuple[str, ...]
 
 
-def first_problem(error: ValidationError, *, known: tuple[str, ...] = ()) -> tuple[tuple[str, ...], str]:
-    """The path of the first field at fault, and what is wrong with it. `known` names are offered for a typo."""
-    problems = error.errors(include_url=False)
+class BadField(BadInput):
+    """Says of each field at fault what is wrong with it, so that a form can show that beside the field."""
+
+    def __init__(self, problems: dict[FieldPath, str]) -> None:
+        super().__init__(next(iter(problems.values())))
+        self.problems = problems
+
+
+def field_errors(error: ValidationError, *, known: tuple[str, ...] = ()) -> dict[FieldPath, str]:
+    """What is wrong with each field, the likeliest cause first. `known` names are offered for a typo."""
     # A misspelt field is also a missing one, and the spelling is the cause.
-    problem = min(problems, key=lambda each: each["type"] != "extra_forbidden")
-    path = tuple(str(part) for part in problem["loc"])
-    return path, _in_words(dict(problem), ".".join(path), known)
+    problems = sorted(error.errors(include_url=False), key=lambda each: each["type"] != "extra_forbidden")
+    found: dict[FieldPath, str] = {}
+    for problem in problems[:MOST_PROBLEMS]:
+        path = tuple(str(part) for part in problem["loc"])
+        found.setdefault(path, _in_words(dict(problem), ".".join(path), known))
+    return found
+
+
+def first_problem(error: ValidationError, *, known: tuple[str, ...] = ()) -> tuple[FieldPath, str]:
+    return next(iter(field_errors(error, known=known).items()))
 
 
 def did_you_mean(word: str, known: tuple[str, ...]) -> str:

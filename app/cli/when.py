@@ -12,7 +12,7 @@ from app.base.text import MEGABYTE, printable
 from app.base.zones import iso, zone_from_key
 from app.cli.session import Json, Session, standard_input, text_of
 from app.cli.table import short_time
-from app.schedule.here import Here, habits_of
+from app.schedule.here import habits_of
 from app.schedule.moments import moment_from
 from app.when.read import read
 from app.when.reading import Context
@@ -21,7 +21,8 @@ MAX_BATCH_BYTES = 64 * MEGABYTE
 
 
 def when(session: Session, given: Namespace) -> None:
-    here = Here(SystemClock(), habits_of(load_settings(session.home.config).time)).context()
+    clock = SystemClock()
+    here = Context(clock.now(), clock.zone(), habits_of(load_settings(session.home.config).time))
     if not given.batch:
         if not (text := text_of(given.text)):
             raise BadInput("There is no sentence to read.", 'Try: kith when "tomorrow at 9 call the bank"')

@@ -8,6 +8,7 @@ from typing import Literal
 from app.base.clock import Clock
 from app.base.database import Database, Transaction
 from app.base.errors import BadInput
+from app.base.live_settings import LiveSettings
 from app.delivery import inbox
 from app.delivery.dispatcher import Dispatcher, Offer
 from app.delivery.message import Message
@@ -36,11 +37,15 @@ class _Target:
 
 
 class Answers:
-    def __init__(self, database: Database, clock: Clock, here: Here, snooze: timedelta) -> None:
+    def __init__(self, database: Database, clock: Clock, here: Here, settings: LiveSettings) -> None:
         self._database = database
         self._clock = clock
         self._here = here
-        self._snooze = snooze
+        self._settings = settings
+
+    @property
+    def _snooze(self) -> timedelta:
+        return timedelta(minutes=self._settings.now.notify.snooze_minutes)
 
     def offer_buttons(self, dispatcher: Dispatcher) -> None:
         def is_reminder(message: Message) -> bool:

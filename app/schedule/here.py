@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from contextvars import ContextVar
 from dataclasses import replace
 from datetime import datetime, timedelta, tzinfo
+from functools import lru_cache
 
 from app.base.clock import Clock
 from app.base.errors import BadInput
+from app.base.live_settings import LiveSettings
 from app.base.settings import Time
 from app.base.zones import instant, zone_named
 from app.schedule.plan import follows_zone
@@ -38,12 +40,15 @@ def _locale_is_day_first(environment: Mapping[str, str]) -> bool:
 
 
 class Here:
-    def __init__(self, clock: Clock, habits: Habits) -> None:
+    def __init__(self, clock: Clock, settings: LiveSettings) -> None:
         self._clock = clock
-        self._habits = habits
+        self._settings = settings
+        self._habits = lru_cache(1)(habits_of)
 
     def context(self) -> Context:
-        return Context(self._clock.now(), callers_zone.get() or self._clock.zone(), self._habits)
+        return Context(
+            self._clock.now(), callers_zone.get() or self._clock.zone(), self._habits(self._settings.now.time)
+        )
 
     def pinned(self, schedule: Schedule) -> Schedule:
         """A caller in another zone than the machine's has, in effect, named that zone."""

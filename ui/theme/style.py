@@ -129,6 +129,22 @@ def _sheet(t: Tokens) -> str:
     QCheckBox::indicator:checked {{ background: {t.fill}; border-color: {t.fill}; image: url("{icons}/check.svg") }}
     QCheckBox::indicator:focus {{ width: 14px; height: 14px; border: 2px solid {t.accent} }}
 
+    QTabBar {{ outline: none }}
+    QTabBar::tab {{ background: transparent; color: {t.muted}; border: none; border-bottom: 2px solid transparent;
+        padding: 8px 2px; margin-right: 14px }}
+    QTabBar::tab:hover {{ color: {t.text} }}
+    QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent} }}
+    QTabBar::tab:selected:focus {{ color: {t.accent}; background: {t.selected} }}
+    QTabBar QToolButton {{ background: {t.page}; border: none }}
+    QSlider {{ min-height: 20px; outline: none }}
+    QSlider::groove {{ height: 4px; background: {t.line}; border-radius: 2px }}
+    QSlider::sub-page {{ background: {t.accent}; border-radius: 2px }}
+    QSlider::handle {{ width: 12px; margin: -6px 0; background: {t.page}; border: 2px solid {t.accent};
+        border-radius: 8px }}
+    QSlider::handle:focus {{ background: {t.accent}; border-color: {t.text} }}
+    QProgressBar {{ max-height: 6px; background: {t.line}; border: none; border-radius: 3px }}
+    QProgressBar::chunk {{ background: {t.accent}; border-radius: 3px }}
+
     QMenu {{ background: {t.page}; color: {t.text}; border: 1px solid {t.line}; padding: 4px }}
     QMenu::item {{ padding: 6px 20px 6px 8px; border-radius: {small} }}
     QMenu::item:selected {{ background: {t.selected} }}

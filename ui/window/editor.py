@@ -19,6 +19,7 @@ from app.when.reading import Reading
 from app.when.schedule import Manual
 from app.when.summary import length_in_words
 from ui.widgets.basic import Label, capitalised, rule
+from ui.widgets.form import Field
 from ui.widgets.layout import column, row
 from ui.widgets.preview import Preview
 from ui.widgets.sentence import Sentence
@@ -80,18 +81,18 @@ class Editor(Sheet):
 
     def _form(self) -> QLayout:
         form = column(
-            _field("What", self.what),
-            _field("When", self.when),
+            Field("What", self.what),
+            Field("When", self.when),
             column(self._preview, margins=(1, 0)),
             rule(),
             self.must_do,
-            row(_field("Priority", self.priority), _field("If Kith was off", self.lateness), gap=3),
-            row(_field("Tags", self.tags), _field("Command to run", self.command), gap=3),
+            row(Field("Priority", self.priority), Field("If Kith was off", self.lateness), gap=3),
+            row(Field("Tags", self.tags), Field("Command to run", self.command), gap=3),
             gap=3,
         )
         if self._line:
             form.addWidget(rule())
-            form.addLayout(_field("Activity", self._log))
+            form.addWidget(Field("Activity", self._log))
         return form
 
     def _touched(self, field: QLineEdit) -> bool:
@@ -169,11 +170,6 @@ class Editor(Sheet):
         if not command:
             return before if isinstance(before, Notify) else Notify()
         return replace(before, command=command) if isinstance(before, Script) else Script(command)
-
-
-def _field(name: str, control: QWidget) -> QLayout:
-    control.setAccessibleName(name)
-    return column(Label(name, tone="muted", size="small"), control, gap=1)
 
 
 def _tags(text: str) -> tuple[str, ...]:

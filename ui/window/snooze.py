@@ -32,7 +32,7 @@ class SnoozeUntil(Sheet):
         engine, text = self.desk.engine, self.when.text()
         self.error.hide()
         try:
-            reading = engine.here.read_moment(text.strip() or f"{engine.settings.notify.snooze_minutes} minutes")
+            reading = engine.here.read_moment(text.strip() or f"{engine.settings.now.notify.snooze_minutes} minutes")
         except BadInput as error:
             self._preview.show_text(str(error), "question", "caution")
         else:

@@ -144,7 +144,7 @@ class TaskPage(Page):
         def is_current(line: Line) -> bool:
             return line.section != Section.HISTORY
 
-        snooze = f"Snooze {counted(self._engine.settings.notify.snooze_minutes, 'minute')}"
+        snooze = f"Snooze {counted(self._engine.settings.now.notify.snooze_minutes, 'minute')}"
         done = Verb("Done", "check", ("Space", "D"), doing(answers.done), waits)
         edit = Verb[Line](
             "Edit", "edit", ("Return", "Enter", "E"), lambda line: Editor(desk, self, line).open(), inline=True
