@@ -1,9 +1,8 @@
 """Builds the parts, wires them, and starts and stops them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import timedelta
 
 from app.base.clock import Clock
 from app.base.database import Database
@@ -11,6 +10,7 @@ from app.base.events import Events
 from app.base.health import Health
 from app.base.home import Home
 from app.base.keychain import check_keyring
+from app.base.live_settings import LiveSettings
 from app.base.settings import Settings, check_settings
 from app.conversation.turns import Conversation
 from app.delivery.channel import Channel
@@ -18,10 +18,12 @@ from app.delivery.channels.notification import NotificationChannel
 from app.delivery.channels.speech import SpeechChannel
 from app.delivery.dispatcher import Dispatcher
 from app.delivery.messages import Messages
+from app.identity.identities import Identities
+from app.identity.registry import Registry
 from app.schedule.agenda import Agenda
 from app.schedule.answers import Answers
 from app.schedule.board import Board
-from app.schedule.here import Here, habits_of
+from app.schedule.here import Here
 from app.schedule.outage import Outage
 from app.schedule.pause import Pause
 from app.schedule.runner import Runner
@@ -45,23 +47,28 @@ class Engine:
         self, home: Home, settings: Settings, clock: Clock, channels: Sequence[Channel], *, durable: bool = True
     ) -> None:
         self.home = home
-        self.settings = settings
         self.clock = clock
         self.events = Events()
+        self.settings = LiveSettings(home.config, settings, self.events)
         self.database = database = Database(home.database, self.events, durable=durable)
-        self.here = here = Here(clock, habits_of(settings.time))
+        self.here = here = Here(clock, self.settings)
+        self.registry = Registry(database, clock, self.events)
+        self.identities = Identities(database, clock, self.registry)
         self.dispatcher = Dispatcher(database, clock, self.events, channels)
         self.messages = Messages(database, clock, self.dispatcher)
         self.runner = Runner(database, clock, self.events, Outage(database, clock, self.dispatcher))
         self.tasks = Tasks(database, clock, here)
-        self.answers = Answers(database, clock, here, timedelta(minutes=settings.notify.snooze_minutes))
+        self.answers = Answers(database, clock, here, self.settings)
         self.pause = Pause(database, clock, here)
         self.board = Board(database, clock)
         self.agenda = Agenda(database, clock, here)
-        self.conversation = Conversation(database, here, self.tasks, self.answers, self.board, self.agenda)
-        self.backups = Backups(home, database, clock, self.tasks, self.runner)
+        self.conversation = Conversation(
+            database, here, self.tasks, self.answers, self.board, self.agenda, self.registry
+        )
+        self.backups = Backups(home, database, clock, self.tasks, self.runner, self.registry)
         self.answers.offer_buttons(self.dispatcher)
 
+        self._stop_watching: Callable[[], None] = lambda: None
         self.health = Health()
         self.health.register("runner", self.runner.check, vital=True)
         self.health.register("database", self.backups.check, vital=True, slow=True)
@@ -73,6 +80,9 @@ class Engine:
 
     async def start(self) -> None:
         """From here on tasks fire. The caller holds the home's lock."""
+        self.settings.refresh()
+        self._stop_watching = self.clock.watch(self.settings.refresh)
+        await self.registry.load()
         self.dispatcher.listen()
         self.runner.start()
         self.runner.turns.spawn(self.backups.schedule_daily())
@@ -87,6 +97,7 @@ class Engine:
             await asyncio.gather(*(group.finished() for group in groups))
 
     async def stop(self) -> None:
+        self._stop_watching()
         await self.runner.stop(seconds=SCRIPTS_DRAIN_SECONDS)
         await self.dispatcher.close(seconds=DELIVERIES_DRAIN_SECONDS)
         self.clock.stop()

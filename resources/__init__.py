@@ -1,5 +1,13 @@
 """Data that ships with Kith."""
 
 from pathlib import Path
+from typing import Any
 
 ICONS = Path(__file__).parent / "icons"
+
+
+def character(name: str) -> dict[str, Any]:
+    """One of the tables of presets, phrases and words."""
+    import tomllib
+
+    return tomllib.loads((Path(__file__).parent / "character" / f"{name}.toml").read_text("utf-8"))

@@ -49,6 +49,21 @@ class Calls:
             "mute": engine.messages.mute,
             "pause": engine.pause.begin,
             "resume": engine.pause.end,
+            "interview": engine.identities.interview,
+            "interview.outset": engine.identities.outset,
+            "identity.show": engine.identities.show,
+            "identity.edit": engine.identities.edit,
+            "identity.history": engine.identities.history,
+            "identity.compare": engine.identities.compare,
+            "identity.revert": engine.identities.revert,
+            "da.list": engine.registry.everyone,
+            "da.get": engine.registry.get,
+            "da.add": engine.registry.add,
+            "da.primary": engine.registry.make_primary,
+            "da.enable": engine.registry.set_enabled,
+            "da.role": engine.registry.set_role,
+            "da.channels": engine.registry.set_channels,
+            "da.remove": engine.registry.remove,
             "backup": engine.backups.save,
             "restore": engine.backups.restore,
         }
@@ -62,6 +77,7 @@ class Calls:
             raise NotFound(f"The running Kith has no call named {name[:40]!r}.", "Restart it, if it was updated.")
         if name not in self._adapters:
             self._adapters[name] = TypeAdapter(self._calls[name])  # type: ignore[arg-type]
+        self._engine.settings.refresh()
         callers_zone.set(zone_from_key(zone) if zone else None)
         try:
             called = self._adapters[name].validate_python(arguments)

@@ -6,6 +6,7 @@ import logging
 import signal
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from app.api.calls import Calls
 from app.api.client import AlreadyRunning, find_engine
@@ -18,8 +19,10 @@ from app.base.errors import KithError
 from app.base.events import Changed, WindowWanted
 from app.base.home import Home
 from app.base.instance import announce, ensure_token, lock_pauses, take_lock
+from app.base.live_settings import SettingsChanged
 from app.base.logs import log_to_file
 from app.base.settings import Settings, offer_settings
+from app.base.work import Work
 from app.delivery.channel import Channel
 from app.engine import Engine
 
@@ -75,16 +78,24 @@ async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIt
         engine.events.publish(WindowWanted(window, activation_token))
 
     async def look() -> None:
+        await engine.registry.load()
         engine.events.publish(Changed())
+
+    async def listen() -> None:
+        await server.listen(engine.settings.now.api.port, partial(announce, home))
+
+    def follow_port(change: SettingsChanged) -> None:
+        if server.port and change.before.api != change.after.api:
+            moves.spawn(listen())
 
     if mode != "tray":
         engine.health.register("hotkey", no_hotkey, slow=True)
     calls.register(status=status, quit=quit_, show=show, look=look)
-    server = Server(calls, token=ensure_token(home), mode=mode, port=engine.settings.api.port)
+    server, moves = Server(calls, token=ensure_token(home), mode=mode), Work()
+    stop_moving = engine.events.subscribe(SettingsChanged, follow_port)
     try:
         await engine.start()
-        await server.start()
-        announce(home, server.port)
+        await listen()
         # A command that found no engine a moment ago has written behind the runner's back.
         engine.runner.look()
         # All that is loaded by now stays, and a full collection that searched it would make a reminder late.
@@ -93,6 +104,8 @@ async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIt
         engine.dispatcher.work.spawn(engine.dispatcher.warm_up())
         yield
     finally:
+        stop_moving()
+        await moves.finished()
         home.instance.unlink(missing_ok=True)
         await server.stop()
         await engine.stop()

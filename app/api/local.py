@@ -29,6 +29,7 @@ async def call_here(home: Home, name: str, arguments: Mapping[str, object], *, w
             _examine(engine)
         elif name != "restore":
             _prepare(engine)
+            await engine.registry.load()
             await engine.runner.catch_up_with_zone()
         async with _locked(home) if name == "restore" else nullcontext():
             value = await calls.invoke(name, arguments)

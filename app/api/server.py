@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import socket
+from collections.abc import Callable
 from typing import Any
 
 from aiohttp import web
@@ -24,20 +25,18 @@ _OWN_HOSTS = (LOOPBACK, "localhost")
 
 
 class Server:
-    def __init__(self, calls: Calls, *, token: str, mode: str, port: int) -> None:
-        """Takes any free port if that one is taken."""
+    def __init__(self, calls: Calls, *, token: str, mode: str) -> None:
         self._calls = calls
         self._token = token.encode()
         self._mode = mode
-        self._socket = _listening(port)
-        self.port: int = self._socket.getsockname()[1]
-        self._hosts = {*_OWN_HOSTS, *(f"{host}:{self.port}" for host in _OWN_HOSTS)}
-        self._origins = {f"http://{host}:{self.port}" for host in _OWN_HOSTS}
+        self._hosts, self._origins = set(_OWN_HOSTS), set[str]()
+        self.port = 0
         application = web.Application(middlewares=[self._guard])
         application.add_routes(
             [
                 web.get("/health", self._health),
                 web.get("/da/health", self._status),
+                web.get("/da/identity", self._identity),
                 web.get("/da/schedule", self._list),
                 web.post("/da/schedule", self._add),
                 web.delete("/da/schedule/{id}", self._cancel),
@@ -46,13 +45,23 @@ class Server:
         )
         self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=SHUTDOWN_SECONDS)
 
-    async def start(self) -> None:
-        await self._runner.setup()
-        await web.SockSite(self._runner, self._socket).start()
+    async def listen(self, port: int, announce: Callable[[int], None]) -> None:
+        """Takes any free port if that one is taken. A former port is given up only once the new one is announced."""
+        if self.port and port in (0, self.port):
+            return
+        if not self.port:
+            await self._runner.setup()
+        former, listener = self._runner.sites, _listening(port)
+        self.port = listener.getsockname()[1]
+        self._hosts |= {f"{host}:{self.port}" for host in _OWN_HOSTS}
+        self._origins = {f"http://{host}:{self.port}" for host in _OWN_HOSTS}
+        await web.SockSite(self._runner, listener).start()
+        announce(self.port)
+        for site in former:
+            await site.stop()
 
     async def stop(self) -> None:
         await self._runner.cleanup()
-        self._socket.close()
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -82,6 +91,9 @@ class Server:
 
     async def _status(self, request: web.Request) -> web.Response:
         return await self._respond(await self._calls.invoke("status", {}))
+
+    async def _identity(self, request: web.Request) -> web.Response:
+        return await self._respond(await self._calls.invoke("identity.show", {"da": request.query.get("da")}))
 
     async def _list(self, request: web.Request) -> web.Response:
         query = request.query

@@ -11,6 +11,8 @@ from app.base.zones import instant, iso
 from app.conversation import replies
 from app.conversation.turns import Reply
 from app.delivery.message import Message
+from app.identity.schema import Identity
+from app.identity.store import Assistant
 from app.schedule.agenda import Item
 from app.schedule.change import Change
 from app.schedule.records import action_record, schedule_record
@@ -52,6 +54,10 @@ class Wire:
                 return {"at": self._time(value.at), "title": value.title, "source": "task", "task_id": value.task_id}
             case Reply():
                 return {"reply": value.text, "cost": 0.0, "task": value.change and self._task(value.change.task)}
+            case Identity():
+                return value.data()
+            case Assistant():
+                return self._assistant(value)
             case datetime():
                 return self._time(value)
             case Path():
@@ -66,6 +72,20 @@ class Wire:
 
     def _time(self, at: datetime | None) -> str | None:
         return _iso(at, self.context.zone) if at else None
+
+    def _assistant(self, assistant: Assistant) -> dict[str, Any]:
+        identity = assistant.identity
+        return {
+            "id": assistant.id,
+            "name": assistant.name,
+            "role": assistant.role,
+            "enabled": assistant.enabled,
+            "created": str(assistant.created_at.astimezone(self.context.zone).date()),
+            "channels": assistant.channels,
+            "color": identity.core.color,
+            "voice": f"{identity.voice.provider}:{identity.voice.main.voice_id}".rstrip(":"),
+            "revision": assistant.latest.number,
+        }
 
     def _task(self, task: Task) -> dict[str, Any]:
         record = {

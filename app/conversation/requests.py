@@ -40,6 +40,7 @@ class Plan:
     """What will be done, or else the whole reply."""
     act: Callable[[], Awaitable[Change]] | None = None
     question: Question | None = None
+    greets: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,13 @@ from dataclasses import dataclass, replace
 from app.base.database import Database
 from app.base.errors import BadInput
 from app.base.text import printable
+from app.base.zones import wall
 from app.conversation import replies
 from app.conversation.question import Question, keep, open_question
 from app.conversation.requests import Asked, Plan, Requests
+from app.identity.manner import greeting
+from app.identity.registry import Registry
+from app.identity.schema import DEFAULT_NAME
 from app.schedule.agenda import Agenda
 from app.schedule.answers import Answers
 from app.schedule.board import Board
@@ -19,6 +23,7 @@ from app.schedule.tasks import Tasks
 from app.when.read import read, read_answer
 from app.when.reading import Context, Reading
 
+_HELLO = re.compile(r"(hi|hello|hey|hiya|howdy|good (morning|afternoon|evening|day)|who are you)( there)?[ ,.!?]*")
 _NEVER_MIND = re.compile(r"(never ?mind|forget it|cancel|no|none|neither|nothing|stop)[.!]?", re.IGNORECASE)
 
 
@@ -31,8 +36,16 @@ class Reply:
 
 class Conversation:
     def __init__(
-        self, database: Database, here: Here, tasks: Tasks, answers: Answers, board: Board, agenda: Agenda
+        self,
+        database: Database,
+        here: Here,
+        tasks: Tasks,
+        answers: Answers,
+        board: Board,
+        agenda: Agenda,
+        registry: Registry,
     ) -> None:
+        self._registry = registry
         self._database = database
         self._here = here
         self._tasks = tasks
@@ -69,13 +82,15 @@ class Conversation:
         reading = read(text, context, choices)
         if question and (answer := await self._as_answer(text, reading, question, context, choices)):
             return answer
-        if reading.request:
+        if _HELLO.fullmatch(text.casefold().strip(" .!?").removesuffix(f" {self._name.casefold()}")):
+            plan = Plan(Reading("none"), self._greeting(context), greets=True)
+        elif reading.request:
             plan = await self._requests.plan(Asked(text, reading, reading.request, context, choices))
         else:
             plan = self._reminder(text, reading)
         if question and not (plan.act or plan.question):
             # A slip of the keys, or a look at the list, must not lose the reminder that waits for its time.
-            said = plan.text if reading.request else "I could not use that, so nothing was saved."
+            said = plan.text if reading.request or plan.greets else "I could not use that, so nothing was saved."
             return replace(plan, text=f"{said}\n{replies.STILL_OPEN}", question=question)
         return plan
 
@@ -92,6 +107,16 @@ class Conversation:
             return None
         asked = Asked(question.sentence, replace(original, spans=()), original.request, context, choices)
         return await self._requests.answered(asked, question.task_ids, text)
+
+    @property
+    def _name(self) -> str:
+        return self._registry.primary.core.name if self._registry.primary else DEFAULT_NAME
+
+    def _greeting(self, context: Context) -> str:
+        if not (identity := self._registry.primary):
+            return "Hello. I can keep your reminders already. To give me a name and a character, run `kith interview`."
+        now = wall(context.now, context.zone)
+        return f"{greeting(identity, now.time(), occasion=f'{now:%F %H}')} {self._name} here."
 
     def _reminder(self, sentence: str, reading: Reading) -> Plan:
         if reading.kind == "none":

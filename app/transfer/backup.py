@@ -11,6 +11,7 @@ from app.base.database import Damaged, Database
 from app.base.errors import BadInput
 from app.base.health import Caution
 from app.base.home import Home
+from app.identity.registry import Registry
 from app.schedule import store
 from app.schedule.claim import hold_scripts_due
 from app.schedule.runner import Runner
@@ -37,7 +38,10 @@ class Restored:
 
 
 class Backups:
-    def __init__(self, home: Home, database: Database, clock: Clock, tasks: Tasks, runner: Runner) -> None:
+    def __init__(
+        self, home: Home, database: Database, clock: Clock, tasks: Tasks, runner: Runner, registry: Registry
+    ) -> None:
+        self._registry = registry
         self._home = home
         self._database = database
         self._clock = clock
@@ -61,6 +65,7 @@ class Backups:
             lambda: schema.restore(self._home, file, now, lambda tx: hold_scripts_due(tx, now))
         )
         await self.schedule_daily()
+        await self._registry.load()
         self._runner.recover()
         return Restored(file, previous)
 

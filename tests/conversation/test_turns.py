@@ -112,7 +112,7 @@ async def test_by_friday_stays_overdue_until_it_is_done(kith):
 
 
 @pytest.mark.parametrize(
-    "remark", ["what time is it in Tokyo?", "the meeting yesterday at 3pm was dull", "hello", "is it Friday tomorrow?"]
+    "remark", ["what time is it in Tokyo?", "the meeting yesterday at 3pm was dull", "thanks", "is it Friday tomorrow?"]
 )
 async def test_a_question_or_remark_schedules_nothing(kith, remark):
     assert "nothing was saved" in await kith.ask(remark)
