@@ -2,14 +2,12 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
-from app.base.errors import KithError
 from app.base.health import Check
 from app.base.text import counted
-from ui.desktop.autostart import set_start_at_login, starts_at_login
 from ui.theme.tokens import Tone
-from ui.widgets.basic import Button, Glyph, Label, Panel, capitalised, rule
+from ui.widgets.basic import Button, Glyph, Label, capitalised, rule
 from ui.widgets.layout import STRETCH, at_top, clear, column, holding, row
 from ui.window.desk import Desk
 from ui.window.page import Page
@@ -20,9 +18,6 @@ _LOOKS: dict[str, tuple[str, Tone]] = {
     "ok": ("done", "good"),
 }
 TRIAL = "This is how a message from Kith arrives."
-WHY_AT_LOGIN = (
-    "Kith rings only while it runs and the computer is awake. Started at login, it also comes back after a crash."
-)
 
 
 class HealthPage(Page):
@@ -31,13 +26,9 @@ class HealthPage(Page):
         self._desk = desk
         self._check = desk.jobs.repeatable(self._show_checks, desk.complain)
         self._checks = column(gap=0)
-        self.at_login = QCheckBox("Start Kith at login")
-        self.at_login.clicked.connect(self._set_at_login)
-        login = Panel()
-        login.setLayout(column(self.at_login, Label(WHY_AT_LOGIN, tone="muted", size="small", wraps=True), margins=3))
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setAccessibleName("Checks")
-        self._scroller.setWidget(holding(column(login, self._checks, STRETCH, margins=(3, 3, 3, 0))))
+        self._scroller.setWidget(holding(column(self._checks, STRETCH, margins=(3, 3, 3, 0))))
         trial = Button(
             "Send a test", lambda: desk.jobs.attempt(lambda: desk.engine.messages.notify(TRIAL), desk.complain)
         )
@@ -49,7 +40,6 @@ class HealthPage(Page):
         self._check()
 
     async def _show_checks(self) -> None:
-        self.at_login.setChecked(starts_at_login())
         self.subtitle.setText("Checking…")
         checks = await self._desk.engine.health.check()
         clear(self._checks)
@@ -58,13 +48,6 @@ class HealthPage(Page):
             self._checks.addWidget(widget)
         troubled = sum(check.status != "ok" for check in checks)
         self.subtitle.setText(f"{counted(troubled, 'thing')} to look at" if troubled else "Everything works")
-
-    def _set_at_login(self, on: bool) -> None:
-        try:
-            set_start_at_login(on)
-        except KithError as error:
-            self._desk.complain(error)
-        self.at_login.setChecked(starts_at_login())
 
 
 def _line(check: Check) -> QWidget:

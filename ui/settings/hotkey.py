@@ -1,0 +1,172 @@
+"""Choosing the hotkey by pressing it."""
+
+import sys
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QLineEdit
+
+from app.base.chord import KEYS, Modifier, parse_chord
+from app.base.errors import BadInput, KithError
+from ui.quick_key import QuickKey
+from ui.settings.fields import LiveField
+from ui.widgets.basic import Button
+from ui.window.desk import Desk
+
+SETTING = "ui.hotkey"
+HINT = "Opens quick-ask from any program."
+PROMPT = "Press the keys, or Esc"
+
+_Held = Qt.KeyboardModifier
+# On a Mac, Qt calls the Command key Control, and the Control key Meta.
+_CTRL, _SUPER = (Modifier.SUPER, Modifier.CTRL) if sys.platform == "darwin" else (Modifier.CTRL, Modifier.SUPER)
+_MODIFIERS = {
+    _Held.ControlModifier: _CTRL,
+    _Held.AltModifier: Modifier.ALT,
+    _Held.ShiftModifier: Modifier.SHIFT,
+    _Held.MetaModifier: _SUPER,
+}
+_ONLY_HELD = {
+    *(Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_AltGr, Qt.Key.Key_Shift, Qt.Key.Key_Meta),
+    *(Qt.Key.Key_Super_L, Qt.Key.Key_Super_R, Qt.Key.Key_CapsLock, Qt.Key.Key_NumLock, Qt.Key.Key_unknown),
+}
+_STARTS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_CLEARS = (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
+_TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+# Qt reports the sign that Shift makes of a key. These are the signs of a US keyboard.
+_UNSHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True)) | {"Backtab": "Tab"}
+
+
+def _held(event: QKeyEvent) -> list[str]:
+    down = {modifier for flag, modifier in _MODIFIERS.items() if event.modifiers() & flag}
+    return [modifier for modifier in Modifier if modifier in down]
+
+
+def _pressed(event: QKeyEvent) -> str:
+    name = QKeySequence(event.key()).toString()
+    if name not in KEYS and event.modifiers() & _Held.ShiftModifier:
+        name = _UNSHIFTED.get(name, name)
+    return "+".join([*_held(event), name])
+
+
+class Recorder(QLineEdit):
+    """A click, Space or Enter makes it listen. Until then it takes no other key, so Tab passes through."""
+
+    recorded = Signal(str)
+
+    def __init__(self, key: QuickKey) -> None:
+        super().__init__(readOnly=True)
+        self._key, self._name = key, ""
+        self.listening = False
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.selectionChanged.connect(self.deselect)
+
+    def show_name(self, name: str) -> None:
+        self._name = name
+        if not self.listening:
+            self.setPlaceholderText("None")
+            self.setText(name)
+
+    def listen(self) -> None:
+        self.setFocus()
+        self.listening, self._key.recorder = True, lambda: self._finish(self._key.name)
+        self.setPlaceholderText(PROMPT)
+        self.clear()
+        # Otherwise X gives a key that is taken to the program that has it. Other platforms have no such grab.
+        if QGuiApplication.platformName() == "xcb":
+            self.grabKeyboard()
+
+    def _finish(self, name: str | None = None) -> None:
+        if self.listening:
+            self.listening, self._key.recorder = False, None
+            self.releaseKeyboard()
+            self.show_name(self._name)
+        if name is not None:
+            self.recorded.emit(name)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and self.listening:
+            # Before the window's shortcuts and Tab, which would take the keys for themselves.
+            event.accept()
+            if event.type() != QEvent.Type.ShortcutOverride:
+                return self._hear(event) or super().event(event)
+            return True
+        return super().event(event)
+
+    def _hear(self, event: QKeyEvent) -> bool:
+        key, held = event.key(), _held(event)
+        if event.isAutoRepeat():
+            return True
+        if event.type() == QEvent.Type.KeyRelease or key in _ONLY_HELD:
+            self.setText("+".join([*held, "…"]) if held else "")
+        elif key in _TABS and held in ([], [Modifier.SHIFT]):
+            self._finish()
+            return False
+        elif not held and key in (Qt.Key.Key_Escape, *_CLEARS):
+            self._finish("" if key in _CLEARS else None)
+        else:
+            self._finish(_pressed(event))
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.isAutoRepeat() or _held(event):
+            super().keyPressEvent(event)
+        elif event.key() in _STARTS:
+            self.listen()
+        elif event.key() in _CLEARS:
+            self._finish("")
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        (self._finish if self.listening else self.listen)()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._finish()
+        super().focusOutEvent(event)
+
+
+class HotkeyField(LiveField):
+    def __init__(self, desk: Desk, key: QuickKey) -> None:
+        self.recorder = Recorder(key)
+        self._clear = Button("", lambda: self._choose(""), look="quiet", icon="close", name="Use no hotkey")
+        super().__init__(desk, "Hotkey", self.recorder, f"{HINT} Click it or press Space to change it.", self._clear)
+        self._key = key
+        self._shown: object = None
+        self.recorder.recorded.connect(self._choose)
+        key.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        name, problem = self.in_force(SETTING), self._key.problem
+        self.recorder.show_name(name)
+        self._clear.setEnabled(bool(name))
+        if (state := (name, problem, self.desk.engine.settings.problem)) != self._shown:
+            self._shown = state
+            self.complain(self._refusal(problem) if problem else "")
+
+    def _refusal(self, error: KithError) -> str:
+        return f"{error.title} {self._key.name} still works." if self._key.works else error.title
+
+    def _choose(self, pressed: str) -> None:
+        async def choose() -> None:
+            name, settings = str(parse_chord(pressed)) if pressed else "", self.desk.engine.settings
+            if settings.problem:
+                raise settings.problem
+            try:
+                await self._key.switch_to(name)
+            except KithError as error:
+                # With no hotkey to lose, the choice is kept: the banner can hand it to the desktop's own shortcuts.
+                if self._key.works:
+                    raise BadInput(self._refusal(error)) from None
+                self._shown = None
+            else:
+                if self._key.name != name:
+                    return
+            try:
+                await settings.change({SETTING: name})
+            finally:
+                if self._key.name != self.in_force(SETTING) or not self._key.works:
+                    await self._key.follow(self.in_force(SETTING))
+
+        self.attempt(choose)

@@ -1,0 +1,123 @@
+"""The keys of hosted services. They go to the keyring, and no field ever shows one again."""
+
+from collections.abc import Awaitable, Callable
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from app.base import keychain
+from app.base.errors import KithError, Unavailable
+from ui.jobs import Job
+from ui.settings.tab import Status, Surroundings, Tab, note
+from ui.widgets.basic import Button
+from ui.widgets.form import Field, group
+from ui.widgets.layout import STRETCH, column, row
+from ui.window.desk import Desk
+
+Test = Callable[[str | None], Awaitable[str]]
+"""Tries a key, or the one in force, and says what it found or raises `KithError`."""
+
+
+class KeysTab(Tab):
+    title = "Keys"
+
+    def __init__(self, around: Surroundings) -> None:
+        super().__init__(around)
+        speech = KeyForm(self.desk, keychain.ELEVENLABS, "ElevenLabs", lambda key: self.engine.voices.test_key(key))
+        purpose = "Lifelike hosted voices. Kith works without them. With a key, what is spoken is sent to ElevenLabs."
+        self.lay_out(group("ElevenLabs", note(purpose), speech))
+
+    def opened(self) -> None:
+        for form in self.findChildren(KeyForm):
+            form.opened()
+
+
+class KeyForm(QWidget):
+    def __init__(self, desk: Desk, name: str, service: str, test: Test) -> None:
+        super().__init__()
+        self._desk, self._name, self._test_key = desk, name, test
+        self._source, self._result = Status(), Status()
+        self._line = QLineEdit(echoMode=QLineEdit.EchoMode.Password, maxLength=keychain.MAX_SECRET + 1)
+        self._save = Button("Save", lambda: self._attempt(self._store), look="primary")
+        self._test = Button("Test", lambda: self._attempt(self._try))
+        self._remove = Button("Remove", lambda: self._attempt(self._forget))
+        self._field = Field(f"{service} key", self._line, "", self._save)
+        self._in_force = self._stored = self._busy = False
+        self._look = desk.jobs.repeatable(self._find, self._source.complain)
+        self._line.textChanged.connect(self._enable)
+        self._line.textEdited.connect(self._result.hide)
+        self._line.returnPressed.connect(self._save.click)
+        buttons = row(self._test, self._remove, STRETCH)
+        self.setLayout(column(self._source, self._field, buttons, self._result, gap=3))
+        self._enable()
+
+    def opened(self) -> None:
+        if not self._busy:
+            self._result.hide()
+        self._look()
+
+    async def _find(self) -> None:
+        variable, stored, problem = keychain.in_environment(self._name), None, None
+        try:
+            stored = await keychain.in_keyring(self._name)
+        except Unavailable as error:
+            problem = error
+        if variable:
+            detail = problem.title if problem else "It comes before a key in the keyring." if stored else ""
+            self._source.say(f"The key comes from the variable {variable.source}.", detail)
+        elif problem:
+            self._source.complain(problem, "caution")
+        elif stored:
+            self._source.say("The key is in the system's keyring.")
+        else:
+            self._source.say("No key yet.", "Kith tests a key, then keeps it in the keyring.", icon="ask", tone="muted")
+        self._in_force, self._stored = bool(variable or stored), bool(stored)
+        self._enable()
+
+    def _enable(self) -> None:
+        typed = bool(self._line.text().strip())
+        self._line.setPlaceholderText("Paste a key to replace it" if self._stored else "Paste a key")
+        for button, useful in (
+            (self._save, typed),
+            (self._test, typed or self._in_force),
+            (self._remove, self._stored),
+        ):
+            if button.hasFocus() and not useful:
+                self._line.setFocus()
+            button.setEnabled(useful)
+
+    def _attempt(self, job: Job) -> None:
+        async def alone() -> None:
+            try:
+                await job()
+            finally:
+                self._busy = False
+                self._look()
+
+        if not self._busy:
+            self._busy = True
+            self._desk.jobs.attempt(alone, self._result.complain)
+
+    async def _try(self) -> None:
+        self._result.wait("Testing the key…")
+        typed = self._line.text()
+        found = await self._test_key(keychain.as_pasted(typed) if typed.strip() else None)
+        self._result.say(found, "It is not saved yet." if typed.strip() else "")
+
+    async def _store(self) -> None:
+        typed = self._line.text()
+        try:
+            self._result.wait("Testing the key…")
+            found = await self._test_key(keychain.as_pasted(typed))
+            self._result.wait("Waiting for the keyring…")
+            await keychain.store(self._name, typed)
+        except KithError as error:
+            raise KithError(f"Not saved. {error.title}", error.remedy) from None
+        if self._line.text() == typed:
+            # Unlike `clear`, this leaves nothing for Undo to bring back.
+            self._line.setText("")
+        self._result.say("Saved.", found)
+
+    async def _forget(self) -> None:
+        self._result.wait("Waiting for the keyring…")
+        await keychain.forget(self._name)
+        self._result.say("Removed from the keyring.")

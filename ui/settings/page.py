@@ -1,0 +1,63 @@
+"""The settings page. It has no Save button: each change is written to `config.toml` and applies at once."""
+
+from collections.abc import Callable
+from functools import partial
+
+from app.base.errors import KithError
+from app.base.live_settings import SettingsChanged
+from ui.quick_key import QuickKey
+from ui.settings.advanced import AdvancedTab
+from ui.settings.fields import LiveField
+from ui.settings.file import MISTAKE, open_file
+from ui.settings.general import GeneralTab
+from ui.settings.keys import KeysTab
+from ui.settings.notifications import NotificationsTab
+from ui.settings.tab import Status, Surroundings, Tab
+from ui.settings.voice import VoiceTab
+from ui.widgets.basic import Button, Panel
+from ui.widgets.form import Tabs
+from ui.widgets.layout import column, holding, row
+from ui.window.desk import Desk
+from ui.window.page import Page
+
+TABS: tuple[type[Tab], ...] = (GeneralTab, NotificationsTab, VoiceTab, KeysTab, AdvancedTab)
+
+
+class SettingsPage(Page):
+    def __init__(self, desk: Desk, key: QuickKey, show: Callable[[str], None]) -> None:
+        super().__init__("Settings", "settings")
+        self._settings = settings = desk.engine.settings
+        around = Surroundings(desk, key, show)
+        self._panes = {kind.title: kind(around) for kind in TABS}
+        self.tabs = Tabs("Groups of settings", self._panes)
+        self.tabs.turned.connect(lambda title: self._panes[title].opened())
+        self._mistake, card = Status(), Panel()
+        card.setLayout(row(self._mistake, margins=3))
+        self._banner = holding(column(card, margins=(3, 1, 3, 0)))
+        edit = Button("Open config.toml", partial(desk.jobs.attempt, partial(open_file, settings.path), desk.complain))
+        self.lay_out(holding(column(self._banner, self.tabs, grows=self.tabs)), edit)
+        self._unsubscribe: Callable[[], None] | None = None
+        self._subscribe = partial(desk.engine.events.subscribe, SettingsChanged, lambda _: self.refresh())
+
+    def opened(self) -> None:
+        self._unsubscribe = self._unsubscribe or self._subscribe()
+        self._settings.refresh()
+        self.refresh()
+        self.tabs.bar.setFocus()
+        self._panes[self.tabs.current].opened()
+
+    def left(self) -> None:
+        if self._unsubscribe:
+            self._unsubscribe()
+            self._unsubscribe = None
+
+    def refresh(self) -> None:
+        if problem := self._settings.problem:
+            where = str(problem).replace(f"{self._settings.path}, line", "Line")
+            self._mistake.complain(KithError(MISTAKE, where))
+        self._banner.setVisible(problem is not None)
+        self.subtitle.setText("Nothing is saved until the file is mended" if problem else "Changes apply at once")
+        for tab in self._panes.values():
+            tab.refresh()
+        for field in self.findChildren(LiveField):
+            field.refresh()
