@@ -167,7 +167,7 @@ def _attempt(use: "Callable[[KeyringBackend], Value]", may_prompt: bool) -> Valu
 
     try:
         keyring = _safe_keyring()
-        if not may_prompt and _would_prompt(keyring):
+        if not _is_open(keyring, may_prompt):
             raise KeyringLocked
         return use(keyring)
     except KithError:
@@ -183,6 +183,7 @@ def _attempt(use: "Callable[[KeyringBackend], Value]", may_prompt: bool) -> Valu
 def _safe_keyring() -> "KeyringBackend":
     """Chosen anew each time: `keyring` would remember for good that there was none just after login."""
     from keyring import backend, core
+    from keyring.backends.chainer import ChainerBackend
 
     backend.get_all_keyring()  # Loads the plug-ins.
     found = []
@@ -191,7 +192,7 @@ def _safe_keyring() -> "KeyringBackend":
         chosen = core.load_env() or core.load_config()
         found = [chosen] if chosen else [kind() for kind in backend.KeyringBackend.get_viable_backends()]
     # The chainer would pass a secret on to any of the others, and those that rank at 0 or below store nothing.
-    real = [each for each in found if not hasattr(each, "backends") and each.priority > 0]
+    real = [each for each in found if not isinstance(each, ChainerBackend) and each.priority > 0]
     if safe := [each for each in real if core.recommended(each) and "plain" not in type(each).__name__.lower()]:
         return max(safe, key=lambda each: each.priority)
     install = "Reminders do not need one. Install GNOME Keyring, KWallet or KeePassXC"
@@ -200,15 +201,18 @@ def _safe_keyring() -> "KeyringBackend":
     raise KithError("There is no keyring on this desktop.", install)
 
 
-def _would_prompt(keyring: "KeyringBackend") -> bool:
-    """A password dialog that comes with a reminder, unasked, is one that nobody should trust."""
-    if type(keyring).__module__ != "keyring.backends.SecretService":
-        return False
+def _is_open(keyring: "KeyringBackend", may_prompt: bool) -> bool:
+    """`keyring` would ask for the password at any time, and nobody should trust a dialog that comes unbidden."""
+    if type(keyring).__module__ != "keyring.backends.SecretService" or hasattr(keyring, "preferred_collection"):
+        return True
     service = import_module("secretstorage")
     with closing(service.dbus_init()) as bus:
         try:
-            return bool(
-                service.Collection(bus, *filter(None, [getattr(keyring, "preferred_collection", "")])).is_locked()
-            )
-        except service.ItemNotFoundException:
-            raise KithError("No keyring has been set up yet.", "Save a key to create one") from None
+            collection = service.get_default_collection(bus) if may_prompt else service.Collection(bus)
+        except (service.ItemNotFoundException, service.exceptions.PromptDismissedException):
+            raise KithError(
+                "No keyring has been set up yet.", "Save a key and accept the desktop's offer of one"
+            ) from None
+        if may_prompt and collection.is_locked():
+            collection.unlock()
+        return not collection.is_locked()
