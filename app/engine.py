@@ -29,7 +29,7 @@ from app.schedule.pause import Pause
 from app.schedule.runner import Runner
 from app.schedule.tasks import Tasks
 from app.transfer.backup import Backups
-from app.voice.speaker import Speaker
+from app.voice.voices import Voices
 
 FIRST_TURN_SECONDS = 0.5
 SCRIPTS_DRAIN_SECONDS = 10
@@ -37,7 +37,7 @@ DELIVERIES_DRAIN_SECONDS = 4
 
 
 def usual_channels(home: Home, *, needs_buttons: bool = False) -> list[Channel]:
-    return [NotificationChannel(needs_buttons=needs_buttons), SpeechChannel(Speaker(home.lock("speech")))]
+    return [NotificationChannel(needs_buttons=needs_buttons), SpeechChannel()]
 
 
 class Engine:
@@ -54,8 +54,12 @@ class Engine:
         self.here = here = Here(clock, self.settings)
         self.registry = Registry(database, clock, self.events)
         self.identities = Identities(database, clock, self.registry)
-        self.dispatcher = Dispatcher(database, clock, self.events, channels)
-        self.messages = Messages(database, clock, self.dispatcher)
+        self.voices = Voices(home.lock("speech"), self.settings, self.registry, self.events)
+        for channel in channels:
+            if isinstance(channel, SpeechChannel):
+                channel.voices = self.voices
+        self.dispatcher = Dispatcher(database, clock, self.events, channels, self.settings, self.registry)
+        self.messages = Messages(database, clock, self.dispatcher, self.registry)
         self.runner = Runner(database, clock, self.events, Outage(database, clock, self.dispatcher))
         self.tasks = Tasks(database, clock, here)
         self.answers = Answers(database, clock, here, self.settings)
@@ -100,5 +104,6 @@ class Engine:
         self._stop_watching()
         await self.runner.stop(seconds=SCRIPTS_DRAIN_SECONDS)
         await self.dispatcher.close(seconds=DELIVERIES_DRAIN_SECONDS)
+        await self.voices.close()
         self.clock.stop()
         await self.database.close()

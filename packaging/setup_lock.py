@@ -8,9 +8,10 @@ import tomllib
 from pathlib import Path
 
 import setup_venv
-from setup_checkout import DEV_LOCK, PYPROJECT, ROOT, RUN_LOCK, SetupError, python_in, say
+from setup_checkout import DEV_LOCK, PIPER_LOCK, PYPROJECT, ROOT, RUN_LOCK, SetupError, python_in, say
 
 UV = "uv>=0.13,<0.14"
+ADDED: dict[Path, list[str]] = {RUN_LOCK: [], PIPER_LOCK: ["--extra", "piper"], DEV_LOCK: ["--group", "dev"]}
 UV_VARIABLES = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE"}
 
 
@@ -22,13 +23,16 @@ def write_lock_files(options: list[str]) -> None:
         say("Fetching uv.")
         setup_venv.create(venv)
         setup_venv.pip_install(venv, UV)
-        _compile(venv, DEV_LOCK, ["--group", "dev", *options])
         # Starting from the same pins keeps the versions that users run equal to those that are tested.
-        draft = venv / RUN_LOCK.name
-        draft.write_bytes(DEV_LOCK.read_bytes())
-        _compile(venv, draft, [])
-        RUN_LOCK.write_bytes(draft.read_bytes())
-    say(f"Wrote {RUN_LOCK.relative_to(ROOT)} and {DEV_LOCK.relative_to(ROOT)}.")
+        everything = venv / "everything.lock"
+        everything.write_bytes(b"".join(each.read_bytes() for each in (DEV_LOCK, PIPER_LOCK) if each.exists()))
+        _compile(venv, everything, [*ADDED[DEV_LOCK], *ADDED[PIPER_LOCK], *options])
+        for lock_file, added in ADDED.items():
+            draft = venv / lock_file.name
+            draft.write_bytes(everything.read_bytes())
+            _compile(venv, draft, added)
+            lock_file.write_bytes(draft.read_bytes())
+            say(f"Wrote {lock_file.relative_to(ROOT)}.")
 
 
 def _compile(venv: Path, lock_file: Path, options: list[str]) -> None:

@@ -104,6 +104,8 @@ class Wire:
             "priority": task.priority,
             "respects_pause": task.respects_pause,
             "must_do": task.must_do,
+            "private": task.private,
+            "speech": task.speech,
             "deadline": self._time(task.deadline),
             "max_lateness_seconds": task.max_lateness_seconds,
             "idempotency_key": task.idempotency_key,

@@ -19,6 +19,7 @@ from app.base.text import MEGABYTE, pasting_remedy, read_file
 from app.base.validation import AnyCase, Whole, did_you_mean, first_problem
 
 MAX_FILE_BYTES = MEGABYTE
+_SERVER = re.compile(r"(?:https://[\w.-]+|https?://(?:127\.0\.0\.1|localhost|\[::1\]))(?::\d{1,5})?(?:/[\w./-]*)?")
 _CLOCK_TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d))?(?::00)?\s*(am|pm)?")
 
 
@@ -53,6 +54,13 @@ def _hours(text: str) -> str:
     return "-".join(f"{end:%H:%M}" for end in hours_between(text)) if text.strip() else ""
 
 
+def _server(text: str) -> str:
+    """A key is sent there, so plain HTTP may only stay on this machine."""
+    if not _SERVER.fullmatch(address := text.strip().rstrip("/")):
+        raise ValueError("Write an address that starts with https://. Only this machine may be reached by http://.")
+    return address
+
+
 ClockTime = Annotated[time, BeforeValidator(_clock_time)]
 Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
 
@@ -83,6 +91,14 @@ class Notify(Section):
 class Voice(Section):
     output_device: str = Field(
         default="", max_length=200, description='Where sound plays; "" for the system\'s choice.'
+    )
+    elevenlabs_model: str = Field(
+        default="eleven_multilingual_v2",
+        pattern=r"^[\w.-]{1,100}$",
+        description="The model that ElevenLabs speaks with.",
+    )
+    elevenlabs_url: Annotated[str, Field(max_length=500), AfterValidator(_server)] = Field(
+        default="https://api.elevenlabs.io", description="Where ElevenLabs is reached, such as one of its regions."
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from app.base.health import Health
 from app.delivery.message import Priority
+from app.identity.schema import DEFAULT_COLOUR, DEFAULT_NAME, Voices
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,15 @@ class Announcement:
     must_do: bool = False
     buttons: tuple[Button, ...] = ()
     open: Callable[[], object] | None = None
+    sender: str = DEFAULT_NAME
+    colour: str = DEFAULT_COLOUR
+    voices: Voices | None = None
+    """Those of the assistant who speaks, if that is not the primary."""
+    background: bool = False
+    """Whether it tells of work that went on by itself."""
+    chime: bool = False
+    asked_for: bool = False
+    """Whether the user has just asked to hear it."""
 
 
 class Channel(ABC):
@@ -37,13 +47,19 @@ class Channel(ABC):
     """The channel whose announcements this one takes when that one does not deliver them."""
     fleeting: bool = False
     """Whether a late delivery is worse than none, as with speech."""
+    prepares: bool = False
+    """Whether it wants to know of an announcement some seconds ahead."""
 
     @abstractmethod
-    async def deliver(self, announcement: Announcement) -> None:
-        """Returns only once it is delivered.
+    async def deliver(self, announcement: Announcement) -> str | None:
+        """Returns only once it is delivered, with whatever the user should know of how.
 
-        Raises `Unavailable` where this machine lacks the means, and `KithError` where trying again may help.
+        Raises `Unavailable` where this machine lacks the means, `Withheld` where it keeps quiet on purpose, and
+        `KithError` where trying again may help.
         """
+
+    async def prepare(self, announcement: Announcement) -> None:
+        """It will probably be delivered soon."""
 
     async def withdraw(self, key: str) -> None:
         """Takes the announcement away, if it is still there and that can be done."""

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from itertools import product
 
@@ -12,15 +14,19 @@ from app.base.clock import Clock
 from app.base.database import Database, Transaction
 from app.base.errors import KithError, Unavailable
 from app.base.events import Events, WindowWanted
+from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.work import Work
-from app.delivery import outbox, wording
+from app.delivery import holding, outbox, wording
 from app.delivery.channel import Announcement, Button, Channel
 from app.delivery.message import DESKTOP, VOICE, Delivery, Hushed, Message, Parcel, Queued, Settled
+from app.identity.registry import Registry
+from app.voice.line import Withheld
 
 log = logging.getLogger(__name__)
 
 RETRY_AFTER = tuple(timedelta(seconds=seconds) for seconds in (2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600))
 FLEETING_RETRIES = 3
+MOST_PREPARED = 2
 
 Bundle = tuple[Parcel, ...]
 
@@ -36,7 +42,17 @@ class Offer:
 
 
 class Dispatcher:
-    def __init__(self, database: Database, clock: Clock, events: Events, channels: Sequence[Channel]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        events: Events,
+        channels: Sequence[Channel],
+        settings: LiveSettings,
+        registry: Registry,
+    ) -> None:
+        self._settings = settings
+        self._registry = registry
         self._database = database
         self._clock = clock
         self._events = events
@@ -50,6 +66,11 @@ class Dispatcher:
         events.subscribe(Queued, lambda event: self._send(list(event.parcels.values())))
         events.subscribe(Settled, lambda event: self._withdraw(event.message_ids))
         events.subscribe(Hushed, lambda _: self._cancel(lambda parcel: parcel.channel == VOICE))
+        events.subscribe(SettingsChanged, self._follow_quiet_hours)
+
+    @property
+    def prepares(self) -> bool:
+        return any(channel.prepares for channel in self._channels.values())
 
     def offer(self, button: Offer) -> None:
         self._offers.append(button)
@@ -63,6 +84,13 @@ class Dispatcher:
             await _quietly(channel.watch(partial(self._retry, channel.name)))
             await _quietly(channel.warm_up())
 
+    async def prepare(self, parcels: Sequence[Parcel], at: datetime) -> None:
+        """Lets the channels get ready for what will probably be sent at that time."""
+        going = [each for each in parcels if not holding.held(each, self._settings.now.notify, at, self._clock.zone())]
+        for name, channel in self._channels.items():
+            for bundle in wording.bundled([each for each in going if each.channel == name])[:MOST_PREPARED]:
+                await _quietly(channel.prepare(self._worded(bundle, at)))
+
     async def delivered(self, message_id: str, channel: str) -> None:
         """Waits until the attempt on that channel, if one is under way, has been recorded."""
         for job, bundle in list(self._under_way.items()):
@@ -71,7 +99,8 @@ class Dispatcher:
 
     def alert(self, key: str, title: str, body: str) -> None:
         """Goes to the screen and nowhere else: for when the inbox itself cannot be written."""
-        self.work.spawn(self._reach(DESKTOP, Announcement(key, title, body, title, "high", stays=True)))
+        plain = Announcement(key, title, body, title, "high", stays=True)
+        self.work.spawn(self._reach(DESKTOP, wording.signed(plain, self._registry.primary)))
 
     def end_alert(self, key: str) -> None:
         self._withdraw([key])
@@ -92,10 +121,15 @@ class Dispatcher:
         if self._listening:
             self.work.spawn(self._database.record(lambda tx: outbox.retry_failed(tx, channel, self._clock.now())))
 
+    def _follow_quiet_hours(self, change: SettingsChanged) -> None:
+        if self._listening and change.before.notify.quiet_hours != change.after.notify.quiet_hours:
+            self.work.spawn(self._database.record(lambda tx: outbox.retry_held(tx, self._clock.now())))
+
     def _send(self, parcels: Sequence[Parcel]) -> None:
         # Nags that come faster than they can be spoken must not pile up.
         spoken = {parcel.message.id for parcel in parcels if parcel.channel == VOICE}
         self._cancel(lambda parcel: parcel.channel == VOICE and parcel.message.id in spoken)
+        parcels = self._not_held(parcels)
         for name in dict.fromkeys(parcel.channel for parcel in parcels):
             for bundle in wording.bundled([parcel for parcel in parcels if parcel.channel == name]):
                 if len(bundle) > 1 and name != VOICE:
@@ -104,8 +138,28 @@ class Dispatcher:
                 self._under_way[job] = bundle
                 job.add_done_callback(self._under_way.pop)
 
+    def _not_held(self, parcels: Sequence[Parcel]) -> list[Parcel]:
+        if parcels:
+            self._settings.refresh()
+        settings, now, zone = self._settings.now.notify, self._clock.now(), self._clock.zone()
+        sorted_: defaultdict[holding.Held | None, list[Parcel]] = defaultdict(list)
+        for parcel in parcels:
+            sorted_[holding.held(parcel, settings, now, zone)].append(parcel)
+        for held, alike in sorted_.items():
+            if held:
+                note = partial(
+                    outbox.record, parcels=alike, result=held.result, owed=bool(held.until), retry_at=held.until
+                )
+                self.work.spawn(self._database.record(note))
+        return sorted_[None]
+
     async def _deliver(self, bundle: Bundle) -> None:
-        results = await self._reach(bundle[0].channel, self._announcement(bundle))
+        announcement = self._announcement(bundle)
+        if bundle[0].channel == VOICE and len(bundle) == 1 and (sender := bundle[0].message.assistant_id):
+            # The primary speaks for one that has been removed since.
+            with suppress(KithError):
+                announcement = replace(announcement, voices=(await self._registry.get(sender)).identity.voice)
+        results = await self._reach(bundle[0].channel, announcement)
         await self._database.record(lambda tx: self._record(tx, bundle, *results))
 
     async def _reach(self, name: str, announcement: Announcement) -> tuple[Delivery, Delivery | None]:
@@ -121,7 +175,9 @@ class Dispatcher:
         if name not in self._channels:
             return Delivery(name, "unavailable", "Kith was running without it.")
         try:
-            await self._channels[name].deliver(announcement)
+            detail = await self._channels[name].deliver(announcement)
+        except Withheld as reason:
+            return Delivery(name, "muted", reason.title)
         except Exception as error:
             problem = error if isinstance(error, KithError) else KithError(f"{type(error).__name__}: {error}")
             if name not in self._trouble:
@@ -130,7 +186,7 @@ class Dispatcher:
             return Delivery(name, "unavailable" if isinstance(error, Unavailable) else "failed", str(problem))
         if self._trouble.pop(name, None):
             log.info("The %s channel works again", name)
-        return Delivery(name, "delivered")
+        return Delivery(name, "delivered", detail or "")
 
     def _record(self, tx: Transaction, bundle: Bundle, result: Delivery, stand_in: Delivery | None) -> None:
         if stand_in:
@@ -142,8 +198,17 @@ class Dispatcher:
         retry_at = self._clock.now() + RETRY_AFTER[min(attempts, len(RETRY_AFTER) - 1)] if retries else None
         outbox.record(tx, bundle, result, owed=retries or not (reached or fleeting), retry_at=retry_at)
 
+    def _worded(self, bundle: Bundle, at: datetime) -> Announcement:
+        messages = [parcel.message for parcel in bundle]
+        return replace(
+            wording.announcement(bundle, now=at, zone=self._clock.zone(), primary=self._registry.primary),
+            background=all(each.source != "user" for each in messages),
+            chime=all(holding.speech_of(each, self._settings.now.notify) == "chime" for each in messages),
+            asked_for=any(map(holding.asked_for, messages)),
+        )
+
     def _announcement(self, bundle: Bundle) -> Announcement:
-        plain = wording.announcement(bundle, now=self._clock.now(), zone=self._clock.zone())
+        plain = self._worded(bundle, self._clock.now())
         if not self._listening:
             return plain
         message = bundle[0].message

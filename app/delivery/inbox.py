@@ -11,7 +11,7 @@ from sqlalchemy import Select, bindparam, case, delete, func, insert, literal_co
 from app.base.database import Transaction
 from app.base.errors import NotFound
 from app.delivery import outbox
-from app.delivery.message import MISSED_AFTER, NAG_EVERY, Delivery, Message, Parcel, State
+from app.delivery.message import MISSED_AFTER, NAG_EVERY, Delivery, Message, Parcel, Speech, State
 from app.delivery.tables import deliveries, message_of, messages, row_of
 
 _LIVE = messages.c.state.in_([literal_column("'open'"), literal_column("'snoozed'")])
@@ -104,6 +104,11 @@ def insist(tx: Transaction, live: Sequence[Message], now: datetime, *, must_do: 
     )
 
 
+def follow_task(tx: Transaction, task_id: str, *, private: bool, speech: Speech | None) -> None:
+    """A message that rings again does so as its task now says."""
+    tx.execute(update(messages).where(messages.c.task_id == task_id, _LIVE).values(private=private, speech=speech))
+
+
 def put_back(tx: Transaction, as_they_were: Sequence[Message]) -> None:
     """Gives each stored message the state of its copy."""
     rows = [
@@ -129,7 +134,8 @@ def wake(tx: Transaction, now: datetime) -> None:
     for row in sorted(rows, key=lambda row: row.seq):
         message = replace(message_of(row), state="open", ring_again_at=now + NAG_EVERY if row.must_do else None)
         again.append(message)
-        parcels += [Parcel(message, channel, now - row.ring_again_at > MISSED_AFTER) for channel in message.channels]
+        late = now - row.ring_again_at > MISSED_AFTER
+        parcels += [Parcel(message, channel, late, again=True) for channel in message.channels]
     put_back(tx, again)
     outbox.queue(tx, parcels, now)
     outbox.retry_due(tx, now)

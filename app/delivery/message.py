@@ -7,7 +7,11 @@ from typing import Literal
 Priority = Literal["low", "medium", "high"]
 State = Literal["open", "acknowledged", "snoozed", "completed", "skipped", "expired"]
 Status = Literal["pending", "delivered", "failed", "unavailable", "muted", "withdrawn"]
+Speech = Literal["words", "chime", "off"]
+Source = Literal["user", "script", "upkeep"]
 
+PRIVATE = "Reminder"
+"""All that is shown or said, unasked, of a private task."""
 DESKTOP, POPUP, TERMINAL, VOICE = "desktop", "popup", "terminal", "voice"
 MISSED_AFTER = timedelta(seconds=60)
 NAG_EVERY = timedelta(minutes=5)
@@ -37,6 +41,16 @@ class Message:
     ring_again_at: datetime | None = None
     closed_at: datetime | None = None
     deliveries: tuple[Delivery, ...] = ()
+    private: bool = False
+    speech: Speech | None = None
+    """None follows the setting."""
+    source: Source = "user"
+    assistant_id: str | None = None
+    """Whose voice says it, if not the primary's."""
+
+    @property
+    def public_text(self) -> str:
+        return PRIVATE if self.private else self.text
 
     @property
     def live(self) -> bool:
@@ -51,6 +65,8 @@ class Parcel:
     channel: str
     late: bool = False
     attempts: int = 0
+    again: bool = False
+    """Whether it nags, or returns from a snooze."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,14 +9,17 @@ from app.delivery import inbox
 from app.delivery.dispatcher import Dispatcher
 from app.delivery.message import DESKTOP, VOICE, Message, State
 from app.delivery.quiet import Quiet, quiet_at, set_switch
+from app.identity.registry import Registry
+from app.identity.store import Assistant
 from app.when.reading import MAX_TEXT
 
 
 class Messages:
-    def __init__(self, database: Database, clock: Clock, dispatcher: Dispatcher) -> None:
+    def __init__(self, database: Database, clock: Clock, dispatcher: Dispatcher, registry: Registry) -> None:
         self._database = database
         self._clock = clock
         self._dispatcher = dispatcher
+        self._registry = registry
 
     async def newest(self, *, limit: Limit = None) -> list[Message]:
         return await self._database.read(lambda tx: inbox.newest(tx, limit=limit))
@@ -25,13 +28,17 @@ class Messages:
         """How many there are in all, and those of the page, newest first."""
         return await self._database.read(lambda tx: (inbox.count(tx), inbox.newest(tx, offset=offset, limit=limit)))
 
-    async def notify(self, text: str) -> Message:
+    async def notify(self, text: str, *, da: str | None = None) -> Message:
         """Returns once the screen has been tried; the speech goes on."""
-        return await self._send(text, (DESKTOP, VOICE), "open")
+        sender = await self._sender(da)
+        silent = sender and VOICE not in sender.channels
+        return await self._send(text, (DESKTOP,) if silent else (DESKTOP, VOICE), "open", sender)
 
-    async def say(self, text: str) -> Message:
+    async def say(self, text: str, *, da: str | None = None) -> Message:
         """Returns once it has been said."""
-        message = await self._send(text, (VOICE,), "acknowledged")
+        if (sender := await self._sender(da)) and VOICE not in sender.channels:
+            raise BadInput(f"{sender.name} does not have the voice channel.", "Give it that channel first.")
+        message = await self._send(text, (VOICE,), "acknowledged", sender)
         [speech] = message.deliveries
         if speech.status in ("failed", "unavailable"):
             raise KithError(speech.detail)
@@ -49,13 +56,22 @@ class Messages:
     async def mute(self, *, on: bool) -> Quiet:
         return await self._database.write(lambda tx: set_switch(tx, "mute", on=on, now=self._clock.now()))
 
-    async def _send(self, text: str, channels: tuple[str, ...], state: State) -> Message:
+    async def _sender(self, da: str | None) -> Assistant | None:
+        if da is None:
+            return None
+        if not (sender := await self._registry.get(da)).enabled:
+            raise BadInput(f"{sender.name} is disabled.", f"Enable it with `kith da enable {sender.id}`.")
+        return sender
+
+    async def _send(self, text: str, channels: tuple[str, ...], state: State, sender: Assistant | None) -> Message:
         if len(text) > MAX_TEXT:
             raise BadInput(f"The text has {len(text):,} characters, and the limit is {MAX_TEXT:,}.")
         if not (text := printable(text).strip()):
             raise BadInput("The text is empty.")
         now = self._clock.now()
-        message = Message(new_id(), text, now, now, channels=channels, state=state)
+        message = Message(
+            new_id(), text, now, now, channels=channels, state=state, assistant_id=sender.id if sender else None
+        )
         await self._database.write(lambda tx: inbox.post(tx, [message]))
         await self._dispatcher.delivered(message.id, channels[0])
         return await self._database.read(lambda tx: inbox.get(tx, message.id))

@@ -98,6 +98,11 @@ def retry_failed(tx: Transaction, channel: str, now: datetime) -> None:
     _requeue(tx, _FAILED & (deliveries.c.channel == channel), now)
 
 
+def retry_held(tx: Transaction, now: datetime) -> None:
+    """For when the quiet hours are no longer what they were."""
+    _requeue(tx, deliveries.c.retry_at.is_not(None) & (deliveries.c.status == "pending"), now)
+
+
 def retry_all(tx: Transaction, now: datetime) -> None:
     """For a start. Speech that was cut off long ago would now come out of nowhere, and is dropped."""
     stale = (deliveries.c.owed_since < now - STALE_SPEECH) & (deliveries.c.channel == VOICE)

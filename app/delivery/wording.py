@@ -1,12 +1,16 @@
 """The words around a message. Its own text is never altered."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, tzinfo
 from itertools import groupby
 
 from app.base.text import counted, one_line, printable
 from app.delivery.channel import Announcement
 from app.delivery.message import MISSED_AFTER, Parcel
+from app.identity.manner import Nudge, nudge
+from app.identity.schema import Identity
+from app.voice.spoken import speakable
 from app.when.summary import moment_in_words
 
 TITLE_WIDTH = 90
@@ -27,28 +31,26 @@ def bundled(parcels: Sequence[Parcel]) -> list[tuple[Parcel, ...]]:
     return bundles
 
 
-def announcement(bundle: Sequence[Parcel], *, now: datetime, zone: tzinfo) -> Announcement:
-    return _single(bundle[0], now, zone) if len(bundle) == 1 else _digest(bundle)
+def announcement(bundle: Sequence[Parcel], *, now: datetime, zone: tzinfo, primary: Identity | None) -> Announcement:
+    return signed(_single(bundle[0], now, zone, primary) if len(bundle) == 1 else _digest(bundle), primary)
+
+
+def signed(plain: Announcement, primary: Identity | None) -> Announcement:
+    return replace(plain, sender=primary.core.name, colour=primary.core.color) if primary else plain
 
 
 def digest_key(bundle: Sequence[Parcel]) -> str:
     return f"digest-{bundle[0].message.id}"
 
 
-def _single(parcel: Parcel, now: datetime, zone: tzinfo) -> Announcement:
+def _single(parcel: Parcel, now: datetime, zone: tzinfo, primary: Identity | None) -> Announcement:
     message = parcel.message
-    first, _, rest = printable(message.text).strip().partition("\n")
+    first, _, rest = printable(message.public_text).strip().partition("\n")
     title = one_line(first, width=TITLE_WIDTH)
     lines = [(message.text if len(first) > TITLE_WIDTH else rest)[:BODY_WIDTH].strip()]
-    spoken = message.text
+    spoken = message.public_text
     if message.kind == "reminder":
-        due = moment_in_words(message.due_at.replace(second=0, microsecond=0), now=now, zone=zone)
-        if message.missed:
-            note, spoken = f"Missed. It was due {due}.", f"Missed reminder, from {due}: {spoken}"
-        elif now - message.due_at > MISSED_AFTER:
-            note, spoken = f"Still to do. It was due {due}.", f"Reminder, from {due}: {spoken}"
-        else:
-            note, spoken = f"Reminder, {due}", f"Reminder: {spoken}"
+        note, spoken = _around_reminder(parcel, now, zone, primary)
         lines.append(note)
     return Announcement(
         key=message.id,
@@ -61,11 +63,31 @@ def _single(parcel: Parcel, now: datetime, zone: tzinfo) -> Announcement:
     )
 
 
+def _around_reminder(parcel: Parcel, now: datetime, zone: tzinfo, primary: Identity | None) -> tuple[str, str]:
+    """The note under its title, and its spoken line."""
+    # Markdown's marks are known by the start of a line, where the words will no longer stand.
+    message, text = parcel.message, speakable(parcel.message.text)
+    due = moment_in_words(message.due_at.replace(second=0, microsecond=0), now=now, zone=zone)
+    overdue = now - message.due_at > MISSED_AFTER
+    if message.private:
+        return f"It was due {due}." if overdue or message.missed else "", message.public_text
+    if message.missed:
+        return f"Missed. It was due {due}.", f"Missed reminder, from {due}: {text}"
+    if primary:
+        again = overdue or parcel.again
+        words = nudge(primary, again=again, occasion=message.id)
+        close = f"It {'was' if again else 'is'} due {due}. {words.close}".strip()
+        return f"{words.lead}. {close}", (Nudge(words.lead, close) if again else words).around(text)
+    if overdue:
+        return f"Still to do. It was due {due}.", f"Reminder, from {due}: {text}"
+    return f"Reminder, {due}", f"Reminder: {text}"
+
+
 def _digest(bundle: Sequence[Parcel]) -> Announcement:
     noun = "reminder" if all(parcel.message.kind == "reminder" for parcel in bundle) else "message"
     many = counted(len(bundle), noun)
     title = f"While you were away: {many}" if bundle[0].late else f"{many} at once"
-    lines = [f"• {one_line(parcel.message.text, width=TITLE_WIDTH)}" for parcel in bundle[:DIGEST_LINES]]
+    lines = [f"• {one_line(parcel.message.public_text, width=TITLE_WIDTH)}" for parcel in bundle[:DIGEST_LINES]]
     if len(bundle) > DIGEST_LINES:
         lines.append(f"and {len(bundle) - DIGEST_LINES:,} more")
     spoken = f"While you were away, you missed {many}." if bundle[0].late else f"You have {many}."

@@ -16,7 +16,7 @@ from app.delivery.inbox import waiting
 from app.delivery.message import Message
 from app.delivery.quiet import Quiet, quiet_at
 from app.schedule import store
-from app.schedule.store import ENDED, SELECT_TASKS, USERS_OWN, tasks
+from app.schedule.store import ENDED, PUBLIC_DESCRIPTION, SELECT_TASKS, USERS_OWN, tasks
 from app.schedule.task import Task
 
 COMING_SHOWN = 3
@@ -146,9 +146,9 @@ def _glance(tx: Transaction, now: datetime) -> Glance:
     put_off = tasks.c.id.in_(select(waiting.c.task_id))
     late = select(tasks.c.id).where(_past_deadline(now), or_(~ENDED, put_off))
     overdue = tx.execute(select(func.count()).select_from(union(rung, late).subquery())).scalar_one()
-    firing = select(tasks.c.next_fire, tasks.c.description).where(tasks.c.next_fire.is_not(None), USERS_OWN)
+    firing = select(tasks.c.next_fire, PUBLIC_DESCRIPTION).where(tasks.c.next_fire.is_not(None), USERS_OWN)
     coming = [(at, text) for at, text in tx.execute(firing.order_by(tasks.c.next_fire).limit(COMING_SHOWN))]
-    coming += [(each.ring_again_at, each.text) for each in snoozed if each.ring_again_at]
+    coming += [(each.ring_again_at, each.public_text) for each in snoozed if each.ring_again_at]
     quiet = quiet_at(tx, now)
     deadline = tx.execute(select(func.min(tasks.c.deadline)).where(tasks.c.deadline > now)).scalar()
     changes_at = min(filter(None, (deadline, quiet.paused_until)), default=None)

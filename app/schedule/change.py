@@ -45,6 +45,7 @@ def undo(tx: Transaction, change: Change, now: datetime) -> None:
         return
     store.save(tx, [change.before])
     inbox.put_back(tx, change.messages)
+    inbox.follow_task(tx, change.task.id, private=change.before.private, speech=change.before.speech)
     if change.occurrence:
         runs.release_one(tx, change.task.id, change.occurrence)
     journal.record(tx, Entry(now, "undone", change.task.id, change.verb))

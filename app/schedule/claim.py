@@ -4,8 +4,9 @@ import logging
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
+from typing import Any
 
-from sqlalchemy import bindparam
+from sqlalchemy import Row, bindparam
 
 from app.base import journal
 from app.base.database import Transaction, new_id
@@ -58,7 +59,7 @@ def claim_due(tx: Transaction, now: datetime, zone: tzinfo) -> list[Started]:
             task = store.task_of(row)
             due.append(_occurrence(task, now, zone, taken[task.id], paused=paused, busy=task.id in busy))
         except Exception:
-            set_aside(tx, row.id, row.description, now)
+            set_aside(tx, row, now)
     return _fire(tx, sorted(due, key=lambda each: _RANK[each.task.priority]), now)
 
 
@@ -69,13 +70,14 @@ def claim_now(tx: Transaction, task: Task, now: datetime) -> list[Started]:
     return _fire(tx, [_Occurrence(task, now)], now)
 
 
-def set_aside(tx: Transaction, task_id: str, description: str, now: datetime) -> None:
+def set_aside(tx: Transaction, row: Row[*tuple[Any, ...]], now: datetime) -> None:
     """One task whose time cannot be worked out must not stop the others. Call this while handling the error."""
+    task_id, description = row.id, row.description
     log.exception("The schedule of task %s cannot be worked out", task_id)
     store.halt(tx, task_id, now)
     journal.record(tx, Entry(now, "paused", task_id, "its next time could not be worked out"))
     text = f"{_named(description)} is paused, because its next time cannot be worked out. Edit it to give it a new one."
-    inbox.post(tx, [Message(new_id(), text, now, now, task_id=task_id, priority="high")])
+    inbox.post(tx, [Message(new_id(), text, now, now, task_id=task_id, priority="high", private=row.private)])
 
 
 def finish(tx: Transaction, started: Started, outcome: Outcome, now: datetime) -> None:
@@ -95,7 +97,7 @@ def finish(tx: Transaction, started: Started, outcome: Outcome, now: datetime) -
     retried_soon = not task.built_in and task.next_fire is not None and task.next_fire - now <= TRIED_AGAIN_SOON
     heard = gives_up or (task.failures == 1 and not retried_soon) or bool(outcome.text and not outcome.failure)
     text = _report(task, outcome, gives_up=gives_up)
-    message = Message(new_id(), text, started.run.due_at, now, "notice", task.id, started.missed, task.priority)
+    message = replace(_notice(task, text, started.run.due_at, now), missed=started.missed)
     if heard:
         inbox.post(tx, [replace(message, channels=_channels(task))])
     else:
@@ -111,7 +113,7 @@ def interrupt(tx: Transaction, cut_off: Sequence[Run], now: datetime) -> None:
             text = (
                 f"{_named(task.description)} was interrupted, because Kith stopped while it ran. It was not run again."
             )
-            inbox.post(tx, [Message(new_id(), text, run.due_at, now, task_id=task.id, priority=task.priority)])
+            inbox.post(tx, [_notice(task, text, run.due_at, now)])
 
 
 def hold_scripts_due(tx: Transaction, now: datetime) -> None:
@@ -121,7 +123,7 @@ def hold_scripts_due(tx: Transaction, now: datetime) -> None:
             store.halt(tx, task.id, now)
             journal.record(tx, Entry(now, "paused", task.id, "it may have run since the backup was made"))
             text = f"{_named(task.description)} is paused, because it may have run since the backup was made."
-            inbox.post(tx, [Message(new_id(), text, now, now, task_id=task.id)])
+            inbox.post(tx, [replace(_notice(task, text, now, now), priority="medium")])
 
 
 def _occurrence(
@@ -196,12 +198,28 @@ def _reminder(occurrence: _Occurrence, now: datetime) -> Message:
         priority=task.priority,
         must_do=task.must_do,
         channels=_channels(task),
+        private=task.private,
+        speech=task.speech,
+    )
+
+
+def _notice(task: Task, text: str, due_at: datetime, now: datetime) -> Message:
+    return Message(
+        id=new_id(),
+        text=text,
+        due_at=due_at,
+        sent_at=now,
+        task_id=task.id,
+        priority=task.priority,
+        private=task.private,
+        speech=task.speech,
+        source="upkeep" if task.built_in else "script",
     )
 
 
 def _channels(task: Task) -> tuple[str, ...]:
     asked = task.action.channel if isinstance(task.action, Notify) else None
-    spoken = asked == "voice" or (asked is None and task.priority != "low")
+    spoken = asked == "voice" or (asked is None and (task.priority != "low" or task.speech is not None))
     return (DESKTOP, VOICE) if spoken else (DESKTOP,)
 
 

@@ -19,7 +19,7 @@ from app.base.errors import BadInput
 from app.base.text import printable
 from app.base.validation import AnyCase, Whole, first_problem
 from app.base.zones import instant, wall, zone_named
-from app.delivery.message import Priority
+from app.delivery.message import Priority, Speech
 from app.schedule.moments import day_or_moment, on_day
 from app.schedule.task import DEFAULT_TIMEOUT_SECONDS, Notify, Script, Status, Task
 from app.when.reading import MAX_TEXT, Context
@@ -186,8 +186,9 @@ class TaskForm(_Form):
     deadline: Moment | None = None
     max_lateness_seconds: Whole | None = Field(None, ge=0, le=10**9)
     idempotency_key: Label | None = None
+    private: bool = False
+    speech: Annotated[Speech, AnyCase] | None = None
     kind: Annotated[None, _lacking('kind of task but "reminder"', "reminder")] = None
-    private: Annotated[None, _lacking("private tasks, and would show and speak this one", False)] = None
     gates: Annotated[None, _lacking("gates", [], {})] = None
     completion: Annotated[None, _lacking("completion checks", {})] = None
     escalation: Annotated[None, _lacking('escalation beyond "must_do"', [], {})] = None
@@ -225,6 +226,8 @@ class TaskForm(_Form):
             deadline=moment(self.deadline, time(23, 59, 59)),
             max_lateness_seconds=self.max_lateness_seconds,
             idempotency_key=self.idempotency_key,
+            private=self.private,
+            speech=self.speech,
             fire_count=self.fire_count,
             last_fired=moment(self.last_fired),
             last_done=moment(self.last_done),

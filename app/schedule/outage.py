@@ -10,7 +10,7 @@ from app.base.database import Database, Transaction
 from app.base.errors import KithError
 from app.base.text import one_line
 from app.delivery.dispatcher import Dispatcher
-from app.schedule.store import USERS_OWN, tasks
+from app.schedule.store import PUBLIC_DESCRIPTION, USERS_OWN, tasks
 
 log = logging.getLogger(__name__)
 ALERT = "outage"
@@ -47,6 +47,6 @@ class Outage:
         self.cause, self._told = None, ""
 
     def _due(self, tx: Transaction) -> list[str]:
-        query = select(tasks.c.description).where(tasks.c.next_fire <= self._clock.now(), USERS_OWN)
+        query = select(PUBLIC_DESCRIPTION).where(tasks.c.next_fire <= self._clock.now(), USERS_OWN)
         latest = tx.execute(query.order_by(tasks.c.next_fire.desc()).limit(NAMED_TASKS)).scalars()
         return [one_line(description, width=80) for description in latest]

@@ -38,7 +38,7 @@ def replan(tx: Transaction, now: datetime, zone: tzinfo) -> None:
         try:
             changed.append(_replanned(store.task_of(row), now, zone, taken[row.id]))
         except Exception:
-            set_aside(tx, row.id, row.description, now)
+            set_aside(tx, row, now)
     store.save(tx, changed)
 
 

@@ -20,6 +20,7 @@ from sqlalchemy import (
     Text,
     and_,
     bindparam,
+    case,
     delete,
     func,
     insert,
@@ -31,6 +32,7 @@ from sqlalchemy import (
 
 from app.base.database import Instant, Transaction, metadata
 from app.base.errors import BadInput, NotFound
+from app.delivery.message import PRIVATE
 from app.schedule.records import action_of, action_record, schedule_of, schedule_record
 from app.schedule.task import Action, Notify, Script, Task
 from app.when.schedule import Schedule
@@ -63,12 +65,15 @@ tasks = Table(
     Column("last_done", Instant),
     Column("failures", Integer, nullable=False),
     Column("searched", Text, nullable=False),
+    Column("private", Boolean, nullable=False, server_default="0"),
+    Column("speech", Text),
     Index(None, "deadline", sqlite_where=text("deadline IS NOT NULL")),
 )
 
 Query = Select[*tuple[Any, ...]]
 USERS_OWN = ~tasks.c.built_in
 ENDED = tasks.c.status.in_(["completed", "cancelled"])
+PUBLIC_DESCRIPTION = case((tasks.c.private, PRIVATE), else_=tasks.c.description)
 _FIELDS = tuple(field.name for field in fields(Task))
 _SCHEDULE, _ACTION, _TAGS = (_FIELDS.index(name) for name in ("schedule", "action", "tags"))
 SELECT_TASKS = select(*(tasks.c[name] for name in _FIELDS))

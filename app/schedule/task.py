@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from app.delivery.message import Priority
+from app.delivery.message import Priority, Speech
 from app.when.schedule import Schedule
 
 Status = Literal["active", "paused", "completed", "cancelled"]
@@ -62,6 +62,10 @@ class Task:
     last_done: datetime | None = None
     failures: int = 0
     """How many runs in a row have failed."""
+    private: bool = False
+    """Whether its words stay out of pop-ups and speech."""
+    speech: Speech | None = None
+    """None follows the setting."""
 
     @property
     def ended(self) -> bool:

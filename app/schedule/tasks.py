@@ -30,7 +30,17 @@ from app.when.schedule import Once, Schedule
 from app.when.summary import moment_in_words
 
 MAX_AT_ONCE = 200_000
-_EDITABLE = ("description", "action", "tags", "priority", "must_do", "deadline", "max_lateness_seconds")
+_EDITABLE = (
+    "description",
+    "action",
+    "tags",
+    "priority",
+    "must_do",
+    "deadline",
+    "max_lateness_seconds",
+    "private",
+    "speech",
+)
 
 
 class Tasks:
@@ -103,6 +113,7 @@ class Tasks:
         def change(tx: Transaction, task: Task, now: datetime) -> Change:
             after = replace(task, **{name: getattr(edited, name) for name in _EDITABLE})
             waiting = inbox.live_reminders(tx, [task.id])
+            inbox.follow_task(tx, task.id, private=after.private, speech=after.speech)
             if after.must_do != task.must_do:
                 inbox.insist(tx, waiting, now, must_do=after.must_do)
             if timed is None:

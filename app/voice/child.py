@@ -1,61 +1,156 @@
-"""The process that speaks its standard input. Its argument is the lock that speakers share, or `--check`."""
+"""The process that makes and plays sound. It answers one line of JSON at a time, and ends when its input does."""
 
+import json
+import os
 import sys
-from types import ModuleType
+from collections.abc import Callable, Iterator
+from itertools import chain
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import Any, TextIO, TypeVar
 
 from app.base.errors import KithError, Unavailable
 from app.base.home import OWNER_ONLY_FILE
-from app.voice.speaker import DEVICE_REMEDY, MISSING
-from app.voice.system_voice import Sound, synthesize
+from app.voice import piper_voice, system_voice
+from app.voice.chime import chime
+from app.voice.device import Output
+from app.voice.line import CHIME, ERRORS, Line, Sound
 
-# PortAudio loses the end of a sound unless silence follows it.
-TRAILING_SILENCE_SECONDS = 0.15
-SAMPLE_BYTES = 2
-
-
-def _audio() -> ModuleType:
-    try:
-        import sounddevice
-    except OSError as error:
-        raise Unavailable("PortAudio is not installed.", "Install the package libportaudio2 or portaudio.") from error
-    except Exception as error:
-        raise Unavailable(f"The sound system did not start: {error}.", DEVICE_REMEDY) from error
-    module: ModuleType = sounddevice
-    return module
+SILENCE_SECONDS = 3
+KEYRING_SECONDS = 3
+SYNTHESIS_SECONDS = 60
+LINES_PREPARED = 8
+Value = TypeVar("Value")
 
 
-def _play(sound: Sound) -> str:
-    """Returns the name of the device."""
-    audio = _audio()
-    silence = bytes(int(sound.rate * TRAILING_SILENCE_SECONDS) * SAMPLE_BYTES * sound.channels)
-    try:
-        name = str(audio.query_devices(kind="output")["name"])
-    except audio.PortAudioError as error:
-        raise Unavailable("There is no sound device.", DEVICE_REMEDY) from error
-    try:
-        with audio.RawOutputStream(samplerate=sound.rate, channels=sound.channels, dtype="int16") as stream:
-            stream.write(sound.samples + silence)
-    except audio.PortAudioError as error:
-        raise KithError(f"The sound device refused: {error}.", DEVICE_REMEDY) from error
-    return name
+class Requests:
+    """Each public method is a request."""
 
+    def __init__(self, answers: TextIO) -> None:
+        self._answers = answers
+        self._output = Output()
+        self._prepared: dict[Line, list[Sound]] = {}
 
-def main(argument: str) -> int:
-    try:
-        sound = synthesize(sys.stdin.buffer.read().decode())
-        if argument == "--check":
-            device = _play(Sound(b"", sound.rate, sound.channels))
-            sys.stdout.buffer.write(f'Speech plays on the device "{device}".'.encode())
-            return 0
+    def say(self, line: dict[str, Any], device: str, lock: str) -> str:
+        """Returns the name of the device."""
         from filelock import FileLock
 
-        with FileLock(argument, mode=OWNER_ONLY_FILE):
-            _play(sound)
-    except KithError as error:
-        sys.stdout.buffer.write(f"{error.title}\n{error.remedy}".encode())
-        return MISSING if isinstance(error, Unavailable) else 1
-    return 0
+        wanted = Line(**line)
+        # Nothing is paid for until there is a device, and it is free.
+        name = self._output.choose(device)
+        with FileLock(lock, mode=OWNER_ONLY_FILE):
+            sounds = iter(self._prepared.get(wanted) or _sounds(wanted))
+            if not (first := next(sounds, None)):
+                raise KithError("The voice made no sound.", "Try again, or choose another voice.")
+            self._output.play(chain([first], sounds), wanted.volume)
+        return name
+
+    def prepare(self, line: dict[str, Any], device: str) -> None:
+        """A hosted voice is only loaded: the reminder may yet be answered, and then its words were paid in vain."""
+        import filelock  # noqa: F401
+
+        wanted = Line(**line)
+        self._output.choose(device)
+        if wanted.provider == "elevenlabs":
+            _account(wanted.url)
+        elif wanted not in self._prepared:
+            self._prepared = dict(list(self._prepared.items())[-LINES_PREPARED:]) | {wanted: list(_sounds(wanted))}
+
+    def check(self, line: dict[str, Any], device: str) -> str:
+        """Makes the sound, and plays none of it."""
+        sound, name = next(_sounds(Line(**line))), self._output.choose(device)
+        self._output.play([Sound(b"", sound.rate, sound.channels)], 1)
+        return name
+
+    def devices(self) -> list[str]:
+        return self._output.names()
+
+    def download(self, voice_id: str) -> None:
+        piper_voice.download(voice_id, lambda share: self._answer(progress=share))
+
+    def account_voices(self, url: str) -> list[tuple[str, str, str]]:
+        from app.voice import eleven_labs
+
+        return list(eleven_labs.voices(eleven_labs.connect(url)))
+
+    def try_key(self, url: str, key: str | None) -> str:
+        from app.voice import eleven_labs
+
+        return eleven_labs.try_key(eleven_labs.connect(url, key))
+
+    def _serve(self, request: str) -> None:
+        name, arguments = json.loads(request)
+        try:
+            self._answer(result=getattr(self, name)(**arguments))
+        except KithError as error:
+            kind = next(each.__name__ for each in type(error).__mro__ if each.__name__ in ERRORS)
+            self._answer(error=[kind, error.title, error.remedy])
+        except Exception as error:
+            # Its own words could hold the text or the key.
+            self._answer(error=["KithError", f"The voice broke ({type(error).__name__}).", "Try another voice."])
+
+    def _answer(self, **answer: object) -> None:
+        print(json.dumps(answer), file=self._answers, flush=True)
+
+
+def _sounds(line: Line) -> Iterator[Sound]:
+    if line.provider == "elevenlabs":
+        from app.voice import eleven_labs
+
+        client = _account(line.url)
+        silent = KithError(f"ElevenLabs sent nothing for {SILENCE_SECONDS} seconds.", "Check your connection.")
+        return _ahead(lambda: eleven_labs.synthesize(client, line), SILENCE_SECONDS, silent)
+    if line.provider == "piper":
+        slow = KithError("Piper is too slow on this machine.", "Choose the system's voice.")
+        return _ahead(lambda: piper_voice.synthesize(line), SYNTHESIS_SECONDS, slow)
+    if line.provider == CHIME:
+        return iter([chime()])
+    return iter([system_voice.synthesize(line.text, voice=line.voice_id, speed=line.speed)])
+
+
+def _account(url: str) -> Any:
+    """A locked keyring waits for its password, and speech cannot."""
+    import keyring  # noqa: F401
+
+    from app.voice import eleven_labs
+
+    locked = Unavailable("The keyring did not give the ElevenLabs key in time.", "Unlock the keyring.")
+    return next(_ahead(lambda: iter([eleven_labs.connect(url)]), KEYRING_SECONDS, locked))
+
+
+def _ahead(parts: Callable[[], Iterator[Value]], seconds: float, late: KithError) -> Iterator[Value]:
+    """Makes the next parts while one plays, and waits only so long for each."""
+    made: SimpleQueue[Value | Exception | None] = SimpleQueue()
+
+    def make() -> None:
+        try:
+            for part in parts():
+                made.put(part)
+            made.put(None)
+        except Exception as error:
+            made.put(error)
+
+    Thread(target=make, daemon=True).start()
+    try:
+        while (part := made.get(timeout=seconds)) is not None:
+            if isinstance(part, Exception):
+                raise part
+            yield part
+    except Empty:
+        raise late from None
+
+
+def main() -> None:
+    # What a library prints must not pass for an answer.
+    requests = Requests(os.fdopen(os.dup(sys.stdout.fileno()), "w"))
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    try:
+        for request in sys.stdin:
+            requests._serve(request)
+    finally:
+        # A thread may still be waiting for a server or a keyring.
+        os._exit(0)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    main()

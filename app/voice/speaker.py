@@ -1,48 +1,105 @@
-"""Speaking aloud, one message at a time."""
+"""Taking turns at the one child that speaks, which ends when it has been idle for a while."""
 
 import asyncio
-import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypeVar
 
-from app.base.errors import KithError, Unavailable
-from app.base.process import run_process
-from app.base.text import one_line
+from app.base.errors import KithError
+from app.base.events import Events
+from app.base.work import Work
+from app.voice.line import DEVICE_REMEDY, DeviceFault, Line, Withheld
+from app.voice.link import Link
 
-MAX_SPOKEN_CHARACTERS = 500
 # Room for the longest message, and for one that another process is speaking first.
 LONGEST_SECONDS = 150
-DEVICE_REMEDY = "Connect or choose an output device in your sound settings."
-MISSING = 3
-"""The child's exit status when there is no voice or no device. Its two lines of output are the cause and the remedy."""
+PREPARING_SECONDS = 20
+IDLE_SECONDS = 20
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, slots=True)
+class Speaking:
+    on: bool
 
 
 class Speaker:
-    """Each message gets a new child, which therefore sees the output device of that moment and leaves no memory."""
-
-    def __init__(self, lock: Path) -> None:
+    def __init__(self, lock: Path, events: Events) -> None:
+        """Speakers in different processes take turns through the file `lock`."""
         self._lock = lock
+        self._events = events
+        self._link = Link()
         self._turn = asyncio.Lock()
+        self._turns: set[asyncio.Task[object]] = set()
+        self._idle: asyncio.TimerHandle | None = None
+        self._work = Work()
+        self.speaking = False
 
-    async def say(self, text: str) -> None:
-        """Returns when it has been said. Cancelling stops the sound."""
+    async def in_turn(self, speak: Callable[[], Awaitable[Value]]) -> Value:
+        """Cancelling stops the sound. Raises `Withheld` after `stop`."""
+        turn = asyncio.ensure_future(self._alone(speak))
+        self._turns.add(turn)
+        self._announce()
+        try:
+            await asyncio.wait([turn])
+        finally:
+            turn.cancel()
+            try:
+                await asyncio.wait([turn])
+            finally:
+                self._turns.discard(turn)
+                self._announce()
+        if turn.cancelled():
+            raise Withheld("It was stopped.")
+        return turn.result()
+
+    async def say(self, line: Line, device: str) -> str:
+        """Only in a turn. Returns the name of the device, once it has been said."""
+        try:
+            name = await self._link.ask(
+                "say", seconds=LONGEST_SECONDS, line=asdict(line), device=device, lock=str(self._lock)
+            )
+        except TimeoutError:
+            raise DeviceFault("The sound device did not answer.", DEVICE_REMEDY) from None
+        return str(name)
+
+    async def prepare(self, line: Line, device: str) -> None:
+        """Whatever goes wrong will do so again when it is said, and is reported then."""
+        with suppress(KithError, TimeoutError):
+            await self._alone(
+                lambda: self._link.ask("prepare", seconds=PREPARING_SECONDS, line=asdict(line), device=device)
+            )
+
+    async def stop(self) -> None:
+        for turn in self._turns:
+            turn.cancel()
+        if self._turns:
+            await asyncio.wait(self._turns)
+        self._announce()
+
+    async def close(self) -> None:
+        await self.stop()
+        await self._rest()
+        if self._idle:
+            self._idle.cancel()
+        await self._work.finished()
+
+    async def _alone(self, use: Callable[[], Awaitable[Value]]) -> Value:
         async with self._turn:
-            await _child(str(self._lock), text=one_line(text, width=MAX_SPOKEN_CHARACTERS))
+            if self._idle:
+                self._idle.cancel()
+            try:
+                return await use()
+            finally:
+                self._idle = asyncio.get_running_loop().call_later(IDLE_SECONDS, lambda: self._work.spawn(self._rest()))
 
-    async def check(self) -> str:
-        return await _child("--check", text="Kith")
+    async def _rest(self) -> None:
+        async with self._turn:
+            await self._link.end()
 
-
-async def _child(argument: str, *, text: str) -> str:
-    command = [sys.executable, "-P", "-m", "app.voice.child", argument]
-    finished = await run_process(command, feed=text.encode(), seconds=LONGEST_SECONDS, keep=4096)
-    said = finished.output.decode(errors="replace").strip()
-    if finished.status == 0:
-        return said
-    if finished.status is None:
-        raise KithError("The sound device did not answer.", DEVICE_REMEDY)
-    title, _, remedy = said.partition("\n")
-    if finished.status == MISSING:
-        raise Unavailable(title, remedy)
-    if not title:
-        raise KithError(f"The sound system crashed (status {finished.status}).", DEVICE_REMEDY)
-    raise KithError(title, remedy)
+    def _announce(self) -> None:
+        if (speaking := any(not turn.done() for turn in self._turns)) != self.speaking:
+            self.speaking = speaking
+            self._events.publish(Speaking(speaking))
