@@ -11,12 +11,13 @@ _CLITIC = re.compile(r"['\u2019](?:s|ve|d|ll|m|re)\b")
 _FILLERS = words("a an the my our your his her their i we me it this that to of for about with on at in and some one")
 _SUFFIXES = ("ing", "ies", "ied", "ed", "es", "s", "e", "y")
 _SHORTEST_STEM = 3
+_INITIALS_IN_PLURAL = re.compile(r"[b-df-hj-np-tv-z]{2}s|ids")
 
 
 def _stem(word: str) -> str:
     """Always the start of the word's present form, so that it can be searched for."""
     word = PRESENT_OF.get(word, word)
-    if word in ("going", "goes", "doing", "does"):
+    if word in ("going", "goes", "doing", "does") or _INITIALS_IN_PLURAL.fullmatch(word):
         return word[:2]
     for _ in range(2):
         fitting = (end for end in _SUFFIXES if word.endswith(end) and len(word) - len(end) >= _SHORTEST_STEM)

@@ -15,6 +15,7 @@ TASKS = [
     "paid the nanny?",
     "water the strawberries",
     "go running",
+    "print CVs",
 ]
 
 
@@ -32,6 +33,8 @@ TASKS = [
         ("pay", ["paid the nanny?"]),
         ("watered the strawberry", ["water the strawberries"]),
         ("went running", ["go running"]),
+        ("the CV", ["print CVs"]),
+        ("PRs", ["review the PR"]),
         ("took vitamin C", []),
         ("took my heart pills", []),
         ("called Dad", []),
