@@ -18,6 +18,7 @@ WHAT_I_CAN_DO = (
     "That does not read as a reminder, so nothing was saved. "
     "Try “remind me at 5pm to stretch”, “what reminders do I have?” or “snooze 20 minutes”."
 )
+WHICH = "Which one do you mean?"
 STILL_OPEN = "My question is still open. Answer it, or say “never mind”."
 
 
@@ -78,7 +79,7 @@ def standing(line: Line, context: Context) -> str:
 def listing(found: Lines, context: Context) -> str:
     if not (total := sum(found.counts.values())):
         return "You have no reminders."
-    lines = [f"• {_brief(line, context)}" for line in found.lines]
+    lines = [f"• {brief(line, context)}" for line in found.lines]
     return "\n".join([f"You have {counted(total, 'reminder')}:", *lines, *_rest(total - len(lines))])
 
 
@@ -89,9 +90,9 @@ def agenda(items: Sequence[Item], asked: str, context: Context) -> str:
     return "\n".join([*lines, *(["and more"] if len(items) > MOST_LISTED else [])])
 
 
-def which(candidates: Sequence[Line], total: int, context: Context) -> str:
-    lines = [f"{number}. {_brief(line, context)}" for number, line in enumerate(candidates, 1)]
-    return "\n".join(["Which one do you mean?", *lines, *_rest(total - len(lines))])
+def numbered(prompt: str, options: Sequence[str], total: int = 0) -> str:
+    lines = [f"{number}. {option}" for number, option in enumerate(options, 1)]
+    return "\n".join([prompt, *lines, *_rest(total - len(lines))])
 
 
 def whether_done(task: Task, latest: Message | None, context: Context) -> str:
@@ -120,7 +121,7 @@ def how_it_went(task: Task, rung: Sequence[Message], context: Context) -> str:
     return "\n".join([f"{named(task)} rang:", *lines[:MOST_LISTED], *_rest(len(lines) - MOST_LISTED)])
 
 
-def _brief(line: Line, context: Context) -> str:
+def brief(line: Line, context: Context) -> str:
     return f"{one_line(line.task.description, width=80)} ({standing(line, context)})"
 
 

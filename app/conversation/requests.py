@@ -41,6 +41,10 @@ class Plan:
     act: Callable[[], Awaitable[Change]] | None = None
     question: Question | None = None
     greets: bool = False
+    options: tuple[str, ...] = ()
+    """A label for each answer on offer. Its number, counted from 1, gives that answer."""
+    prompt: str = ""
+    """Where there are options, the question without them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +92,9 @@ class Requests:
             return await self._about(meant[0], asked)
         offered = meant[:MOST_OFFERED]
         question = Question(asked.sentence, tuple(line.task.id for line in offered))
-        return Plan(asked.reading, replies.which(offered, len(meant), asked.context), question=question)
+        options = tuple(replies.brief(line, asked.context) for line in offered)
+        text = replies.numbered(replies.WHICH, options, len(meant))
+        return Plan(asked.reading, text, question=question, options=options, prompt=replies.WHICH)
 
     async def _listing(self, asked: Asked) -> str:
         context, request = asked.context, asked.request

@@ -32,6 +32,9 @@ class Reply:
     text: str
     change: Change | None = None
     asks: bool = False
+    options: tuple[str, ...] = ()
+    """As in `Plan`, and so is `prompt`."""
+    prompt: str = ""
 
 
 class Conversation:
@@ -66,7 +69,7 @@ class Conversation:
         if question or plan.question:
             await self._database.write(lambda tx: keep(tx, plan.question, context.now))
         if not change:
-            return Reply(plan.text, asks=plan.question is not None)
+            return Reply(plan.text, asks=plan.question is not None, options=plan.options, prompt=plan.prompt)
         change = replace(change, assumed=tuple(assumption.text for assumption in plan.reading.assumed))
         return Reply(replies.changed(change, context), change)
 

@@ -79,6 +79,15 @@ async def test_where_several_match_it_asks_which(busy, answer):
     assert await busy.ask(answer) == "Cancelled “call the bank”."
 
 
+async def test_a_window_gets_the_question_and_its_options_apart(busy):
+    conversation, sentence = busy.engine.conversation, "cancel the call reminder"
+
+    for said in (await conversation.preview(sentence), await conversation.ask(sentence)):
+        assert said.prompt == "Which one do you mean?"
+        assert said.options == ("call the dentist (tomorrow at 14:30)", "call the bank (Thursday 4 March at 11:00)")
+    assert (await conversation.ask("2")).options == ()
+
+
 async def test_a_number_that_was_not_offered_leaves_the_question_open(busy):
     await busy.ask("cancel the call reminder")
 
