@@ -21,6 +21,7 @@ from app.delivery.messages import Messages
 from app.identity.identities import Identities
 from app.identity.registry import Registry
 from app.schedule.agenda import Agenda
+from app.schedule.ahead import Ahead
 from app.schedule.answers import Answers
 from app.schedule.board import Board
 from app.schedule.here import Here
@@ -37,7 +38,7 @@ DELIVERIES_DRAIN_SECONDS = 4
 
 
 def usual_channels(home: Home, *, needs_buttons: bool = False) -> list[Channel]:
-    return [NotificationChannel(needs_buttons=needs_buttons), SpeechChannel()]
+    return [NotificationChannel(needs_buttons=needs_buttons, icons=home.data / "icons"), SpeechChannel()]
 
 
 class Engine:
@@ -60,7 +61,8 @@ class Engine:
                 channel.voices = self.voices
         self.dispatcher = Dispatcher(database, clock, self.events, channels, self.settings, self.registry)
         self.messages = Messages(database, clock, self.dispatcher, self.registry)
-        self.runner = Runner(database, clock, self.events, Outage(database, clock, self.dispatcher))
+        self._ahead = Ahead(database, clock, self.dispatcher)
+        self.runner = Runner(database, clock, self.events, Outage(database, clock, self.dispatcher), self._ahead)
         self.tasks = Tasks(database, clock, here)
         self.answers = Answers(database, clock, here, self.settings)
         self.pause = Pause(database, clock, here)
@@ -96,7 +98,7 @@ class Engine:
 
     async def settled(self) -> None:
         """Waits until nothing is under way."""
-        groups = (self.runner.turns, self.runner.actions, self.dispatcher.work)
+        groups = (self.runner.turns, self.runner.actions, self._ahead.work, self.dispatcher.work)
         while any(group.busy for group in groups):
             await asyncio.gather(*(group.finished() for group in groups))
 

@@ -9,6 +9,7 @@ BENCHMARKS = {
     "long_list": "stalls while the window scrolls and searches 10,000 tasks",
     "simulation": "years of random use against an independent model",
     "kills": "SIGKILL while reminders fire",
+    "speech": "from a reminder's due time to its first sound with Piper, and idle memory afterwards",
     "reading": "how many sentences are read right, and how fast",
 }
 

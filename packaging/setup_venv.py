@@ -13,7 +13,19 @@ from pathlib import Path
 
 import setup_stamp
 import setup_system
-from setup_checkout import DEV_LOCK, PYPROJECT, ROOT, RUN_LOCK, STATE, VENV, SetupError, base_python, python_in, say
+from setup_checkout import (
+    DEV_LOCK,
+    PIPER_LOCK,
+    PYPROJECT,
+    ROOT,
+    RUN_LOCK,
+    STATE,
+    VENV,
+    SetupError,
+    base_python,
+    python_in,
+    say,
+)
 from setup_needs import Need, Packages, missing
 from setup_stamp import UNFINISHED, Stamp
 
@@ -95,7 +107,7 @@ def _rebuild(target: Stamp, lock_file: Path) -> None:
     say(f"Setting up {VENV}. This is needed once, and after an update.")
     with _keeping_the_previous():
         create(VENV)
-        _install_packages(lock_file)
+        _install_packages(lock_file, with_piper=True)
         _install_project()
         setup_stamp.write(target)
 
@@ -113,10 +125,22 @@ def _extend(built: Stamp, target: Stamp, *, add_tools: bool) -> None:
     setup_stamp.write(built._replace(project=target.project))
 
 
-def _install_packages(lock_file: Path) -> None:
+def _install_packages(lock_file: Path, *, with_piper: bool = False) -> None:
     say("  Installing the locked packages")
     pip_install(VENV, "--require-hashes", "--requirement", lock_file)
+    if with_piper:
+        _install_piper()
     _compile([VENV / ("Lib" if sys.platform == "win32" else "lib")])
+
+
+def _install_piper() -> None:
+    """Some platforms have no wheels for it, and there the system's voice speaks."""
+    say("  Installing Piper, the offline voice")
+    try:
+        pip_install(VENV, "--require-hashes", "--only-binary=:all:", "--requirement", PIPER_LOCK)
+    except SetupError:
+        say("Piper could not be installed, so Kith will speak with the system's voice. To try again:")
+        say(f'  "{python_in(VENV)}" -m pip install -r "{PIPER_LOCK}"')
 
 
 def _install_project() -> None:

@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from tests.support.on_desktop import Desktop
 
+NO_DOWNLOAD = "The voice cannot be downloaded"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Windows that the tests build in their own process never appear on the user's screen.
@@ -13,9 +15,17 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
-    """CI installs all that the tests need, so a skip there means that something went unchecked."""
+    """CI installs all that the tests need, so a skip there means that something went unchecked.
+
+    A voice is the exception: the hub that serves it is not CI's to install.
+    """
     report = yield
-    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+    if (
+        report.skipped
+        and os.environ.get("CI")
+        and not hasattr(report, "wasxfail")
+        and NO_DOWNLOAD not in report.longrepr[2]
+    ):
         report.outcome, report.longrepr = "failed", f"Skipped under CI. {report.longrepr[2]}"
     return report
 

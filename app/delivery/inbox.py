@@ -78,6 +78,11 @@ def snoozed(tx: Transaction) -> list[Message]:
     return [message_of(row) for row in tx.execute(select(messages).where(messages.c.state == "snoozed"))]
 
 
+def ringing_again(tx: Transaction, *, by: datetime, limit: int) -> list[Message]:
+    query = select(messages).where(_RINGS, messages.c.ring_again_at <= by).order_by(messages.c.ring_again_at)
+    return [message_of(row) for row in tx.execute(query.limit(limit))]
+
+
 def open_notices(tx: Transaction) -> list[Message]:
     return [message_of(row) for row in tx.execute(select(messages).where(_OPEN, messages.c.kind == "notice"))]
 

@@ -1,7 +1,7 @@
 """Claim, then act: the transactions in which a task fires, and in which a script's run ends."""
 
 import logging
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Any
@@ -28,6 +28,9 @@ TRIED_AGAIN_SOON = timedelta(hours=1)
 _RANK = {"high": 0, "medium": 1, "low": 2}
 _DUE = store.SELECT_TASKS.where(store.tasks.c.next_fire <= bindparam("now", None)).order_by(store.tasks.c.next_fire)
 
+Reserved = Mapping[tuple[str, datetime], str]
+"""The ids that coming messages are to have, by their task and time."""
+
 
 @dataclass(frozen=True, slots=True)
 class Started:
@@ -47,7 +50,7 @@ class _Occurrence:
     skipped_because: str = ""
 
 
-def claim_due(tx: Transaction, now: datetime, zone: tzinfo) -> list[Started]:
+def claim_due(tx: Transaction, now: datetime, zone: tzinfo, reserved: Reserved) -> list[Started]:
     rows = tx.execute(_DUE, {"now": now}).all()
     if not rows:
         return []
@@ -60,14 +63,14 @@ def claim_due(tx: Transaction, now: datetime, zone: tzinfo) -> list[Started]:
             due.append(_occurrence(task, now, zone, taken[task.id], paused=paused, busy=task.id in busy))
         except Exception:
             set_aside(tx, row, now)
-    return _fire(tx, sorted(due, key=lambda each: _RANK[each.task.priority]), now)
+    return _fire(tx, sorted(due, key=lambda each: _RANK[each.task.priority]), now, reserved)
 
 
 def claim_now(tx: Transaction, task: Task, now: datetime) -> list[Started]:
     """An extra run, which leaves the schedule as it is."""
     while runs.exists(tx, task.id, now):
         now += timedelta(milliseconds=1)
-    return _fire(tx, [_Occurrence(task, now)], now)
+    return _fire(tx, [_Occurrence(task, now)], now, {})
 
 
 def set_aside(tx: Transaction, row: Row[*tuple[Any, ...]], now: datetime) -> None:
@@ -147,7 +150,7 @@ def _occurrence(
     return _Occurrence(moved_on, due_at, now - first > MISSED_AFTER, skipped_because)
 
 
-def _fire(tx: Transaction, due: Sequence[_Occurrence], now: datetime) -> list[Started]:
+def _fire(tx: Transaction, due: Sequence[_Occurrence], now: datetime, reserved: Reserved) -> list[Started]:
     wanted = [Run(each.task.id, each.due_at, _run_status(each), now) for each in due]
     claimed = runs.claim(tx, wanted)
     tasks, entries, reminders, started = [], [], [], []
@@ -159,7 +162,8 @@ def _fire(tx: Transaction, due: Sequence[_Occurrence], now: datetime) -> list[St
             task = replace(task, fire_count=task.fire_count + 1, last_fired=now)
             entries.append(Entry(now, "fired", task.id, "late, as Kith was off or asleep" if each.missed else ""))
             if isinstance(task.action, Notify):
-                reminders.append(_reminder(each, now))
+                message_id = reserved.get((task.id, each.due_at)) or new_id()
+                reminders.append(reminder(task, message_id, due_at=each.due_at, now=now, missed=each.missed))
             else:
                 started.append(Started(task, run, each.missed))
         tasks.append(task)
@@ -184,17 +188,16 @@ def _expire_earlier(tx: Transaction, firing: Sequence[Task], now: datetime) -> N
     journal.record(tx, *(Entry(now, "missed", each.task_id or "", "not done by its next time") for each in stale))
 
 
-def _reminder(occurrence: _Occurrence, now: datetime) -> Message:
-    task = occurrence.task
+def reminder(task: Task, message_id: str, *, due_at: datetime, now: datetime, missed: bool = False) -> Message:
     said = task.action.message if isinstance(task.action, Notify) else None
     return Message(
-        id=new_id(),
+        id=message_id,
         text=said or task.description,
-        due_at=occurrence.due_at,
+        due_at=due_at,
         sent_at=now,
         kind="reminder",
         task_id=task.id,
-        missed=occurrence.missed,
+        missed=missed,
         priority=task.priority,
         must_do=task.must_do,
         channels=_channels(task),

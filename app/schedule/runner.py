@@ -16,6 +16,7 @@ from app.base.health import Caution
 from app.base.work import Coalesced, Work
 from app.delivery import inbox
 from app.schedule import claim, runs, store
+from app.schedule.ahead import Ahead
 from app.schedule.claim import Started
 from app.schedule.outage import Outage
 from app.schedule.replan import is_stale, replan
@@ -33,11 +34,12 @@ _NEXT_FIRE = select(func.min(store.tasks.c.next_fire))
 
 
 class Runner:
-    def __init__(self, database: Database, clock: Clock, events: Events, outage: Outage) -> None:
+    def __init__(self, database: Database, clock: Clock, events: Events, outage: Outage, ahead: Ahead) -> None:
         self._database = database
         self._clock = clock
         self._events = events
         self._outage = outage
+        self._ahead = ahead
         self._jobs: dict[str, Callable[[], Awaitable[object]]] = {}
         self._slots = asyncio.Semaphore(SCRIPTS_AT_ONCE)
         self._alarm: Alarm | None = None
@@ -53,6 +55,7 @@ class Runner:
 
     def start(self) -> None:
         self._alarm = self._clock.alarm(self.look)
+        self._ahead.start()
         self._cancels = [self._clock.watch(self.look), self._events.subscribe(Changed, self._turn.request)]
         self.look()
 
@@ -72,6 +75,7 @@ class Runner:
             self._alarm.set(None)
         self._alarm, self._cancels = None, []
         await self.turns.finished()
+        await self._ahead.stop()
         await self.actions.drain(seconds=seconds)
 
     async def catch_up_with_zone(self) -> None:
@@ -127,6 +131,7 @@ class Runner:
                 await self._fire()
                 wake = None
             self._outage.end()
+            self._ahead.expect(wake)
         except Exception as error:
             await self._outage.report(error)
             wake = self._clock.now() + RETRY_AFTER
@@ -141,6 +146,7 @@ class Runner:
 
     async def _fire(self) -> None:
         recovered, self._recovered = self._recovered, True
+        reserved = self._ahead.take_ids()
 
         def fire(tx: Transaction) -> list[Started]:
             now, zone = self._clock.now(), self._clock.zone()
@@ -148,7 +154,7 @@ class Runner:
                 inbox.recover(tx, now)
                 claim.interrupt(tx, runs.running(tx), now)
             replan(tx, now, zone)
-            started = claim.claim_due(tx, now, zone)
+            started = claim.claim_due(tx, now, zone, reserved)
             inbox.wake(tx, now)
             return started
 

@@ -3,13 +3,15 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
-from app.base.errors import KithError, Unavailable
+from filelock import FileLock
+
+from app.base.errors import KithError
 from app.base.home import OWNER_ONLY_FILE
 from app.voice import piper_voice, system_voice
 from app.voice.chime import chime
@@ -17,10 +19,8 @@ from app.voice.device import Output
 from app.voice.line import CHIME, ERRORS, Line, Sound
 
 SILENCE_SECONDS = 3
-KEYRING_SECONDS = 3
 SYNTHESIS_SECONDS = 60
 LINES_PREPARED = 8
-Value = TypeVar("Value")
 
 
 class Requests:
@@ -33,8 +33,6 @@ class Requests:
 
     def say(self, line: dict[str, Any], device: str, lock: str) -> str:
         """Returns the name of the device."""
-        from filelock import FileLock
-
         wanted = Line(**line)
         # Nothing is paid for until there is a device, and it is free.
         name = self._output.choose(device)
@@ -47,12 +45,12 @@ class Requests:
 
     def prepare(self, line: dict[str, Any], device: str) -> None:
         """A hosted voice is only loaded: the reminder may yet be answered, and then its words were paid in vain."""
-        import filelock  # noqa: F401
-
         wanted = Line(**line)
         self._output.choose(device)
         if wanted.provider == "elevenlabs":
-            _account(wanted.url)
+            from app.voice import eleven_labs
+
+            eleven_labs.connect(wanted.url)
         elif wanted not in self._prepared:
             self._prepared = dict(list(self._prepared.items())[-LINES_PREPARED:]) | {wanted: list(_sounds(wanted))}
 
@@ -97,34 +95,24 @@ def _sounds(line: Line) -> Iterator[Sound]:
     if line.provider == "elevenlabs":
         from app.voice import eleven_labs
 
-        client = _account(line.url)
+        client = eleven_labs.connect(line.url)
         silent = KithError(f"ElevenLabs sent nothing for {SILENCE_SECONDS} seconds.", "Check your connection.")
-        return _ahead(lambda: eleven_labs.synthesize(client, line), SILENCE_SECONDS, silent)
+        return _ahead(eleven_labs.synthesize(client, line), SILENCE_SECONDS, silent)
     if line.provider == "piper":
         slow = KithError("Piper is too slow on this machine.", "Choose the system's voice.")
-        return _ahead(lambda: piper_voice.synthesize(line), SYNTHESIS_SECONDS, slow)
+        return _ahead(piper_voice.synthesize(line), SYNTHESIS_SECONDS, slow)
     if line.provider == CHIME:
         return iter([chime()])
     return iter([system_voice.synthesize(line.text, voice=line.voice_id, speed=line.speed)])
 
 
-def _account(url: str) -> Any:
-    """A locked keyring waits for its password, and speech cannot."""
-    import keyring  # noqa: F401
-
-    from app.voice import eleven_labs
-
-    locked = Unavailable("The keyring did not give the ElevenLabs key in time.", "Unlock the keyring.")
-    return next(_ahead(lambda: iter([eleven_labs.connect(url)]), KEYRING_SECONDS, locked))
-
-
-def _ahead(parts: Callable[[], Iterator[Value]], seconds: float, late: KithError) -> Iterator[Value]:
+def _ahead(parts: Iterator[Sound], seconds: float, late: KithError) -> Iterator[Sound]:
     """Makes the next parts while one plays, and waits only so long for each."""
-    made: SimpleQueue[Value | Exception | None] = SimpleQueue()
+    made: SimpleQueue[Sound | Exception | None] = SimpleQueue()
 
     def make() -> None:
         try:
-            for part in parts():
+            for part in parts:
                 made.put(part)
             made.put(None)
         except Exception as error:
@@ -148,7 +136,7 @@ def main() -> None:
         for request in sys.stdin:
             requests._serve(request)
     finally:
-        # A thread may still be waiting for a server or a keyring.
+        # A thread may still be waiting for a server.
         os._exit(0)
 
 

@@ -33,7 +33,7 @@ def connect(url: str, key: str | None = None) -> ElevenLabs:
     """With the stored key, unless one is given."""
     if not (key := (asyncio.run(secret(ELEVENLABS)) or "" if key is None else key).strip()):
         raise Unavailable("There is no ElevenLabs key.", KEY_REMEDY)
-    if not re.fullmatch(r"[!-~]{1,1000}", key):
+    if not re.fullmatch(r"[!-~]+", key):
         raise BadInput("That is not an ElevenLabs key: it has spaces or special characters.", KEY_REMEDY)
     return _client(url, key)
 

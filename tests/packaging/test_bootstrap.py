@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
-from setup_checkout import ROOT, RUN_LOCK, python_in
+from setup_checkout import PIPER_LOCK, ROOT, RUN_LOCK, python_in
 from setup_stamp import NO_TOOLS, UNFINISHED, Stamp, work_needed
 
 PROBE = """
@@ -27,6 +27,8 @@ def main():
 if __name__ == "__main__":
     sys.exit(main())
 """
+IN_THE_EXTRA = "cronsim"
+"""A small package that stands in for Piper."""
 BUILT = Stamp(checkout="/home/kith", python="3.11.7", packages="p1", tools="t1", project="j1")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
@@ -44,6 +46,7 @@ def checkout(tmp_path):
     needed = {"hatchling", "editables"} | {canonicalize_name(Requirement(line).name) for line in requires("hatchling")}
     pins = re.findall(r"^(([\w-]+)==.*\n(?: .*\n)*)", RUN_LOCK.read_text(), re.MULTILINE)
     (root / "packaging" / RUN_LOCK.name).write_text("".join(block for block, name in pins if name in needed))
+    (root / "packaging" / PIPER_LOCK.name).write_text(next(block for block, name in pins if name == IN_THE_EXTRA))
     return root
 
 
@@ -74,6 +77,7 @@ def test_the_first_run_sets_up_and_then_steps_aside(checkout, environment, tmp_p
     assert "Setting up" in first.stderr
     assert (second.returncode, second.stderr) == (0, "")
     assert Path(json.loads(script.stdout)["file"]) == checkout / "ui" / "launch.py"
+    assert any(checkout.glob(f".venv/**/{IN_THE_EXTRA}/__pycache__/*.pyc"))
     assert any(checkout.glob("app/__pycache__/*.pyc"))
     assert any(checkout.glob(".venv/**/hatchling/cli/__pycache__/*.pyc"))
 
@@ -107,6 +111,16 @@ def test_an_update_that_cannot_be_installed_leaves_the_working_kith(checkout, en
     assert "DO NOT MATCH THE HASHES" in update.stderr
     assert "pip could not install the packages" in update.stderr
     assert (afterwards.returncode, afterwards.stderr) == (0, "")
+
+
+def test_where_piper_cannot_be_installed_kith_starts_without_it(checkout, environment):
+    (checkout / "packaging" / PIPER_LOCK.name).write_text(f"piper-tts==1.8.0 --hash=sha256:{'0' * 64}\n")
+
+    first, second = (bootstrap(checkout, "run", env=environment) for _ in range(2))
+
+    assert (first.returncode, json.loads(first.stdout)["arguments"]) == (0, [])
+    assert "Kith will speak with the system's voice" in first.stderr
+    assert (second.returncode, second.stderr) == (0, "")
 
 
 def test_a_copied_checkout_runs_its_own_code(checkout, environment, tmp_path):

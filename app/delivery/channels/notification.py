@@ -6,14 +6,17 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from app.base.errors import KithError, Unavailable
 from app.base.health import Health
+from app.base.home import OWNER_ONLY_FOLDER, write_private
 from app.base.work import Work
 from app.delivery.channel import Announcement, Button, Channel
 from app.delivery.channels.service_watch import watch_service
 from app.delivery.message import DESKTOP
+from app.identity.schema import DEFAULT_COLOUR
 from resources import ICONS
 
 if TYPE_CHECKING:
@@ -21,14 +24,19 @@ if TYPE_CHECKING:
 
 CONFIRM_SECONDS = 4.0
 UNTIL_DISMISSED, SYSTEM_DEFAULT = 0, -1
+ICON = ICONS / "kith.svg"
 REMEDY = "Start your desktop's notification service, or allow Kith in its settings."
 
 
 class NotificationChannel(Channel):
     name = DESKTOP
 
-    def __init__(self, *, needs_buttons: bool = False) -> None:
-        """With `needs_buttons` it refuses a service that has none, so that a stand-in shows them instead."""
+    def __init__(self, *, needs_buttons: bool = False, icons: Path | None = None) -> None:
+        """With `needs_buttons` it refuses a service that has none, so that a stand-in shows them instead.
+
+        In the folder `icons` it keeps the icon in each assistant's colour.
+        """
+        self._icons = icons
         self._needs_buttons = needs_buttons
         self._notifier: DesktopNotifier | None = None
         self._connecting = asyncio.Lock()
@@ -45,6 +53,7 @@ class NotificationChannel(Channel):
             async with asyncio.timeout(CONFIRM_SECONDS):
                 notifier = await self._connected()
                 await self.withdraw(announcement.key)
+                notifier.app_name = announcement.sender
                 # Sending returns an id even when it failed.
                 await notifier.send_notification(self._notification(announcement, confirmed))
         if not confirmed.is_set():
@@ -128,7 +137,7 @@ class NotificationChannel(Channel):
     async def _connect(self) -> "DesktopNotifier":
         from desktop_notifier import Capability, DesktopNotifier, Icon
 
-        notifier = DesktopNotifier("Kith", Icon(path=ICONS / "kith.svg"))
+        notifier = DesktopNotifier("Kith", Icon(path=ICON))
         try:
             try:
                 able = await notifier.get_capabilities()
@@ -145,6 +154,19 @@ class NotificationChannel(Channel):
             raise
         return notifier
 
+    def _icon(self, colour: str) -> Path:
+        """A notification service takes a file, and remembers what it read under that name."""
+        if not self._icons or colour == DEFAULT_COLOUR:
+            return ICON
+        tinted = self._icons.absolute() / f"{colour.lstrip('#').lower()}.svg"
+        try:
+            if not tinted.exists():
+                self._icons.mkdir(OWNER_ONLY_FOLDER, exist_ok=True)
+                write_private(tinted, ICON.read_text("utf-8").replace(DEFAULT_COLOUR.lower(), colour))
+        except (OSError, KithError):
+            return ICON
+        return tinted
+
     def _notification(self, announcement: Announcement, confirmed: asyncio.Event) -> "Notification":
         import desktop_notifier as native
 
@@ -158,6 +180,7 @@ class NotificationChannel(Channel):
         return native.Notification(
             identifier=announcement.key,
             title=announcement.title,
+            icon=native.Icon(path=self._icon(announcement.colour)),
             # Only on Linux is the body markup.
             message=html.escape(announcement.body, quote=False) if sys.platform == "linux" else announcement.body,
             urgency=urgency["high" if announcement.must_do else announcement.priority],
