@@ -10,6 +10,7 @@ from app.base.zones import instant, wall, zone_named
 from app.delivery.channel import Channel
 from app.delivery.message import DESKTOP, VOICE
 from app.engine import Engine
+from app.identity.changes import with_values
 
 
 def once(at, **fields):
@@ -117,6 +118,18 @@ class VirtualKith:
     async def add(self, description, schedule, **fields):
         [task] = await self.engine.tasks.add([{"description": description, "schedule": schedule, **fields}])
         return task
+
+    async def meet(self, values=None, *, da=None):
+        """Gives an assistant these values, by paths such as `core.color`. The primary is Wren, made if need be."""
+        if not self.engine.registry.primary:
+            await self.engine.identities.interview({"principal": "Sam", "name": "Wren"})
+        identity = with_values(await self.engine.identities.show(da=da), values or {})
+        return await self.engine.identities.edit(identity.data(), da=da)
+
+    async def speech(self, place=0):
+        """The status and detail of the newest message's speech, or an older one's."""
+        [spoken] = [each for each in (await self.inbox())[place].deliveries if each.channel == VOICE]
+        return spoken.status, spoken.detail
 
     async def ask(self, text):
         reply = await self.engine.conversation.ask(text)
