@@ -36,7 +36,7 @@ def test_secrets_are_saved_listed_by_source_and_removed(keyring, alone):
 
 def test_at_a_terminal_the_key_is_asked_for_and_does_not_show(keyring, alone):
     ours, theirs = os.openpty()
-    with open(ours, "r+b", buffering=0) as terminal:
+    with os.fdopen(ours, "r+b", buffering=0) as terminal:
         asking = alone.start("secret", "set", "elevenlabs", stdin=theirs, stderr=theirs, start_new_session=True)
         assert b"it will not show" in terminal.read(1000)
         terminal.write(f"{KEY}\n".encode())

@@ -1,14 +1,16 @@
-"""The port, and where the settings are kept."""
+"""The port, the hosted voice's server, and where the settings are kept."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QFileSystemWatcher, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 
+from app.base.instance import announced
 from ui.settings.fields import Text, whole_number
-from ui.settings.tab import Surroundings, Tab, note
+from ui.settings.tab import Surroundings, Tab, half, note
 from ui.widgets.basic import Label
 from ui.widgets.form import group, side_by_side
-from ui.widgets.layout import column, holding, row
+from ui.widgets.layout import column
 
-ABOUT_PORT = "Commands and your scripts reach Kith here, from this computer only. With 0, any free port is used."
+ABOUT_PORT = "Only this computer can reach it. If it is 0 or taken, Kith uses any free port."
 ABOUT_FILE = "This page writes to it and keeps your comments. Your own edits apply when you save them."
 
 
@@ -17,10 +19,29 @@ class AdvancedTab(Tab):
 
     def __init__(self, around: Surroundings) -> None:
         super().__init__(around)
-        port = Text(self.desk, "api.port", "Port", read=whole_number(0, 65535))
+        desk = self.desk
+        port = Text(desk, "api.port", "Port", read=whole_number(0, 65535))
+        self._about_port = note(ABOUT_PORT)
+        # The server moves a moment after the setting does, and then writes its port to a file.
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.directoryChanged.connect(self.refresh)
+        model = Text(desk, "voice.elevenlabs_model", "Model")
+        server = Text(desk, "voice.elevenlabs_url", "Server", "Your key is sent there.")
         place = Label(str(self.engine.settings.path), wraps=True)
         place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.lay_out(
-            group("Scripts and commands", column(side_by_side(port, holding(row())), note(ABOUT_PORT), gap=1)),
+            group("Scripts and commands", column(half(port), self._about_port, gap=1)),
+            group("ElevenLabs", side_by_side(model, server)),
             group("The settings file", column(place, note(ABOUT_FILE), gap=1)),
         )
+
+    def refresh(self) -> None:
+        instance = announced(self.engine.home)
+        self._about_port.say(f"Kith is listening on {instance.port}. {ABOUT_PORT}" if instance else ABOUT_PORT)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._watcher.addPath(str(self.engine.home.data))
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._watcher.removePath(str(self.engine.home.data))

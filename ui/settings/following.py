@@ -56,7 +56,7 @@ class _Watch(QObject):
         self._watcher = QFileSystemWatcher(self)
         self._still = QTimer(self, singleShot=True, interval=STILL_MILLISECONDS)
         self._still.timeout.connect(self._read)
-        self._watcher.fileChanged.connect(self._stirred)
+        self._watcher.fileChanged.connect(lambda: self._still.start())
         self._watcher.directoryChanged.connect(self._stirred)
         self._aim()
         self._stirred()
@@ -68,9 +68,10 @@ class _Watch(QObject):
 
     def _stirred(self) -> None:
         # The database may share the folder.
-        if self._settings.outdated:
+        unwatched = not self._watcher.files() and self._settings.path.exists()
+        if self._settings.outdated and not self._still.isActive():
             self._still.start()
-        elif not self._watcher.files():
+        elif unwatched:
             self._aim()
 
     def _read(self) -> None:

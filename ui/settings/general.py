@@ -1,14 +1,17 @@
 """The hotkey, the look, start at login, and the user's name and hours."""
 
+import asyncio
 import re
+from importlib import import_module
 
 from PySide6.QtWidgets import QCheckBox
 
 from app.base.errors import BadInput, KithError
+from app.base.text import one_line
 from ui.desktop.autostart import set_start_at_login, starts_at_login
 from ui.settings.fields import Choice, LiveField, Text, Typed
 from ui.settings.hotkey import HotkeyField
-from ui.settings.tab import Surroundings, Tab, note
+from ui.settings.tab import Surroundings, Tab, half, note
 from ui.widgets.basic import Button
 from ui.widgets.form import group, side_by_side
 from ui.widgets.layout import STRETCH, column, holding, row
@@ -28,30 +31,27 @@ class GeneralTab(Tab):
     def __init__(self, around: Surroundings) -> None:
         super().__init__(around)
         desk = self.desk
-        self._name = _UserName(desk)
+        self._named = holding(half(_UserName(desk)))
         meet = Button("Meet your assistant", lambda: around.show("interview"))
         self._no_name = holding(column(row(meet, STRETCH), note("A two-minute interview asks your name."), gap=1))
         hours = side_by_side(*(Text(desk, f"time.{key}", name) for key, name in HOURS.items()))
-        languages = Text(
-            desk, "time.languages", "Other languages for dates", read=_languages, placeholder="Such as de, fr"
-        )
         self.lay_out(
             column(
                 side_by_side(HotkeyField(desk, around.key), Choice(desk, "ui.theme", "Theme", THEMES)),
                 _AtLogin(desk),
                 gap=3,
             ),
-            group("You", self._name, self._no_name),
+            group("You", self._named, self._no_name),
             group(
                 "Your hours and dates",
                 column(hours, note("What “tomorrow evening” means. A date with no time rings in the morning."), gap=1),
-                side_by_side(Choice(desk, "time.date_order", "3/4 means", DATE_ORDERS), languages),
+                side_by_side(Choice(desk, "time.date_order", "3/4 means", DATE_ORDERS), _Languages(desk)),
             ),
         )
 
     def refresh(self) -> None:
         met = self.engine.registry.primary is not None
-        self._name.setVisible(met)
+        self._named.setVisible(met)
         self._no_name.setVisible(not met)
 
 
@@ -86,10 +86,19 @@ class _UserName(Typed):
             await self.desk.engine.identities.name_user(text)
 
 
-def _languages(text: str) -> list[str]:
-    codes = []
-    for word in re.findall(r"[^\s,;]+", text):
-        if not (found := re.fullmatch(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2,4}))?", word)):
-            raise BadInput("Type short codes, such as de for German and fr for French.")
-        codes.append("-".join(filter(None, (found[1].lower(), found[2]))))
-    return list(dict.fromkeys(codes))
+class _Languages(Text):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "time.languages", "Other languages for dates", placeholder="Such as de, fr")
+
+    async def save(self, text: str) -> None:
+        """One code that the reader does not know would silence the others."""
+        codes = []
+        if words := re.findall(r"[^\s,;]+", text.lower()):
+            reader = await asyncio.to_thread(import_module, "dateparser.data")
+            known = {code.lower(): code for code in reader.language_order}
+            # Of de_AT, the language is enough.
+            codes = [known.get(word) or known.get(re.split("[-_]", word)[0]) for word in words]
+        if None in codes:
+            unknown = one_line(words[codes.index(None)], width=20)
+            raise BadInput(f"“{unknown}” is not a language's code, as de is for German.")
+        await self.desk.engine.settings.change({"time.languages": list(dict.fromkeys(codes))})

@@ -14,8 +14,8 @@ from ui.widgets.basic import Button
 from ui.window.desk import Desk
 
 SETTING = "ui.hotkey"
-HINT = "Opens quick-ask from any program."
-PROMPT = "Press the keys, or Esc"
+HINT = "Opens quick-ask anywhere. Click to change it."
+PROMPT = "Press the new keys…"
 
 _Held = Qt.KeyboardModifier
 # On a Mac, Qt calls the Command key Control, and the Control key Meta.
@@ -131,7 +131,8 @@ class HotkeyField(LiveField):
     def __init__(self, desk: Desk, key: QuickKey) -> None:
         self.recorder = Recorder(key)
         self._clear = Button("", lambda: self._choose(""), look="quiet", icon="close", name="Use no hotkey")
-        super().__init__(desk, "Hotkey", self.recorder, f"{HINT} Click it or press Space to change it.", self._clear)
+        super().__init__(desk, "Hotkey", self.recorder, HINT, self._clear)
+        self.recorder.setAccessibleDescription("Opens quick-ask anywhere. Press Space, then the new keys.")
         self._key = key
         self._shown: object = None
         self.recorder.recorded.connect(self._choose)
@@ -150,23 +151,29 @@ class HotkeyField(LiveField):
 
     def _choose(self, pressed: str) -> None:
         async def choose() -> None:
-            name, settings = str(parse_chord(pressed)) if pressed else "", self.desk.engine.settings
-            if settings.problem:
-                raise settings.problem
-            try:
-                await self._key.switch_to(name)
-            except KithError as error:
-                # With no hotkey to lose, the choice is kept: the banner can hand it to the desktop's own shortcuts.
-                if self._key.works:
-                    raise BadInput(self._refusal(error)) from None
-                self._shown = None
+            name = str(parse_chord(pressed)) if pressed else ""
+            if self._key.works:
+                await self._replace(name)
+            elif name == self.in_force(SETTING):
+                await self._key.follow(name)
             else:
-                if self._key.name != name:
-                    return
-            try:
-                await settings.change({SETTING: name})
-            finally:
-                if self._key.name != self.in_force(SETTING) or not self._key.works:
-                    await self._key.follow(self.in_force(SETTING))
+                # With no hotkey to lose, even one that is refused is saved: the banner can hand it to the desktop.
+                await self.desk.engine.settings.change({SETTING: name})
 
         self.attempt(choose)
+
+    async def _replace(self, name: str) -> None:
+        """The desktop is asked first, so that a key that is taken never reaches the file."""
+        settings, before = self.desk.engine.settings, self._key.name
+        if settings.problem:
+            raise settings.problem
+        try:
+            await self._key.switch_to(name)
+        except KithError as error:
+            raise BadInput(self._refusal(error)) from None
+        try:
+            # Another choice may have overtaken this one while the desktop's dialog was open.
+            await settings.change({SETTING: self._key.name})
+        except KithError:
+            await self._key.follow(before)
+            raise

@@ -8,9 +8,9 @@ from app.base import keychain
 from app.base.errors import KithError, Unavailable
 from ui.jobs import Job
 from ui.settings.tab import Status, Surroundings, Tab, note
-from ui.widgets.basic import Button
+from ui.widgets.basic import Button, Panel
 from ui.widgets.form import Field, group
-from ui.widgets.layout import STRETCH, column, row
+from ui.widgets.layout import column, row
 from ui.window.desk import Desk
 
 Test = Callable[[str | None], Awaitable[str]]
@@ -22,7 +22,7 @@ class KeysTab(Tab):
 
     def __init__(self, around: Surroundings) -> None:
         super().__init__(around)
-        speech = KeyForm(self.desk, keychain.ELEVENLABS, "ElevenLabs", lambda key: self.engine.voices.test_key(key))
+        speech = KeyForm(self.desk, keychain.ELEVENLABS, "ElevenLabs", self.engine.voices.test_key)
         purpose = "Lifelike hosted voices. Kith works without them. With a key, what is spoken is sent to ElevenLabs."
         self.lay_out(group("ElevenLabs", note(purpose), speech))
 
@@ -40,14 +40,16 @@ class KeyForm(QWidget):
         self._save = Button("Save", lambda: self._attempt(self._store), look="primary")
         self._test = Button("Test", lambda: self._attempt(self._try))
         self._remove = Button("Remove", lambda: self._attempt(self._forget))
-        self._field = Field(f"{service} key", self._line, "", self._save)
+        self._field = Field(f"{service} key", self._line, "", self._test, self._save)
         self._in_force = self._stored = self._busy = False
         self._look = desk.jobs.repeatable(self._find, self._source.complain)
         self._line.textChanged.connect(self._enable)
         self._line.textEdited.connect(self._result.hide)
         self._line.returnPressed.connect(self._save.click)
-        buttons = row(self._test, self._remove, STRETCH)
-        self.setLayout(column(self._source, self._field, buttons, self._result, gap=3))
+        card = Panel()
+        card.setLayout(row(self._source, self._remove, gap=3, margins=3, grows=self._source))
+        self._source.wait("Looking for a key…")
+        self.setLayout(column(card, self._field, self._result, gap=3))
         self._enable()
 
     def opened(self) -> None:
@@ -69,7 +71,9 @@ class KeyForm(QWidget):
         elif stored:
             self._source.say("The key is in the system's keyring.")
         else:
-            self._source.say("No key yet.", "Kith tests a key, then keeps it in the keyring.", icon="ask", tone="muted")
+            self._source.say(
+                "No key yet.", "Kith tests a key, then keeps it in the keyring.", icon="question", tone="muted"
+            )
         self._in_force, self._stored = bool(variable or stored), bool(stored)
         self._enable()
 
@@ -84,6 +88,7 @@ class KeyForm(QWidget):
             if button.hasFocus() and not useful:
                 self._line.setFocus()
             button.setEnabled(useful)
+        self._remove.setVisible(self._stored)
 
     def _attempt(self, job: Job) -> None:
         async def alone() -> None:

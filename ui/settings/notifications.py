@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QCheckBox
 from app.base.errors import BadInput, KithError
 from app.base.settings import Notify, hours_between
 from ui.settings.fields import LiveField, Text, Typed, whole_number
-from ui.settings.tab import Status, Surroundings, Tab, note
+from ui.settings.tab import Status, Surroundings, Tab, half, note
 from ui.widgets.basic import Button
 from ui.widgets.form import group, side_by_side
-from ui.widgets.layout import STRETCH, column, holding, row
+from ui.widgets.layout import STRETCH, column, row
 from ui.window.desk import Desk
 from ui.window.health_page import TRIAL
 
@@ -30,7 +30,7 @@ class NotificationsTab(Tab):
         self._sent = Status()
         send = Button("Send a test message", lambda: desk.jobs.attempt(self._send, self._sent.complain))
         self.lay_out(
-            group("Snooze", side_by_side(snooze, holding(row()))),
+            group("Snooze", half(snooze)),
             group("Quiet hours", quiet, side_by_side(*quiet.ends)),
             group(
                 "Try it",

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
+
 from app.base.errors import KithError
 from app.base.live_settings import SettingsChanged
 from ui.quick_key import QuickKey
@@ -26,6 +28,8 @@ TABS: tuple[type[Tab], ...] = (GeneralTab, NotificationsTab, VoiceTab, KeysTab, 
 class SettingsPage(Page):
     def __init__(self, desk: Desk, key: QuickKey, show: Callable[[str], None]) -> None:
         super().__init__("Settings", "settings")
+        # A click anywhere else then leaves a field, which saves it.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._settings = settings = desk.engine.settings
         around = Surroundings(desk, key, show)
         self._panes = {kind.title: kind(around) for kind in TABS}
@@ -43,7 +47,7 @@ class SettingsPage(Page):
         self._unsubscribe = self._unsubscribe or self._subscribe()
         self._settings.refresh()
         self.refresh()
-        self.tabs.bar.setFocus()
+        self.setFocus()
         self._panes[self.tabs.current].opened()
 
     def left(self) -> None:
@@ -56,7 +60,7 @@ class SettingsPage(Page):
             where = str(problem).replace(f"{self._settings.path}, line", "Line")
             self._mistake.complain(KithError(MISTAKE, where))
         self._banner.setVisible(problem is not None)
-        self.subtitle.setText("Nothing is saved until the file is mended" if problem else "Changes apply at once")
+        self.subtitle.setText("Changes are not saved" if problem else "Changes apply at once")
         for tab in self._panes.values():
             tab.refresh()
         for field in self.findChildren(LiveField):

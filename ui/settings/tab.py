@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from app.base.errors import KithError
 from ui.quick_key import QuickKey
 from ui.theme.tokens import Tone
 from ui.widgets.basic import Glyph, Label
-from ui.widgets.form import pane
+from ui.widgets.form import pane, side_by_side
 from ui.widgets.layout import Part, at_top, column, row
 from ui.window.desk import Desk
 
@@ -61,6 +61,11 @@ class Status(QWidget):
 
     def complain(self, error: KithError, tone: Tone = "danger") -> None:
         self.say(error.title, error.remedy, icon="alert", tone=tone)
+
+
+def half(field: QWidget) -> QLayout:
+    """As wide as one of two fields side by side."""
+    return side_by_side(field, QWidget())
 
 
 def note(text: str) -> Label:

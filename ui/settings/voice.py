@@ -1,13 +1,14 @@
 """What a message sounds like, and where it plays."""
 
 from app.base.errors import KithError
+from app.voice.voices import Utterance
 from ui.settings.fields import Choice
 from ui.settings.tab import Status, Surroundings, Tab, note
 from ui.widgets.basic import Button
 from ui.widgets.form import group, side_by_side
 from ui.widgets.layout import STRETCH, column, row
 
-SPEECH = {"words": "Its words, spoken", "chime": "A chime", "off": "Nothing"}
+SPEECH = {"words": "Spoken words", "chime": "A chime", "off": "No sound"}
 USUAL_DEVICE = {"": "The system's choice"}
 SAMPLE = "This is how a reminder sounds."
 
@@ -27,7 +28,7 @@ class VoiceTab(Tab):
         self.lay_out(
             group(
                 "Sound",
-                side_by_side(Choice(desk, "notify.speech", "With a message you hear", SPEECH), self._device),
+                side_by_side(Choice(desk, "notify.speech", "A message comes with", SPEECH), self._device),
                 row(self._play, STRETCH),
                 self._heard,
             ),
@@ -44,17 +45,20 @@ class VoiceTab(Tab):
     def refresh(self) -> None:
         options = USUAL_DEVICE | {name: name for name in self._devices or ()}
         if (chosen := self.engine.settings.now.voice.output_device) not in options:
-            options[chosen] = chosen if self._devices is None else f"{chosen} (not connected)"
+            options[chosen] = chosen if self._devices is None else f"Not connected: {chosen}"
         self._device.offer(options)
 
     async def _find_devices(self) -> None:
-        self._devices = list(await self.engine.voices.devices())
+        self._devices = await self.engine.voices.devices()
         self.refresh()
 
     async def _sample(self) -> None:
         self._heard.wait("Playing…")
+        if self.engine.settings.now.notify.speech == "chime":
+            self._heard.say("Played.", await self.engine.voices.speak(Utterance("", chime=True, insists=True)))
+            return
         [speech] = (await self.engine.messages.say(SAMPLE)).deliveries
         if speech.status == "delivered":
-            self._heard.say("Played.")
+            self._heard.say("Played.", speech.detail)
         else:
             self._heard.complain(KithError("Nothing was played.", speech.detail), "caution")

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 
+from app.base.events import WindowWanted
 from ui.desktop.command import command_line
 from ui.desktop.gnome import is_gnome
 from ui.quick_key import QuickKey
@@ -11,7 +12,8 @@ from ui.widgets.layout import STRETCH, at_top, column, row
 from ui.window.desk import Desk
 
 ADVICE = (
-    "Bind the command “kith show quick-ask” to a key in your desktop's keyboard settings, or choose another hotkey."
+    "Bind the command “kith show quick-ask” to a key in your desktop's keyboard settings, "
+    "or choose another hotkey under Settings."
 )
 
 
@@ -26,6 +28,8 @@ class HotkeyBanner(Panel):
                 0, Button("Add it to GNOME", self._add_to_gnome, look="primary", name="Add it to GNOME (Alt+G)")
             )
             buttons[0].setShortcut("Alt+G")
+        else:
+            buttons.append(Button("Choose another", lambda: desk.engine.events.publish(WindowWanted("settings"))))
         words = column(self.reason, Label(ADVICE, tone="muted", wraps=True), row(*buttons, STRETCH))
         dismiss = Button("", self._dismiss, look="quiet", icon="close", name="Dismiss")
         self.setLayout(row(at_top(Glyph("keyboard", "caution")), words, at_top(dismiss), gap=3, margins=3, grows=words))

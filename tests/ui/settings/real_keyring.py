@@ -1,6 +1,7 @@
 """The test desktop's GNOME Keyring, for the test's own process."""
 
 import os
+from pathlib import Path
 
 import psutil
 
@@ -12,7 +13,7 @@ SEND = ("dbus-send", "--print-reply")
 
 class RealKeyring:
     def __init__(self, desktop, monkeypatch):
-        self.desktop = desktop
+        self.desktop, self.home = desktop, Path(desktop.env["HOME"])
         secrets = [name for name in os.environ if name.startswith("KITH_SECRET_")]
         for name in (*secrets, *keychain.USUAL_VARIABLES.values(), "PYTHON_KEYRING_BACKEND"):
             monkeypatch.delenv(name, raising=False)
