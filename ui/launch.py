@@ -28,6 +28,16 @@ class QtDesktop:
         command = kith_command("--background", console=False)
         return Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, **unattached()).poll
 
+    def starts_at_login(self) -> bool:
+        from ui.desktop.autostart import starts_at_login
+
+        return starts_at_login()
+
+    def start_at_login(self) -> None:
+        from ui.desktop.autostart import set_start_at_login
+
+        set_start_at_login(True)
+
 
 def main() -> int:
     if sys.argv[1:2] == ["keep-alive"]:

@@ -64,6 +64,11 @@ class Calls:
             "da.role": engine.registry.set_role,
             "da.channels": engine.registry.set_channels,
             "da.remove": engine.registry.remove,
+            "voices.list": engine.voices.offered,
+            "voices.preview": engine.voices.preview,
+            "voices.devices": engine.voices.devices,
+            "voices.stop": engine.voices.stop,
+            "voices.test_key": engine.voices.test_key,
             "backup": engine.backups.save,
             "restore": engine.backups.restore,
         }

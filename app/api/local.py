@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, nullcontext
 
 from app.api.calls import Calls
@@ -84,3 +84,13 @@ async def _locked(home: Home) -> AsyncIterator[None]:
         yield
     finally:
         lock.release()
+
+
+async def download_here(home: Home, voice_id: str, progress: Callable[[float], None]) -> None:
+    """Needs no database."""
+    home.create()
+    engine = Engine(home, load_settings(home.config), SystemClock(), usual_channels(home))
+    try:
+        await engine.voices.download(voice_id, progress)
+    finally:
+        await engine.stop()

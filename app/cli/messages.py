@@ -19,7 +19,9 @@ def inbox(session: Session, given: Namespace) -> None:
 
 
 def notify(session: Session, given: Namespace) -> None:
-    session.show(session.call("notify", text=text_of(given.text)), lambda sent: f"In the inbox ({_routes(sent)}).")
+    session.show(
+        session.call("notify", text=text_of(given.text), da=given.da), lambda sent: f"In the inbox ({_routes(sent)})."
+    )
 
 
 def say(session: Session, given: Namespace) -> None:
@@ -27,7 +29,7 @@ def say(session: Session, given: Namespace) -> None:
         said = message["deliveries"][0]["status"] == "delivered"
         return "Said." if said else "Not said, as speech is muted or paused. `kith status` shows which."
 
-    session.show(session.call("say", text=text_of(given.text)), in_words)
+    session.show(session.call("say", text=text_of(given.text), da=given.da), in_words)
 
 
 def pause(session: Session, given: Namespace) -> None:

@@ -5,12 +5,13 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from io import BufferedIOBase
+from pathlib import Path
 from typing import Any, Protocol, cast
 
 from app.api.client import Gone, answering_engine
 from app.base.errors import BadInput, KithError
 from app.base.home import Home
-from app.base.text import MEGABYTE, printable, read_stream
+from app.base.text import MEGABYTE, printable, read_file, read_stream
 
 Json = dict[str, Any]
 
@@ -27,6 +28,10 @@ class Desktop(Protocol):
     def spawn(self) -> Callable[[], int | None]:
         """Starts the tray app as a process of its own. The function gives its exit status, once it has one."""
 
+    def starts_at_login(self) -> bool: ...
+
+    def start_at_login(self) -> None: ...
+
 
 class Session:
     def __init__(self, home: Home, desktop: Desktop, *, as_json: bool) -> None:
@@ -34,7 +39,7 @@ class Session:
         self.desktop = desktop
         self.as_json = as_json
 
-    def call(self, name: str, **arguments: object) -> str:
+    def call(self, name: str, /, **arguments: object) -> str:
         """In the running engine if one answers, and otherwise in this process. Returns JSON."""
         if engine := answering_engine(self.home):
             with suppress(Gone):
@@ -63,6 +68,13 @@ def standard_input(*, limit: int) -> str:
     if sys.stdin is None:
         raise BadInput("There is no standard input to read.")
     return read_stream(cast(BufferedIOBase, sys.stdin.buffer), name="Standard input", limit=limit)
+
+
+def file_or_input(name: str, *, limit: int) -> tuple[str, str]:
+    """The text, and what to call its source."""
+    if name == "-":
+        return standard_input(limit=limit), "Standard input"
+    return read_file(Path(name), limit=limit), name
 
 
 def text_of(words: Sequence[str]) -> str:

@@ -3,11 +3,10 @@
 import json
 import re
 from argparse import Namespace
-from pathlib import Path
 
 from app.base.errors import BadInput
-from app.base.text import MEGABYTE, counted, pasting_remedy, read_file
-from app.cli.session import Json, Session, standard_input, text_of
+from app.base.text import MEGABYTE, counted, pasting_remedy
+from app.cli.session import Json, Session, file_or_input, text_of
 from app.cli.table import short_time, table
 
 MAX_FILE_BYTES = 64 * MEGABYTE
@@ -24,10 +23,7 @@ def remind(session: Session, given: Namespace) -> None:
 
 
 def add(session: Session, given: Namespace) -> None:
-    if given.file == "-":
-        forms = json_values(standard_input(limit=MAX_FILE_BYTES), "Standard input")
-    else:
-        forms = json_values(read_file(Path(given.file), limit=MAX_FILE_BYTES), given.file)
+    forms = json_values(*file_or_input(given.file, limit=MAX_FILE_BYTES))
     session.show(session.call("tasks.add", forms=forms), lambda tasks: _tasks(tasks, empty="Nothing was added."))
 
 

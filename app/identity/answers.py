@@ -132,7 +132,7 @@ def answered(identity: Identity, preset: PresetName, answers: Answers) -> Identi
     """Only an answer that differs from today's changes anything, so what was learned or edited since is kept."""
     today = answers_of(identity, preset)
     new = {name: value for name, value in answers if value is not None and value != getattr(today, name)}
-    values = _names(identity, new) | _character(today, new) | _relationship(identity, new)
+    values = _names(identity, new) | _character(identity, today, new) | _relationship(identity, new)
     if "voice" in new:
         provider, voice_id = voice_named(new["voice"])
         values |= {"voice.provider": provider, "voice.main.voice_id": voice_id}
@@ -159,11 +159,11 @@ def _names(identity: Identity, new: Mapping[str, Any]) -> dict[str, object]:
     }
 
 
-def _character(today: Answers, new: Mapping[str, Any]) -> dict[str, object]:
+def _character(identity: Identity, today: Answers, new: Mapping[str, Any]) -> dict[str, object]:
     """A number that the user gave outranks one that was read from their words, and that outranks the preset's."""
     preset = presets()[new.get("preset", today.preset)]
     scores = dict(preset.traits if "preset" in new else {})
-    scores |= described(new.get("description", "")).scores
+    scores |= described(new.get("description", ""), dict(identity.personality.traits) | scores).scores
     scores |= {"formality": FORMALITY[new["formality"]]} if "formality" in new else {}
     values: dict[str, object] = {
         f"personality.traits.{name}": score for name, score in (scores | new.get("traits", {})).items()

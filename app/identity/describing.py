@@ -10,6 +10,7 @@ from statistics import fmean
 from resources import character
 
 MIDDLE, POINTS_A_STEP, LOWEST, HIGHEST = 50, 17, 3, 97
+PLAINLY = 1.25
 LONGEST_PHRASE = 3
 # "Not funny" says less than "serious" does, and "not too funny" less again.
 DENIED, HALF_DENIED = -0.8, -0.4
@@ -43,7 +44,8 @@ class Described:
     understood: tuple[str, ...]
 
 
-def described(sentence: str) -> Described:
+def described(sentence: str, starting: Mapping[str, int] | None = None) -> Described:
+    """With no `starting` scores, each trait starts in the middle."""
     steps: defaultdict[str, list[float]] = defaultdict(list)
     understood = []
     for words, moves, weight in _mentions(_tokens(sentence)):
@@ -51,11 +53,16 @@ def described(sentence: str) -> Described:
         # Denying a word says something only of its main trait: "not sarcastic" does not ask for evasion.
         for trait in list(moves)[: 1 if weight < 0 else None]:
             steps[trait].append(moves[trait] * weight)
-    scores = {
-        trait: min(max(round(MIDDLE + POINTS_A_STEP * _together(all_)), LOWEST), HIGHEST)
-        for trait, all_ in steps.items()
-    }
+    scores = {trait: _moved((starting or {}).get(trait, MIDDLE), _together(all_)) for trait, all_ in steps.items()}
     return Described(scores, tuple(dict.fromkeys(understood)))
+
+
+def _moved(score: int, step: float) -> int:
+    """A hint moves a score part of the way. A plain word goes all the way, but never against its own sense."""
+    target = min(max(round(MIDDLE + POINTS_A_STEP * step), LOWEST), HIGHEST)
+    if abs(step) < PLAINLY:
+        return round(score + (target - score) * abs(step) / PLAINLY)
+    return max(score, target) if step > 0 else min(score, target)
 
 
 def _together(steps: list[float]) -> float:

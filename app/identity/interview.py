@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from app.identity.answers import Answers, answered, answers_from, answers_of
+from app.identity.describing import described
 from app.identity.manner import sample_line
 from app.identity.presets import PresetName, presets
 from app.identity.schema import Identity
 
 Depth = Literal["quick", "standard", "deep"]
 DEPTHS: tuple[Depth, ...] = ("quick", "standard", "deep")
+TRIAL_AFTER = timedelta(seconds=5)
 PHASES = {"quick": "The basics", "standard": "Character", "deep": "What you care about"}
 
 
@@ -31,11 +34,27 @@ class Question:
     """After a `character` answer the user sees the traits, and may adjust them."""
     text: str
     hint: str = ""
+    """An example."""
+    note: str = ""
 
 
 QUESTIONS = (
-    Question("principal", "quick", "line", "What should your assistant call you?", "Your first name, say"),
-    Question("name", "quick", "line", "And what will you call your assistant?", "Anything that you like to say"),
+    Question(
+        "principal",
+        "quick",
+        "line",
+        "What should your assistant call you?",
+        "Sam",
+        "Your answers stay on this computer, and you can change them all later.",
+    ),
+    Question(
+        "name",
+        "quick",
+        "line",
+        "And what will you call your assistant?",
+        "Juno",
+        "The name appears in the tray, the windows and the notifications.",
+    ),
     Question("preset", "quick", "choice", "Which character suits you?"),
     Question("formality", "quick", "choice", "How formal should it be?"),
     Question("voice", "quick", "voice", "Which voice should it have?"),
@@ -46,27 +65,45 @@ QUESTIONS = (
         "Describe its personality in a sentence.",
         "Calm and precise, with a dry wit, and never gushing",
     ),
-    Question("never", "standard", "lines", "What must it never do without asking you?", "Message my manager"),
+    Question(
+        "never",
+        "standard",
+        "lines",
+        "What must it never do without asking you?",
+        "Message my manager",
+        "Messaging others, changing code, spending, deleting and publishing are on the list already.",
+    ),
     Question(
         "companion",
         "standard",
         "line",
         "Is there a companion: a pet, a mascot, an imaginary friend?",
         "Biscuit, a cat, lazy and proud",
+        "Its name, what it is and what it is like, with commas between. Leave it empty for none.",
     ),
-    Question("writing", "standard", "line", "How do you like things written?", "Short sentences, and no emoji"),
+    Question(
+        "writing",
+        "standard",
+        "line",
+        "How do you like things written?",
+        "Short sentences, and no emoji",
+        "Leave it empty for the style that goes with its character.",
+    ),
     Question("dynamic", "standard", "choice", "How will the two of you work together?"),
-    Question("topics", "deep", "lines", "Which topics matter most to you?", "Gardening"),
+    Question(
+        "topics", "deep", "lines", "Which topics matter most to you?", "Gardening", "These become its first beliefs."
+    ),
     Question(
         "opinions",
         "deep",
         "lines",
         "Which of your strong opinions should it share?",
         "Meetings: most could be a message",
+        "Start with the topic and a colon, if you like.",
     ),
 )
 _FORMALITY = ("Very casual", "Casual", "In between", "Formal", "Very formal")
-_DYNAMICS = (
+DYNAMICS = (
     Choice("peers", "As equals", "It has views of its own, and tells you when it disagrees"),
     Choice("commander-executor", "You lead", "It does what you ask, and advises when you want it to"),
     Choice("mentor-student", "It mentors you", "It explains, and helps you to learn"),
@@ -110,6 +147,14 @@ class Interview:
     def adjust(self, trait: str, score: object) -> None:
         self.answer("traits", self.given.get("traits", {}) | {trait: score})
 
+    def understanding(self) -> str:
+        """What was made of the description."""
+        if "description" not in self.given or not (sentence := self.text_of("description")):
+            return ""
+        if words := described(sentence).understood:
+            return f"Understood: {', '.join(words)}."
+        return "None of those words is on Kith's list. The sentence is kept, and you can set the traits yourself."
+
     def choices(self, key: str) -> Sequence[Choice]:
         if key == "preset":
             return [
@@ -121,7 +166,7 @@ class Interview:
                 Choice(str(level), label, sample=self._sample(formality=level))
                 for level, label in enumerate(_FORMALITY, 1)
             ]
-        return _DYNAMICS
+        return DYNAMICS
 
     @property
     def answers(self) -> Answers:
@@ -135,3 +180,9 @@ class Interview:
         passed_over = ("traits", "description") if "preset" in instead else ("traits",)
         given = {name: each for name, each in self.given.items() if name not in passed_over} | instead
         return sample_line(answered(self._identity, self._preset, answers_from(given)))
+
+
+def trial_reminder(identity: Identity, now: datetime) -> dict[str, Any]:
+    """A task like any other, with which the interview ends."""
+    schedule = {"type": "once", "at": (now + TRIAL_AFTER).isoformat()}
+    return {"description": f"Say hello to {identity.core.name}", "schedule": schedule}

@@ -21,7 +21,7 @@ from app.identity import store
 from app.identity.answers import answered, answers_from, newborn
 from app.identity.changes import with_values
 from app.identity.presets import DEFAULT_PRESET, PresetName
-from app.identity.schema import Identity
+from app.identity.schema import DEFAULT_NAME, Identity
 from app.identity.store import Assistant, Author, Revision, Role
 
 log = logging.getLogger(__name__)
@@ -54,6 +54,10 @@ class Registry:
         self._events = events
         self.primary: Identity | None = None
         """Kept at hand, since a reminder cannot wait for a query. None until the interview."""
+
+    @property
+    def name(self) -> str:
+        return self.primary.core.name if self.primary else DEFAULT_NAME
 
     async def load(self) -> None:
         """Whatever goes wrong, reminders must still ring, if in no character."""

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -23,7 +23,6 @@ OTHER_DYNAMIC = re.compile(r"\w{1,60}_dynamic")
 
 Provider = Literal["elevenlabs", "piper", "system"]
 Dynamic = Literal["peers", "commander-executor", "mentor-student"]
-DYNAMICS: tuple[Dynamic, ...] = get_args(Dynamic)
 
 
 def filled(text: str) -> str:

@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 from app.api import server
-from app.base import chord, settings
+from app.base import chord, documents, settings
 from app.base.text import MEGABYTE
-from app.cli import parser, tasks, when
+from app.cli import commands, tasks, when
 from app.conversation import replies, requests
+from app.identity import registry, schema
 from app.schedule import agenda, form, runner, script
 from app.schedule.tasks import MAX_AT_ONCE
-from app.voice.speaker import MAX_SPOKEN_CHARACTERS
+from app.voice.spoken import MAX_SPOKEN_CHARACTERS
 from app.when import limits
 from app.when.reading import MAX_TEXT
 
@@ -33,8 +34,8 @@ def fields_under(heading):
     return {name for row in rows(table) for name in re.findall(r"`(\w+)`", row[0])}
 
 
-def usages(commands, words=("kith",)):
-    for command in commands:
+def usages(table, words=("kith",)):
+    for command in table:
         if command.commands:
             yield from usages(command.commands, (*words, command.name))
         else:
@@ -51,15 +52,15 @@ def usage_of(argument):
 
 def test_every_command_is_described_with_its_arguments():
     described = {row[0].strip("`"): row[1] for row in rows(page("commands.md")) if re.match("`kith [a-z]", row[0])}
-    commands = dict(usages(parser.COMMANDS))
+    helps = dict(usages(commands.COMMANDS))
 
-    assert described.keys() == commands.keys()
-    assert [usage for usage, help_text in commands.items() if not described[usage].startswith(help_text)] == []
-    assert re.findall(r"`([a-z-]+)`", described["kith show WINDOW"]) == list(parser.WINDOWS)
+    assert described.keys() == helps.keys()
+    assert [usage for usage, help_text in helps.items() if not described[usage].startswith(help_text)] == []
+    assert re.findall(r"`([a-z-]+)`", described["kith show WINDOW"]) == list(commands.WINDOWS)
 
 
 def test_every_command_has_its_help(alone):
-    for usage, help_text in usages(parser.COMMANDS):
+    for usage, help_text in usages(commands.COMMANDS):
         words = re.match(r"kith((?: [a-z]+)+)", usage)[1].split()
         assert help_text in " ".join(alone.says(*words, "--help").split())
 
@@ -74,6 +75,7 @@ def test_the_example_can_be_added_and_every_field_is_described(served):
     assert fields_under("| Field of `action`") == form.ActionForm.model_fields.keys()
     assert fields_under("### Reading") == served.json("when", "at 5pm stretch").keys()
     assert fields_under("### Message") == served.json("notify", "hello").keys()
+    assert fields_under("### Assistant") == served.json("da", "add", "Scout").keys()
     assert fields_under("### Status") == served.json("status").keys()
 
 
@@ -92,7 +94,7 @@ def test_every_setting_is_described_with_its_default():
         "The input of `when --batch`": [when.MAX_BATCH_BYTES / MEGABYTE],
         "An HTTP body": [server.MAX_BODY_BYTES / MEGABYTE],
         "`config.toml`": [settings.MAX_FILE_BYTES / MEGABYTE],
-        "`--limit`": [parser.MAX_LIMIT],
+        "`--limit`": [commands.MAX_LIMIT],
         "Days of an agenda": [agenda.MAX_DAYS],
         "Entries of an agenda": [agenda.MAX_ITEMS],
         "The hotkey": [chord.MAX_LENGTH],
@@ -106,6 +108,13 @@ def test_every_setting_is_described_with_its_default():
         "A tag, `idempotency_key` or `created_by`": [form.MAX_LABEL],
         "`command`": [form.MAX_COMMAND],
         "`timeout_seconds`": [form.MAX_TIMEOUT_SECONDS],
+        "An identity file, or a file of answers": [documents.MAX_BYTES, documents.MAX_VALUES, documents.MAX_DEPTH],
+        "A name": [schema.MAX_NAME],
+        "A role, or an item of a list": [schema.MAX_LINE],
+        "Other prose": [schema.MAX_PROSE],
+        "The backstory": [schema.MAX_BACKSTORY],
+        "Items in a list": [schema.MAX_ITEMS],
+        "Assistants": [registry.MAX_ASSISTANTS],
         "A script's output": [script.KEPT_OUTPUT_BYTES],
         "Scripts running at once": [runner.SCRIPTS_AT_ONCE],
         "Speech": [MAX_SPOKEN_CHARACTERS],
