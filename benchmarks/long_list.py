@@ -30,14 +30,14 @@ def main(arguments: list[str]) -> int:
     with Desktop() as desktop, tempfile.TemporaryDirectory() as folder:
         os.environ.update(desktop.env)
         application = QApplication([])
-        Theme(application, "light")
+        theme = Theme(application, "light")
         with qasync.QEventLoop(application) as loop:
-            loop.run_until_complete(measure(report, Path(folder), int(arguments[0]) if arguments else TASKS))
+            loop.run_until_complete(measure(report, theme, Path(folder), int(arguments[0]) if arguments else TASKS))
     return report.status
 
 
-async def measure(report: Report, folder: Path, count: int) -> None:
-    async with at_the_windows(folder) as user:
+async def measure(report: Report, theme: Theme, folder: Path, count: int) -> None:
+    async with at_the_windows(folder, theme) as user:
         await user.kith.engine.tasks.add(
             [form(number, user.kith.at(timedelta(hours=1 + number))) for number in range(count)]
         )

@@ -1,5 +1,6 @@
 """How a window asks something of the engine without waiting for it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 
 from app.base.errors import KithError
@@ -10,8 +11,8 @@ Job = Callable[[], Awaitable[object]]
 
 
 class Jobs(Work):
-    def attempt(self, job: Job, complain: Complain) -> None:
-        self.spawn(_attempt(job, complain))
+    def attempt(self, job: Job, complain: Complain) -> asyncio.Task[None]:
+        return self.spawn(_attempt(job, complain))
 
     def repeatable(self, job: Job, complain: Complain) -> Callable[..., None]:
         """The function that asks for the job. Requests made while it runs lead to one more run."""

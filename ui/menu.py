@@ -12,6 +12,7 @@ from app.conversation import replies
 from app.delivery.quiet import Quiet
 from app.engine import Engine
 from app.schedule.board import Glance
+from app.voice.voices import Speaking
 from app.when.reading import Context
 from ui.jobs import Job
 from ui.widgets.basic import literal
@@ -45,6 +46,7 @@ class Menu(QMenu):
         for label, words in PAUSES.items():
             self._entry(self._pauses, label, partial(doors.attempt, partial(engine.pause.begin, words)))
         self.aboutToShow.connect(self._rebuild)
+        engine.events.subscribe(Speaking, lambda _: self.show_glance(self._glance))
 
     def show_glance(self, glance: Glance) -> None:
         """Some trays keep a copy of the menu and never say that it opens, so it is also rebuilt on each change."""
@@ -67,13 +69,18 @@ class Menu(QMenu):
             self.addAction("Nothing is scheduled").setEnabled(False)
         self.addSeparator()
         entry("Quick &ask…", partial(doors.show, "quick-ask"))
-        entry("&Open Kith", partial(doors.show, "today"))
+        entry(f"&Open {literal(engine.registry.name)}", partial(doors.show, "today"))
+        if engine.registry.primary is None:
+            entry("Meet your ass&istant…", partial(doors.show, "interview"))
+        entry("&Settings", partial(doors.show, "settings"))
         self.addSeparator()
         muted = glance.quiet.muted
         entry(
             "Un&mute speech" if muted else "&Mute speech",
             partial(doors.attempt, partial(engine.messages.mute, on=not muted)),
         )
+        if engine.voices.speaking:
+            entry("S&top speaking", partial(doors.attempt, engine.voices.stop))
         if glance.quiet.paused:
             until = f" (paused until {replies.moment(end, context)})" if (end := glance.quiet.paused_until) else ""
             entry(f"&Resume{until}", partial(doors.attempt, engine.pause.end))

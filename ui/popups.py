@@ -1,5 +1,8 @@
 """Kith's own pop-ups: one stack in a corner of the screen, which never takes the keyboard."""
 
+import math
+import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -25,11 +28,15 @@ SHOWN_OF_EACH_KIND = 3
 BODY_LINES = 7
 LINE_WIDTH = 200
 PASSING_MILLISECONDS = 7000
+STEADY_SECONDS = 0.6
 
 
 class Popups(Floating):
-    def __init__(self) -> None:
+    def __init__(self, seconds: Callable[[], float] = time.monotonic) -> None:
         super().__init__(TITLE, WIDTH)
+        self._seconds = seconds
+        self._order: list[str] = []
+        self._moved_at = -math.inf
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
         self._waiting: dict[str, Announcement] = {}
@@ -37,7 +44,8 @@ class Popups(Floating):
         self.setLayout(self._cards)
 
     def post(self, announcement: Announcement) -> None:
-        self._waiting.pop(announcement.key, None)
+        if announcement.key not in self._order:
+            self._waiting.pop(announcement.key, None)
         self._waiting[announcement.key] = announcement
         if not announcement.stays:
             QTimer.singleShot(PASSING_MILLISECONDS, self, partial(self._expire, announcement))
@@ -78,12 +86,23 @@ class Popups(Floating):
         while self.height() > room.height() and len(shown) > 1:
             shown.remove(min(reversed(shown), key=lambda each: each.must_do))
             self._fill(shown)
+        order = [each.key for each in reversed(shown)]
+        if order[: len(self._order)] != self._order:
+            self._moved_at = self._seconds()
+        self._order = order
         self.move(room.right() - self.width(), room.bottom() - self.height())
         self.setVisible(bool(shown))
 
+    def _press(self, key: str, then: Callable[[], object] | None) -> None:
+        """The second half of a double click would land on whichever card has slid under the pointer."""
+        if self._seconds() - self._moved_at >= STEADY_SECONDS:
+            self.take_down(key)
+            if then:
+                then()
+
     def _fill(self, shown: list[Announcement]) -> None:
         clear(self._cards)
-        parts: list[QWidget] = [_Card(each, partial(self.take_down, each.key)) for each in shown]
+        parts: list[QWidget] = [_Card(each, partial(self._press, each.key)) for each in shown]
         if more := len(self._waiting) - len(shown):
             parts.insert(0, note := Label(f"{more:,} more will follow as you answer these", tone="muted", size="small"))
             note.setContentsMargins(4 * GRID, 2 * GRID, 4 * GRID, 2 * GRID)
@@ -94,9 +113,9 @@ class Popups(Floating):
 
 
 class _Card(QWidget):
-    def __init__(self, announcement: Announcement, close: partial[None]) -> None:
+    def __init__(self, announcement: Announcement, press: Callable[[Callable[[], object] | None], None]) -> None:
         super().__init__()
-        self._announcement, self._close = announcement, close
+        self._announcement = announcement
         urgent = announcement.must_do or announcement.priority == "high"
         glyph = Glyph("alert", "danger", 6 * GRID) if urgent else Glyph(MARK, size=6 * GRID)
         # A title with nothing under it is a whole sentence.
@@ -110,7 +129,7 @@ class _Card(QWidget):
             buttons = (
                 Button(
                     each.label,
-                    partial(self._press, each),
+                    partial(press, each.press),
                     look="plain" if place or not announcement.stays else "primary",
                 )
                 for place, each in enumerate(announcement.buttons)
@@ -118,7 +137,7 @@ class _Card(QWidget):
             lines.addLayout(row(*buttons, STRETCH, margins=(0, 2, 0, 0)))
         layout = row(at_top(glyph), lines, gap=3, margins=(4, 3, 2, 4), grows=lines)
         if not (announcement.must_do and announcement.buttons):
-            layout.addLayout(at_top(Button("", close, look="quiet", icon="close", name="Dismiss")))
+            layout.addLayout(at_top(Button("", partial(press, None), look="quiet", icon="close", name="Dismiss")))
         self.setLayout(layout)
         # Wayland may hand the pop-up the keyboard, and a space typed for another window must not press Done.
         for each in self.findChildren(Button):
@@ -127,10 +146,6 @@ class _Card(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._announcement.open:
             self._announcement.open()
-
-    def _press(self, button: channel.Button) -> None:
-        self._close()
-        button.press()
 
 
 class PopupChannel(Channel):

@@ -1,6 +1,8 @@
 """Quick-ask: one line to type in, and beneath it exactly what Enter will do."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence
@@ -19,6 +21,7 @@ from ui.theme.icons import MARK
 from ui.theme.style import font
 from ui.theme.tokens import GRID
 from ui.widgets.basic import Button, Glyph, Label, key_cap, key_name, rule
+from ui.widgets.bounded import Bounded
 from ui.widgets.floating import Floating
 from ui.widgets.layout import STRETCH, column, holding, row
 from ui.widgets.preview import Preview
@@ -40,29 +43,32 @@ class QuickAsk(Floating):
         self._engine, self._jobs, self._popups = engine, jobs, popups
         self._asked_about = ""
         self._sending = False
-        self._last: Change | None = None
+        self._last: tuple[Change, str] | None = None
         self._read = jobs.repeatable(self._show_reading, self._complain)
 
         self.sentence = Sentence("What should Kith do?", PROMPT)
         self.sentence.setObjectName("bare")
         self.sentence.setFont(font("title"))
         self.sentence.changed.connect(self._read)
+        # From the first key on, Ctrl+Z is about the typing.
+        self.sentence.textEdited.connect(lambda: self._may_undo(None))
         self.sentence.installEventFilter(self)
         self._question = Label(tone="caution", wraps=True)
         self._question.hide()
-        self._preview = Preview()
+        self._preview, self._options = Preview(), column(gap=1)
         self._preview.chosen.connect(self.sentence.choose)
         self._enter = Button("", self._send, look="quiet")
         self._enter.setFont(font("small", strong=True))
         self._enter.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._enter_hint = holding(row(self._enter, key_cap("Enter"), gap=0))
-        self._undo_hint = self._hint("Undo", "Ctrl+Z", self._undo)
+        self._undo_hint = self._hint("Undo", "Ctrl+Z", self._undo_last)
         self._undo_hint.hide()
         self._build()
         self._show_examples()
         self._rehearse()
 
     def open(self, activation: Activation) -> None:
+        _button_of(self._open_hint).rename(f"Open {one_line(self._engine.registry.name, width=20)}")
         room = self.room()
         self.move(room.center().x() - self.width() // 2, room.top() + int(room.height() * FROM_THE_TOP))
         bring_forward(self, activation)
@@ -79,7 +85,7 @@ class QuickAsk(Floating):
     def eventFilter(self, watched: object, event: QEvent) -> bool:
         undoes = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
         if undoes and event.type() == QEvent.Type.KeyPress and self._undo_hint.isVisible():
-            self._undo()
+            self._undo_last()
             return True
         return False
 
@@ -87,6 +93,7 @@ class QuickAsk(Floating):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._send()
         elif event.key() == Qt.Key.Key_Escape:
+            self._jobs.attempt(self._engine.voices.stop, self._complain)
             self.hide()
         elif event.matches(QKeySequence.StandardKey.Open):
             self._open_window()
@@ -104,15 +111,18 @@ class QuickAsk(Floating):
 
     def _build(self) -> None:
         entry = row(Glyph(MARK, size=7 * GRID), self.sentence, gap=3)
-        hints = (self._hint("Open Kith", "Ctrl+O", self._open_window), STRETCH, self._undo_hint, self._enter_hint)
+        self._open_hint = self._hint("Open", "Ctrl+O", self._open_window)
+        self._body = Bounded(column(self._preview, self._options, margins=(5, 4)))
+        hints = (self._open_hint, STRETCH, self._undo_hint, self._enter_hint)
         self.setLayout(
             column(
                 column(self._question, entry, gap=3, margins=4),
                 rule(),
-                column(self._preview, margins=(5, 4)),
+                self._body,
                 rule(),
                 row(*hints, self._hint("Close", "Esc", self.hide), gap=3, margins=(3, 1, 4, 1)),
                 gap=0,
+                grows=self._body,
             )
         )
         self.sentence.setFocus()
@@ -152,6 +162,8 @@ class QuickAsk(Floating):
             self._preview.show_reading(reading, self._engine.here.context())
         elif plan.question:
             self._preview.show_text(plan.text, "question", "text")
+        elif plan.greets:
+            self._preview.show_text(plan.text, MARK, "text")
         elif reading.request:
             self._preview.show_text(plan.text, "done" if plan.act else "tasks", "text", assumed=reading.assumed)
         else:
@@ -162,8 +174,7 @@ class QuickAsk(Floating):
         self._enter.setText(verb)
         self._enter.setAccessibleName(verb or "Save")
         self._enter_hint.setVisible(bool(verb))
-        self._undo_hint.setVisible(bool(self._last) and not self.sentence.text() and not self._asked_about)
-        self.fit()
+        self.setFixedHeight(self._body.window_height(int(self.room().height() * (1 - FROM_THE_TOP))))
 
     def _send(self) -> None:
         if self.sentence.text().strip() and not self._sending:
@@ -182,9 +193,9 @@ class QuickAsk(Floating):
             self.sentence.setText(self.sentence.text().removeprefix(text))
             self._set_question(reply.text if reply.asks else "", about=about if reply.asks else "")
         if reply.change:
-            self._last = reply.change
+            self._may_undo((reply.change, about))
             self.hide()
-            self._popups.say(RECEIPT, reply.text, "", channel.Button("Undo", self._undo))
+            self._popups.say(RECEIPT, reply.text, "", channel.Button("Undo", partial(self._undo, reply.change, about)))
         elif not reply.asks:
             self.sentence.selectAll()
 
@@ -194,13 +205,24 @@ class QuickAsk(Floating):
         self.sentence.setPlaceholderText("Your answer" if question else PROMPT)
         self._read()
 
-    def _undo(self) -> None:
+    def _may_undo(self, last: tuple[Change, str] | None) -> None:
+        self._last = last
+        self._undo_hint.setVisible(last is not None)
+        if last:
+            _button_of(self._undo_hint).rename(f"Undo “{one_line(last[0].task.description, width=24)}”")
+
+    def _undo_last(self) -> None:
+        if self._last:
+            self._undo(*self._last)
+
+    def _undo(self, change: Change, sentence: str) -> None:
+        """The sentence comes back as the draft, so that an undo can be undone."""
+
         async def undo() -> None:
-            change, self._last = self._last, None
-            self._read()
-            if change:
-                await self._engine.tasks.undo(change)
-                self._popups.say(RECEIPT, "Undone", one_line(change.task.description))
+            self._may_undo(None)
+            await self._engine.tasks.undo(change)
+            self.sentence.setText(self.sentence.text() or sentence)
+            self._popups.say(RECEIPT, "Undone", one_line(change.task.description))
 
         self._jobs.attempt(undo, self._popups.complain)
 
@@ -214,3 +236,7 @@ class QuickAsk(Floating):
         self._offer("")
         if not self.isVisible():
             self._popups.complain(error)
+
+
+def _button_of(hint: QWidget) -> Button:
+    return cast(Button, hint.findChild(Button))

@@ -1,6 +1,5 @@
 """Joins the tray, the hotkey and the windows to a running engine."""
 
-import sys
 from collections.abc import Callable
 from datetime import timedelta
 from functools import cached_property
@@ -11,9 +10,12 @@ from PySide6.QtWidgets import QSystemTrayIcon
 
 from app.base.errors import KithError
 from app.base.events import Changed, WindowWanted
-from app.conversation import replies
+from app.base.live_settings import SettingsChanged
+from app.base.text import counted
 from app.delivery.channel import Button
 from app.engine import Engine
+from app.identity.registry import PrimaryChanged
+from app.identity.schema import DEFAULT_COLOUR
 from app.schedule.board import Glance
 from ui.desktop.autostart import set_start_at_login, starts_at_login
 from ui.desktop.focus import Activation, bring_forward
@@ -22,11 +24,14 @@ from ui.menu import Doors, Menu, would_miss
 from ui.popups import Popups
 from ui.quick_ask import QuickAsk
 from ui.quick_key import QuickKey
-from ui.theme.icons import mark
+from ui.settings.following import follow_settings
+from ui.theme.style import Theme
 from ui.told import Told
+from ui.tray import Tray
 from ui.widgets.choice import choose
 
 if TYPE_CHECKING:
+    from ui.identity.wizard import Wizard
     from ui.window.main import MainWindow
 
 AT_LOGIN = "start at login"
@@ -35,12 +40,16 @@ MOMENT_AFTER = timedelta(milliseconds=1)
 
 
 class Shell:
-    def __init__(self, engine: Engine, tray: QSystemTrayIcon, popups: Popups, stop: Callable[[], None]) -> None:
-        self._engine, self._tray, self._stop = engine, tray, stop
+    def __init__(
+        self, engine: Engine, theme: Theme, icon: QSystemTrayIcon, popups: Popups, stop: Callable[[], None]
+    ) -> None:
+        self._engine, self._theme, self._stop = engine, theme, stop
         self.popups = popups
         self.jobs = Jobs()
         self.key = QuickKey(engine.settings.now.ui.hotkey)
         self.menu = Menu(engine, Doors(self.show, self._attempt, stop))
+        self.wizard: Wizard | None = None
+        self._tray = Tray(icon, self.menu, lambda: self.show("today"))
         self._told = Told(engine.home)
         self._window: MainWindow | None = None
         self._glance: Glance | None = None
@@ -48,23 +57,27 @@ class Shell:
         self._outdated = engine.clock.alarm(self._changed)
         self._cancels: list[Callable[[], object]] = [
             engine.events.subscribe(Changed, lambda _: self._changed()),
+            engine.events.subscribe(SettingsChanged, lambda _: self._dress()),
+            engine.events.subscribe(PrimaryChanged, lambda _: self._dress()),
             engine.events.subscribe(WindowWanted, lambda event: self.show(event.window, event.activation_token)),
         ]
         engine.health.register("hotkey", self.key.check)
-        tray.setContextMenu(self.menu)
-        tray.activated.connect(self._clicked)
 
     def start(self) -> None:
         """Once the engine runs."""
-        self._look()
+        self._dress()
         binding = self.jobs.spawn(self.key.bind(self.quick_ask.toggle))
-        self._cancels += [self.key.release, binding.cancel]
+        self._cancels += [
+            self.key.release,
+            binding.cancel,
+            follow_settings(self._engine, self.jobs, self.key, self.popups),
+        ]
 
     async def stop(self) -> None:
         for cancel in self._cancels:
             cancel()
         self._outdated.set(None)
-        for window in (self._window, self.quick_ask, self.popups):
+        for window in (self._window, self.wizard, self.quick_ask, self.popups):
             if window:
                 window.hide()
         await self.jobs.drain(seconds=DRAIN_SECONDS)
@@ -83,7 +96,7 @@ class Shell:
             from ui.window.main import MainWindow
 
             desk = Desk(self._engine, self.jobs)
-            self._window = MainWindow(desk, self.menu, self.key, self._told, lambda: self.show("quick-ask"))
+            self._window = MainWindow(desk, self.menu, self.key, self._told, self.show, self.interview)
             QShortcut(QKeySequence("Ctrl+Q"), self._window, lambda: self._attempt(self._quit_if_sure))
             self._look()
         return self._window
@@ -91,17 +104,36 @@ class Shell:
     def show(self, name: str, token: str = "") -> None:
         if name == "quick-ask":
             self.quick_ask.open(Activation(token))
-        elif name in self.window.pages:
-            self.window.go_to(name)
+        elif name == "interview":
+            self.interview(None, token)
+        elif self.window.go_to(name):
             bring_forward(self.window, Activation(token))
+
+    def interview(self, da: str | None, token: str = "") -> None:
+        """With None it is the primary's, or the first assistant's. One that is under way is only raised."""
+
+        async def open_wizard() -> None:
+            from ui.identity.wizard import Wizard
+
+            engine = self._engine
+            known = (await engine.registry.get(da)).id if da or engine.registry.primary else None
+            outset = await engine.identities.outset(da=known, update=known is not None)
+            if not (self.wizard and self.wizard.isVisible()):
+                self.wizard = Wizard(engine, self.jobs, outset, da=known)
+                self.wizard.saved.connect(lambda: self._told.add(AT_LOGIN))
+            bring_forward(self.wizard, Activation(token))
+
+        self._attempt(open_wizard)
 
     def _attempt(self, job: Job) -> None:
         self.jobs.attempt(job, self.popups.complain)
 
-    def _clicked(self, reason: QSystemTrayIcon.ActivationReason) -> None:
-        # On macOS a click opens the menu.
-        if reason == QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":
-            self.show("today")
+    def _dress(self) -> None:
+        """The scheme is the user's, and the colour and the name are the primary's."""
+        primary = self._engine.registry.primary
+        self._theme.choose(self._engine.settings.now.ui.theme, primary.core.color if primary else DEFAULT_COLOUR)
+        self._glance = None
+        self._changed()
 
     def _changed(self) -> None:
         self._look()
@@ -109,33 +141,26 @@ class Shell:
             self._window.refresh()
 
     async def _take_glance(self) -> None:
-        before, self._glance = self._glance, (glance := await self._engine.board.glance())
+        glance = await self._engine.board.glance()
+        before, self._glance = self._glance, glance
         self._outdated.set(glance.changes_at and glance.changes_at + MOMENT_AFTER)
         if self._window:
             self._window.show_glance(glance)
         if glance != before:
             self.menu.show_glance(glance)
-            self._tray.setIcon(mark(overdue=glance.overdue > 0, resting=glance.quiet.speechless))
-            self._tray.setToolTip(f"Kith: {self._in_brief(glance)}")
+            self._tray.show(self._engine.registry.name, glance, self._engine.here.context())
         if glance.coming and AT_LOGIN not in self._told:
             self._offer_start_at_login()
 
     def _cannot_look(self, error: KithError) -> None:
         """The runner announces an outage itself."""
         self._glance = None
-        self._tray.setToolTip("Kith: the database cannot be read")
-
-    def _in_brief(self, glance: Glance) -> str:
-        """None of the user's words, since a tray may read them as markup."""
-        if glance.overdue:
-            return f"{glance.overdue:,} overdue"
-        context = self._engine.here.context()
-        return f"next {replies.moment(glance.coming[0][0], context)}" if glance.coming else "nothing is scheduled"
+        self._tray.say(self._engine.registry.name, "the database cannot be read")
 
     def _offer_start_at_login(self) -> None:
         async def accept() -> None:
             set_start_at_login(True)
-            self.popups.say(AT_LOGIN, "Kith will start at login", "You can change this under Health.")
+            self.popups.say(AT_LOGIN, "Kith will start at login", "You can change this under Settings.")
 
         self._told.add(AT_LOGIN)
         if not starts_at_login():
@@ -145,10 +170,14 @@ class Shell:
 
     async def _quit_if_sure(self) -> None:
         """The key has no label that could name what would be missed, as the menu's entry does."""
-        missed = would_miss(await self._engine.board.glance(), self._engine.here.context())
-        detail = f"Nothing rings while Kith is off, so you would miss {missed}. Closing the window leaves it running."
+        glance = await self._engine.board.glance()
+        missed = would_miss(glance, self._engine.here.context())
+        stakes = [f"You would miss {missed}."] * bool(missed) + [
+            f"You have {counted(glance.overdue, 'overdue reminder')}."
+        ] * bool(glance.overdue)
+        detail = " ".join(["Nothing rings while Kith is off.", *stakes, "Closing the window leaves it running."])
         if (
-            not missed
-            or await choose("Quit Kith", "Quit Kith?", detail, "Keep running", "Quit", parent=self._window) == "Quit"
+            not stakes
+            or await choose("Quit Kith", "Quit Kith?", detail, "Quit", "Keep running", parent=self._window) == "Quit"
         ):
             self._stop()

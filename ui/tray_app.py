@@ -62,18 +62,17 @@ async def _live(
 ) -> None:
     stop_on_signals(stopping)
     async with own_home(home, "tray"):
-        settings, unusable = _settings(home)
-        Theme(application, settings.ui.theme)
+        settings = _settings(home)
+        theme = Theme(application, settings.ui.theme)
         popups, clock = Popups(), SystemClock()
         engine = Engine(home, settings, clock, [*usual_channels(home, needs_buttons=True), PopupChannel(popups)])
         if not await _opened(engine, stopping, quietly=background):
             return
-        shell = Shell(engine, tray, popups, stopping.set)
+        shell = Shell(engine, theme, tray, popups, stopping.set)
         async with hosted(engine, "tray", stopping):
             stay_awake()
             shell.start()
-            if unusable:
-                popups.complain(KithError("Kith is using its default settings", str(unusable)))
+
             if not background:
                 engine.events.publish(WindowWanted("today"))
             await stopping.wait()
@@ -81,13 +80,13 @@ async def _live(
             await shell.stop()
 
 
-def _settings(home: Home) -> tuple[Settings, BadInput | None]:
+def _settings(home: Home) -> Settings:
     """A slip in the file must not cost a reminder, so Kith runs on and says what is wrong."""
     try:
-        return load_settings(home.config), None
+        return load_settings(home.config)
     except BadInput as error:
         print(f"kith: {error} Kith is using its default settings.", file=sys.stderr, flush=True)
-        return Settings(), error
+        return Settings()
 
 
 async def _opened(engine: Engine, stopping: asyncio.Event, *, quietly: bool) -> bool:

@@ -1,9 +1,10 @@
 """Using Kith's windows in the test's own process, by keys and clicks, and reading what they show."""
 
 import asyncio
+import itertools
 from contextlib import asynccontextmanager
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QSystemTrayIcon
@@ -26,12 +27,26 @@ def buttons(window):
     }
 
 
+class StrayWindows(QObject):
+    """A widget that is shown before it has a parent flashes up as a window, and takes the keyboard."""
+
+    def __init__(self):
+        super().__init__()
+        self.seen = []
+
+    def eventFilter(self, watched, event):
+        shown = event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow()
+        if shown and watched.windowType() == Qt.WindowType.Window and not watched.windowTitle():
+            self.seen.append(repr(watched))
+        return False
+
+
 class User:
-    def __init__(self, kith, popups):
+    def __init__(self, kith, popups, theme):
         self.kith, self.popups = kith, popups
         self.quit = False
         self.tray = QSystemTrayIcon()
-        self.shell = Shell(kith.engine, self.tray, popups, lambda: setattr(self, "quit", True))
+        self.shell = Shell(kith.engine, theme, self.tray, popups, lambda: setattr(self, "quit", True))
 
     async def settle(self):
         """Two quiet rounds, since a paint may ask for rows and their arrival for a paint."""
@@ -46,7 +61,8 @@ class User:
         await self.settle()
         self.shell.show(name)
         await self.settle()
-        return self.shell.quick_ask if name == "quick-ask" else self.shell.window.page
+        own = {"quick-ask": self.shell.quick_ask, "interview": self.shell.wizard}
+        return own.get(name) or self.shell.window.page
 
     async def type(self, text):
         """Over whatever is selected."""
@@ -55,7 +71,10 @@ class User:
 
     async def press(self, *keys):
         for each in keys:
-            QTest.keySequence(QApplication.focusWidget(), QKeySequence(each))
+            # Qt ends the process if it is given no widget.
+            target = QApplication.focusWidget() or QApplication.activeWindow()
+            assert target
+            QTest.keySequence(target, QKeySequence(each))
             await self.settle()
 
     async def click(self, window, label):
@@ -108,10 +127,11 @@ class User:
 
 
 @asynccontextmanager
-async def at_the_windows(folder):
-    popups, settings = Popups(), Settings.model_validate({"ui": {"hotkey": ""}})
+async def at_the_windows(folder, theme):
+    # Each look at this clock finds a second gone, as between the clicks of an unhurried user.
+    popups, settings = Popups(itertools.count().__next__), Settings.model_validate({"ui": {"hotkey": ""}})
     async with VirtualKith(folder, settings=settings, channels=[PopupChannel(popups)]) as kith:
-        user = User(kith, popups)
+        user = User(kith, popups, theme)
         user.shell.start()
         await user.shell.jobs.finished()
         try:

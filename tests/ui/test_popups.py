@@ -65,3 +65,14 @@ async def test_markup_in_a_message_stays_text(user):
 
     [label] = [each for each in user.popups.findChildren(QLabel) if each.text() == "<b>bold</b> & <img src=x>"]
     assert label.textFormat() == Qt.TextFormat.PlainText
+
+
+async def test_a_double_click_on_done_answers_one_reminder_and_not_the_next_as_well(user, monkeypatch):
+    for medicine in ("warfarin", "digoxin"):
+        await user.kith.ask(f"make sure I take {medicine} at 9am")
+    await user.wait_until("09:00")
+    monkeypatch.setattr(user.popups, "_seconds", lambda: 10**6)
+    await user.click(user.popups, "Done")
+    await user.click(user.popups, "Done")
+
+    assert sorted(message.state for message in await user.kith.inbox()) == ["completed", "open"]

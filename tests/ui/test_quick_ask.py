@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.at_the_windows import buttons, said
 
 
@@ -92,16 +94,34 @@ async def test_a_question_about_the_tasks_is_answered_in_place(user):
     assert any("call the dentist" in text for text in said(window))
 
 
-async def test_a_save_can_be_undone_by_the_receipt_or_by_key(user):
-    for undo in (lambda: user.click(user.popups, "Undo"), lambda: user.press("Ctrl+Z")):
-        await user.open("quick-ask")
-        await user.type("remind me at noon to eat")
-        await user.press("Return")
-        assert len(await fires(user)) == 1
+@pytest.mark.parametrize("by_key", [True, False])
+async def test_a_save_can_be_undone_and_its_sentence_comes_back(user, by_key):
+    await user.open("quick-ask")
+    await user.type("remind me at noon to eat")
+    await user.press("Return")
+    assert len(await fires(user)) == 1
 
-        await user.open("quick-ask")
-        await undo()
-        assert await fires(user) == []
+    window = await user.open("quick-ask")
+    await (user.press("Ctrl+Z") if by_key else user.click(user.popups, "Undo"))
+    assert (await fires(user), window.sentence.text()) == ([], "remind me at noon to eat")
+
+
+async def test_once_something_new_is_typed_undo_is_about_the_typing(user):
+    await user.open("quick-ask")
+    await user.type("remind me at noon to take my statin")
+    await user.press("Return")
+    await user.open("quick-ask")
+    await user.press("A", "Backspace", "Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+
+    assert len(await fires(user)) == 1
+
+
+async def test_an_assumption_can_be_overruled_by_keys_alone_with_no_harm_to_the_sentence(user):
+    await user.open("quick-ask")
+    await user.type("remind me to call the vet tomorrow at 5")
+    await user.press("Tab", "Tab", "Space", "Space", "Return")
+
+    assert await fires(user) == [("call the vet", "2027-03-02T05:00")]
 
 
 async def test_a_remark_saves_nothing_and_keeps_its_words(user):

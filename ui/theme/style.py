@@ -48,6 +48,8 @@ class Theme(QObject):
         chosen = tokens_for(
             dark=self._scheme == "dark" or (self._scheme == "system" and system_is_dark), colour=self._colour
         )
+        if chosen == self._application.property(_TOKENS):
+            return
         self._application.setProperty(_TOKENS, chosen)
         self._application.setPalette(_palette(chosen))
         self._application.setStyleSheet(_sheet(chosen))
@@ -96,6 +98,9 @@ def _sheet(t: Tokens) -> str:
     #side {{ background: {t.side}; border-right: 1px solid {t.line} }}
     #rule {{ background: {t.line} }}
     #card {{ background: {t.side}; border: 1px solid {t.line}; border-radius: {large} }}
+    #option {{ border: 1px solid {t.line}; border-radius: {large} }}
+    #option:hover {{ background: {t.side} }}
+    #option[chosen="true"] {{ background: {t.selected}; border-color: {t.accent} }}
     #key {{ background: {t.raised}; border-radius: 4px; padding: 1px 5px }}
     QToolTip {{ background: {t.raised}; color: {t.text}; border: 1px solid {t.line}; padding: 4px }}
 
@@ -111,20 +116,24 @@ def _sheet(t: Tokens) -> str:
     QPushButton[look="choice"] {{ padding: 0 8px }}
     QPushButton[look="choice"]:checked {{ background: {t.fill}; color: {WHITE} }}
     QPushButton:focus {{ border-color: {t.accent} }}
-    QPushButton[look="primary"]:focus, QPushButton:checked:focus {{ border-color: {t.text} }}
+    QPushButton[look="primary"]:focus, QPushButton:checked:focus {{ border-color: {blend(t.fill, t.text, 0.65)} }}
 
     QLineEdit, QComboBox, QPlainTextEdit {{ background: {t.page}; color: {t.text}; border: 1px solid {t.line};
-        border-radius: {small}; padding: 5px 8px; min-height: 18px; placeholder-text-color: {t.muted} }}
+        border-radius: {small}; padding: 5px 8px; placeholder-text-color: {t.muted} }}
+    QLineEdit, QComboBox {{ min-height: 18px }}
     QLineEdit:hover, QComboBox:hover, QPlainTextEdit:hover {{ border-color: {t.outline} }}
     QLineEdit:focus, QComboBox:focus, QPlainTextEdit:focus {{ border-color: {t.accent} }}
     QLineEdit#bare {{ background: transparent; border: none; padding: 0 }}
+    QLineEdit#large {{ padding: 10px 12px }}
     QComboBox {{ combobox-popup: 0 }}
     QComboBox::drop-down {{ border: none; width: 28px }}
     QComboBox::down-arrow {{ image: url("{icons}/chevron.svg"); width: 16px; height: 16px }}
     QComboBox QAbstractItemView {{ border: 1px solid {t.line}; padding: 4px; outline: none;
         selection-background-color: {t.selected}; selection-color: {t.text} }}
-    QCheckBox {{ spacing: 8px; outline: none }}
-    QCheckBox:focus {{ color: {t.accent} }}
+    QRadioButton::indicator {{ width: 14px; height: 14px; border: 1px solid {t.outline}; border-radius: 8px }}
+    QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 5px solid {t.fill}; background: {WHITE} }}
+    QCheckBox, QRadioButton {{ spacing: 8px; outline: none }}
+    QCheckBox:focus, QRadioButton:focus {{ color: {t.accent} }}
     QCheckBox::indicator {{ width: 16px; height: 16px; border: 1px solid {t.outline}; border-radius: 4px }}
     QCheckBox::indicator:checked {{ background: {t.fill}; border-color: {t.fill}; image: url("{icons}/check.svg") }}
     QCheckBox::indicator:focus {{ width: 14px; height: 14px; border: 2px solid {t.accent} }}
@@ -134,7 +143,7 @@ def _sheet(t: Tokens) -> str:
         padding: 8px 2px; margin-right: 14px }}
     QTabBar::tab:hover {{ color: {t.text} }}
     QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent} }}
-    QTabBar::tab:selected:focus {{ color: {t.accent}; background: {t.selected} }}
+    QTabBar::tab:selected:focus {{ color: {t.accent} }}
     QTabBar QToolButton {{ background: {t.page}; border: none }}
     QSlider {{ min-height: 20px; outline: none }}
     QSlider::groove {{ height: 4px; background: {t.line}; border-radius: 2px }}

@@ -30,6 +30,13 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Sets a property that the style sheet selects by."""
+    widget.setProperty(name, value)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
 class Label(QLabel):
     def __init__(
         self, text: str = "", *, tone: Tone = "text", size: Size = "body", strong: bool = False, wraps: bool = False
@@ -46,9 +53,7 @@ class Label(QLabel):
         self._put(text)
         self.setVisible(bool(text))
         if tone and tone != self.property("tone"):
-            self.setProperty("tone", tone)
-            self.style().unpolish(self)
-            self.style().polish(self)
+            restyle(self, "tone", tone)
 
     def _put(self, text: str) -> None:
         # Qt wraps only between words, and would widen the window to fit an address.
@@ -70,6 +75,12 @@ class Button(QPushButton):
         self.setToolTip(name)
         self.clicked.connect(lambda: press())
         self._tint()
+
+    def rename(self, text: str) -> None:
+        """With no text it takes no room."""
+        self.setText(literal(text))
+        self.setAccessibleName(text)
+        self.setVisible(bool(text))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
@@ -99,7 +110,7 @@ class Glyph(QWidget):
 
 
 class Panel(QFrame):
-    def __init__(self, look: Literal["card", "side", "rule"] = "card") -> None:
+    def __init__(self, look: Literal["card", "option", "side", "rule"] = "card") -> None:
         super().__init__()
         self.setObjectName(look)
 

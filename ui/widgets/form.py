@@ -1,12 +1,13 @@
 """The parts of a form: a named field with room for its error, a titled group, and tabs over scrolling panes."""
 
+import re
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout, QScrollArea, QStackedWidget, QTabBar, QWidget
 
-from ui.widgets.basic import Label, literal, rule
+from ui.widgets.basic import Label, capitalised, literal, rule
 from ui.widgets.layout import STRETCH, Part, column, holding, row
 
 
@@ -30,6 +31,14 @@ class Field(QWidget):
     def complain(self, text: str) -> None:
         """Empty text takes the complaint back."""
         self.error.say(text)
+
+
+def without_path(problem: str, *, instead: str = "") -> str:
+    """Beside its field, an error need not name it."""
+    if not (found := re.match(r'"[\w.]+"(:?) ', problem)):
+        return problem
+    subject = instead + found[1] if instead else "" if found[1] else "This"
+    return capitalised(f"{subject} {problem[found.end() :]}".strip())
 
 
 def side_by_side(*fields: QWidget) -> QLayout:

@@ -32,15 +32,19 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-def needed_height(window: QWidget) -> int:
-    """At its present width."""
+def needed_height(window: QWidget, width: int = 0) -> int:
+    """At that width, or else its present one."""
     if not (layout := window.layout()):
         return 0
     # A changed label outdates the layouts around it only one level for each turn of the loop.
     for inner in reversed(window.findChildren(QLayout)):
         inner.invalidate()
         inner.activate()
-    return layout.totalHeightForWidth(window.width()) if layout.hasHeightForWidth() else layout.sizeHint().height()
+    return (
+        layout.totalHeightForWidth(width or window.width())
+        if layout.hasHeightForWidth()
+        else layout.sizeHint().height()
+    )
 
 
 def clear(layout: QLayout) -> None:

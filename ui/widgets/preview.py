@@ -67,7 +67,8 @@ class Preview(QWidget):
             button = Button(option.label, partial(self.chosen.emit, assumption.key, option.value), look="choice")
             button.setFont(font("small"))
             button.setCheckable(True)
-            button.setAutoExclusive(True)
+            # Qt's own exclusive buttons cannot be reached by Tab.
+            button.clicked.connect(lambda _, button=button: button.setChecked(True))
             button.setChecked(option.value == assumption.chosen)
             buttons.append(button)
         text = Label(capitalised(assumption.text), tone="caution", size="small")

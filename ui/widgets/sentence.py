@@ -1,7 +1,7 @@
 """A line of input that marks the words which were taken as time, and keeps the choices made about them."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextLayout
+from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QLineEdit
 
 from ui.theme.style import tokens
@@ -28,6 +28,12 @@ class Sentence(QLineEdit):
         self.choices = self.choices | {key: value}
         self.setFocus()
         self.changed.emit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt selects all on Tab, and the next key would wipe the sentence."""
+        super().focusInEvent(event)
+        if self._spans and event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+            self.deselect()
 
     def mark(self, spans: Spans) -> None:
         """A choice lasts while the rest of the sentence is edited, and ends with the words that it was about."""

@@ -6,11 +6,10 @@ from collections.abc import Awaitable, Callable
 from PySide6.QtCore import QTimer
 
 from app.base.errors import KithError
-from app.base.text import one_line
 from app.conversation import replies
 from app.engine import Engine
 from app.schedule.change import Change
-from ui.jobs import Jobs
+from ui.jobs import Job, Jobs
 from ui.theme.tokens import Tone
 from ui.widgets.basic import Button, Glyph, Label, Panel, key_name
 from ui.widgets.layout import row
@@ -46,7 +45,7 @@ class Desk:
         self.engine = engine
         self.jobs = jobs
         self.outcome = Outcome(self.undo)
-        self._done: deque[Change] = deque(maxlen=UNDO_STEPS)
+        self._done: deque[tuple[str, Job]] = deque(maxlen=UNDO_STEPS)
 
     def act(self, operation: Callable[[], Awaitable[Change | None]]) -> None:
         async def act() -> None:
@@ -56,8 +55,12 @@ class Desk:
         self.jobs.attempt(act, self.complain)
 
     def report(self, change: Change) -> None:
-        self._done.append(change)
-        self.outcome.say(replies.changed(change, self.engine.here.context()), undoable=True)
+        self.did(replies.changed(change, self.engine.here.context()), lambda: self.engine.tasks.undo(change))
+
+    def did(self, what: str, undo: Job | None) -> None:
+        if undo:
+            self._done.append((what, undo))
+        self.outcome.say(what, undoable=undo is not None)
 
     def complain(self, error: KithError) -> None:
         self.outcome.say(str(error), "danger")
@@ -66,9 +69,8 @@ class Desk:
         async def undo() -> None:
             if not self._done:
                 raise KithError("There is nothing to undo.")
-            change = self._done.pop()
-            await self.engine.tasks.undo(change)
-            name = one_line(change.task.description, width=80)
-            self.outcome.say(f"“{name}” is {'as it was' if change.before else 'removed again'}.")
+            what, undo = self._done.pop()
+            await undo()
+            self.outcome.say(f"Undid this: {what}")
 
         self.jobs.attempt(undo, self.complain)

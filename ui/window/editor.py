@@ -4,13 +4,13 @@ from dataclasses import replace
 from datetime import timedelta
 
 import shiboken6
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 
 from app.base.database import new_id
 from app.base.errors import BadInput
 from app.base.text import one_line
 from app.conversation import replies
-from app.schedule.board import Line
+from app.schedule.board import Line, Section
 from app.schedule.change import Change
 from app.schedule.form import MAX_COMMAND, MAX_LABEL, MAX_TAGS
 from app.schedule.task import Action, Notify, Script, Task
@@ -19,15 +19,16 @@ from app.when.reading import Reading
 from app.when.schedule import Manual
 from app.when.summary import length_in_words
 from ui.widgets.basic import Label, capitalised, rule
-from ui.widgets.form import Field
-from ui.widgets.layout import column, row
+from ui.widgets.controls import Picker
+from ui.widgets.form import Field, side_by_side
+from ui.widgets.layout import column
 from ui.widgets.preview import Preview
 from ui.widgets.sentence import Sentence
 from ui.window.desk import Desk
 from ui.window.sheet import Sheet
 from ui.wording import short_moment
 
-WIDTH = 560
+WIDTH = 620
 LOG_LINES = 5
 LATENESS_SECONDS = (15 * 60, 3600, 6 * 3600, 86400)
 
@@ -41,7 +42,15 @@ class Editor(Sheet):
         self.what = Sentence("What", "Water the plants")
         self.when = Sentence("When", "every Sunday at 10, or a cron line such as 0 10 * * 0")
         self.must_do = QCheckBox("Must do: ring every five minutes until I answer")
-        self.priority, self.lateness = QComboBox(), QComboBox()
+        due = self._task.deadline and replies.moment(self._task.deadline, context)
+        self.deadline = QCheckBox(f"Keep its deadline, {due}")
+        self.deadline.setChecked(True)
+        self.priority, self.lateness = (
+            Picker({"low": "Low: not spoken", "medium": "Medium", "high": "High"}),
+            Picker({}),
+        )
+        self.speech = Picker({"": "As in the settings", "words": "Words", "chime": "A chime", "off": "Silent"})
+        self.private = QCheckBox("Private: pop-ups and speech say only “Reminder”")
         self.tags = QLineEdit(placeholderText="home, health")
         self.command = QLineEdit(placeholderText="None: Kith reminds you", maxLength=MAX_COMMAND + 1)
         self._preview = Preview()
@@ -56,9 +65,9 @@ class Editor(Sheet):
             desk.jobs.attempt(self._show_log, desk.complain)
 
     def _fill(self, task: Task, when: str) -> None:
-        for priority in ("low", "medium", "high"):
-            self.priority.addItem("Low: not spoken" if priority == "low" else capitalised(priority), priority)
-        self.priority.setCurrentIndex(self.priority.findData(task.priority))
+        self.priority.choose(task.priority)
+        self.speech.choose(task.speech or "")
+        self.private.setChecked(task.private)
         self._limits = [
             None,
             *sorted({*LATENESS_SECONDS, task.max_lateness_seconds} - {None}, key=lambda each: each or 0),
@@ -85,9 +94,11 @@ class Editor(Sheet):
             Field("When", self.when),
             column(self._preview, margins=(1, 0)),
             rule(),
-            self.must_do,
-            row(Field("Priority", self.priority), Field("If Kith was off", self.lateness), gap=3),
-            row(Field("Tags", self.tags), Field("Command to run", self.command), gap=3),
+            column(self.must_do, self.private, *([self.deadline] if self._task.deadline else [])),
+            side_by_side(
+                Field("Priority", self.priority), Field("Sound", self.speech), Field("If Kith was off", self.lateness)
+            ),
+            side_by_side(Field("Tags", self.tags), Field("Command to run", self.command)),
             gap=3,
         )
         if self._line:
@@ -120,7 +131,9 @@ class Editor(Sheet):
             if reading := self._reading():
                 self._preview.show_reading(reading, context, titled=self._timed() is self.what)
             elif self._line:
-                said = "Ended. Give it a new time to bring it back." if self._line.task.ended else ""
+                said = "Ended. Give it a new time to bring it back." if self._line.section == Section.HISTORY else ""
+                if self._task.status == "paused":
+                    said = "Paused. A new time also resumes it."
                 self._preview.show_text(said or capitalised(replies.standing(self._line, context)), "clock", "muted")
         except BadInput as error:
             reading = None
@@ -144,7 +157,7 @@ class Editor(Sheet):
             if reading.schedule is None:
                 self.when.setFocus()
                 raise BadInput("Nothing was saved, as the time is still open.")
-            task = replace(task, schedule=reading.schedule, deadline=reading.deadline)
+            task = replace(task, schedule=reading.schedule, deadline=reading.deadline or task.deadline)
             if self._timed() is self.what:
                 task = replace(task, description=reading.description, must_do=task.must_do or reading.must_do)
         if self._line:
@@ -158,8 +171,11 @@ class Editor(Sheet):
             description=self.what.text() if self._touched(self.what) else task.description,
             action=self._action() if self._touched(self.command) else task.action,
             tags=_tags(self.tags.text()) if self._touched(self.tags) else task.tags,
+            deadline=task.deadline if self.deadline.isChecked() else None,
             priority=self.priority.currentData(),
             must_do=self.must_do.isChecked(),
+            private=self.private.isChecked(),
+            speech=self.speech.currentData() or None,
             max_lateness_seconds=self._limits[self.lateness.currentIndex()],
         )
 

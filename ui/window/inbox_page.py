@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication
 
 from app.base.text import counted, one_line
 from app.conversation import replies
@@ -12,9 +11,9 @@ from app.delivery.message import DESKTOP, POPUP, TERMINAL, VOICE, Delivery, Mess
 from app.when.reading import Context
 from app.when.wording import listed
 from ui.theme.tokens import Tone
-from ui.widgets.basic import Button, Label, capitalised
+from ui.widgets.basic import capitalised
 from ui.widgets.empty import Empty
-from ui.widgets.layout import STRETCH, column, row
+from ui.widgets.reader import Reader
 from ui.widgets.rows.model import Batch, Face, Group, Verb
 from ui.widgets.rows.view import Rows
 from ui.window.desk import Desk
@@ -22,7 +21,6 @@ from ui.window.page import Page, rows_or_empty
 from ui.wording import short_moment
 
 TITLE_WIDTH = 300
-DETAILS_WIDTH = 520
 _CHANNELS = {DESKTOP: "notification", POPUP: "pop-up", TERMINAL: "terminal", VOICE: "speech"}
 _CLOSED = {
     "completed": ("done", "done"),
@@ -69,40 +67,24 @@ class InboxPage(Page):
             return lambda message: self._desk.act(lambda: self._engine.answers.answer_message(message.id, verb))
 
         def show(message: Message) -> None:
-            _Details(self, message, self._engine.here.context()).open()
+            Reader(self, "Message", message.text, _journey(message, self._engine.here.context())).open()
 
-        done = Verb(
-            "Done", "check", ("Space", "D"), answer("done"), lambda each: _waits(each) or each.state == "expired"
-        )
+        done = Verb("Done", "check", ("Space",), answer("done"), lambda each: _waits(each) or each.state == "expired")
         details = Verb[Message]("Show in full", "more", ("Return", "Enter"), show, inline=True)
         verbs = [
             done,
-            Verb("Snooze", "snooze", ("S",), answer("snoozed"), _waits, inline=True),
-            Verb("Skip", "skip", ("K",), answer("skipped"), _waits, inline=True),
+            Verb("Snooze", "snooze", ("Ctrl+S",), answer("snoozed"), _waits, inline=True),
+            Verb("Skip", "skip", ("Ctrl+J",), answer("skipped"), _waits, inline=True),
             details,
             Verb[Message]("Copy", "tasks", ("Ctrl+C",), lambda each: QApplication.clipboard().setText(each.text)),
         ]
         self.rows.offer(verbs, tick=done, opens=details)
 
 
-class _Details(QDialog):
-    def __init__(self, parent: QWidget, message: Message, context: Context) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Message")
-        self.setMinimumWidth(DETAILS_WIDTH)
-        text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        text.setPlainText(message.text)
-        text.setAccessibleName("Message")
-        facts = [
-            f"Due {replies.moment(message.due_at, context)}, sent {replies.moment(message.sent_at, context)}.",
-            *(f"{capitalised(_channel(each))}: {each.status}. {each.detail}" for each in message.deliveries),
-        ]
-        close = Button("Close", self.accept)
-        close.setDefault(True)
-        self.setLayout(
-            column(text, Label("\n".join(facts), tone="muted", wraps=True), row(STRETCH, close), gap=3, margins=5)
-        )
+def _journey(message: Message, context: Context) -> str:
+    times = f"Due {replies.moment(message.due_at, context)}, sent {replies.moment(message.sent_at, context)}."
+    routes = (f"{capitalised(_channel(each))}: {each.status}. {each.detail}" for each in message.deliveries)
+    return "\n".join([times, *routes])
 
 
 def _waits(message: Message) -> bool:

@@ -14,12 +14,11 @@ from ui.told import Told
 from ui.widgets.layout import column, row
 from ui.window.desk import Desk
 from ui.window.editor import Editor
-from ui.window.health_page import HealthPage
 from ui.window.hotkey_banner import HotkeyBanner
-from ui.window.inbox_page import InboxPage
+from ui.window.invitation import Invitation
 from ui.window.page import Page
+from ui.window.places import places
 from ui.window.sidebar import Sidebar
-from ui.window.task_pages import HISTORY, TASKS, TODAY, TaskPage
 
 SIZE, LEAST_SIZE = (920, 620), (620, 360)
 MOST_OF_THE_SCREEN = 0.92
@@ -27,42 +26,63 @@ MINUTE_MILLISECONDS = 60_000
 
 
 class MainWindow(QWidget):
-    def __init__(self, desk: Desk, menu: QMenu, key: QuickKey, told: Told, quick_ask: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        desk: Desk,
+        menu: QMenu,
+        key: QuickKey,
+        told: Told,
+        show: Callable[[str], None],
+        interview: Callable[[str | None], None],
+    ) -> None:
         super().__init__()
         self._desk, self._key = desk, key
-        self.setWindowTitle("Kith")
         self.setMinimumSize(*LEAST_SIZE)
         self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize() * MOST_OF_THE_SCREEN))
-        pages = [
-            *(TaskPage(view, desk, quick_ask) for view in (TODAY, TASKS, HISTORY)),
-            InboxPage(desk),
-            HealthPage(desk),
-        ]
-        self.pages = {page.title.lower(): page for page in pages}
-        self.page: Page = pages[0]
-        self.banner = HotkeyBanner(desk, key, told)
-        self._sidebar = Sidebar(pages, quick_ask, menu)
-        self._sidebar.select(0)
-        self._sidebar.places.selectionModel().currentChanged.connect(lambda now: self._turn_to(pages[now.row()]))
+        self._places = places(desk, key, show, interview)
+        self._pages: dict[int, Page] = {}
         self._stack = QStackedWidget()
-        for number, (name, page) in enumerate(self.pages.items(), 1):
-            self._stack.addWidget(page)
-            QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.go_to, name))
-        content = column(self.banner, self._stack, desk.outcome, gap=3, margins=(4, 5, 4, 3), grows=self._stack)
+        self.page = self._page_at(0)
+        self.banner, self.invitation = HotkeyBanner(desk, key, told), Invitation(told, partial(interview, None))
+        quick_ask = partial(show, "quick-ask")
+        self._sidebar = Sidebar(self._places, quick_ask, menu)
+        self._sidebar.select(0)
+        self._sidebar.places.selectionModel().currentChanged.connect(
+            lambda now: self._turn_to(self._page_at(now.row()))
+        )
+        content = column(
+            self.banner, self._stack, self.invitation, desk.outcome, gap=3, margins=(4, 5, 4, 3), grows=self._stack
+        )
         self.setLayout(row(self._sidebar, content, gap=0, grows=content))
-        keys = {"Ctrl+K": quick_ask, "Ctrl+N": self._new_task, "Ctrl+Z": desk.undo, "Ctrl+W": self.close}
-        for name, press in (keys | {"F10": self._sidebar.more.showMenu}).items():
+        keys: dict[str, Callable[[], object]] = {
+            "Ctrl+K": quick_ask,
+            "Ctrl+N": lambda: Editor(desk, self).open(),
+            "Ctrl+Z": desk.undo,
+            "Ctrl+W": self.close,
+            "Ctrl+,": partial(self.go_to, "settings"),
+            "F10": self._sidebar.more.showMenu,
+        }
+        keys |= {f"Ctrl+{number}": partial(self.go_to, place.name) for number, place in enumerate(self._places, 1)}
+        for name, press in keys.items():
             QShortcut(QKeySequence(name), self, press)
         # "In 5 minutes" goes out of date with nothing written. The timer runs only while someone may be looking.
         self._minutes = QTimer(self, interval=MINUTE_MILLISECONDS)
         self._minutes.timeout.connect(self.refresh)
         key.changed.connect(self._show_hotkey)
         self._show_hotkey()
+        self.refresh()
 
-    def go_to(self, name: str) -> None:
-        self._sidebar.select(list(self.pages).index(name))
+    def go_to(self, name: str) -> bool:
+        """False if there is no such page."""
+        names = [place.name for place in self._places]
+        if name in names:
+            self._sidebar.select(names.index(name))
+        return name in names
 
     def refresh(self) -> None:
+        self.setWindowTitle(self._desk.engine.registry.name)
+        self._sidebar.show_name(self._desk.engine.registry.name)
+        self._invite()
         if self._minutes.isActive():
             self.page.refresh()
 
@@ -82,17 +102,25 @@ class MainWindow(QWidget):
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self.refresh()
 
+    def _page_at(self, place: int) -> Page:
+        """Built when it is first wanted."""
+        if place not in self._pages:
+            self._pages[place] = self._places[place].build()
+            self._stack.addWidget(self._pages[place])
+        return self._pages[place]
+
     def _turn_to(self, page: Page) -> None:
         before, self.page, browsing = self.page, page, self._sidebar.places.hasFocus()
         self._stack.setCurrentWidget(page)
+        self._invite()
         if self.isVisible():
             before.left()
             page.opened()
         if browsing:
             self._sidebar.places.setFocus()
 
-    def _new_task(self) -> None:
-        Editor(self._desk, self).open()
+    def _invite(self) -> None:
+        self.invitation.offer(self._desk.engine.registry.primary is None and self.page is self._pages[0])
 
     def _show_hotkey(self) -> None:
         self.banner.refresh()

@@ -1,10 +1,10 @@
 """The frame of a page: its heading, and when it is brought up to date."""
 
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ui.widgets.basic import Label
 from ui.widgets.empty import Empty
-from ui.widgets.layout import STRETCH, column, holding, row
+from ui.widgets.layout import column, row
 from ui.widgets.rows.model import Item
 from ui.widgets.rows.view import Rows
 
@@ -13,12 +13,12 @@ class Page(QWidget):
     def __init__(self, title: str, icon: str) -> None:
         super().__init__()
         self.title, self.icon = title, icon
-        self.subtitle = Label(tone="muted")
+        self.subtitle = Label(tone="muted", wraps=True)
         self.setAccessibleName(title)
 
     def lay_out(self, body: QWidget, *tools: QWidget) -> None:
         names = column(Label(self.title, size="title", strong=True), self.subtitle, gap=0)
-        heading = row(names, STRETCH, *tools, margins=(3, 0))
+        heading = row(names, *tools, margins=(3, 0), grows=names)
         self.setLayout(column(heading, body, gap=2, grows=body))
 
     def opened(self) -> None:
@@ -33,8 +33,8 @@ class Page(QWidget):
 
 
 def rows_or_empty(rows: Rows[Item], empty: Empty) -> QWidget:
-    stack = QStackedLayout()
+    stack = QStackedWidget()
     stack.addWidget(rows)
     stack.addWidget(empty)
     rows.loaded.connect(lambda: stack.setCurrentWidget(rows if rows.content.rowCount() else empty))
-    return holding(stack)
+    return stack

@@ -9,8 +9,11 @@ from PySide6.QtWidgets import QDialog, QLayout, QWidget
 from app.base.errors import KithError
 from app.schedule.change import Change
 from ui.widgets.basic import Button, Label
-from ui.widgets.layout import STRETCH, column, needed_height, row
+from ui.widgets.bounded import Bounded
+from ui.widgets.layout import STRETCH, column, row
 from ui.window.desk import Desk
+
+FRAME = 48
 
 
 class Sheet(QDialog):
@@ -31,11 +34,15 @@ class Sheet(QDialog):
         confirm.setDefault(True)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.save)
         buttons = row(STRETCH, Button("Cancel", self.reject), confirm)
-        self.setLayout(column(body, self.error, STRETCH, buttons, gap=3, margins=5))
+        self._body = Bounded(column(body, STRETCH, gap=0, margins=(5, 5, 5, 0)))
+        self.setLayout(
+            column(self._body, column(self.error, buttons, gap=3, margins=(5, 3, 5, 5)), gap=0, grows=self._body)
+        )
 
     def grow(self) -> None:
         """Makes room for what has appeared. It never shrinks, so that it holds still under typing."""
-        self.resize(self.width(), max(self.height(), needed_height(self)))
+        room = self.screen().availableGeometry().height() - FRAME
+        self.resize(self.width(), max(self.height(), self._body.window_height(room)))
 
     def save(self) -> None:
         async def save() -> None:

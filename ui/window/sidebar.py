@@ -12,14 +12,14 @@ from ui.theme.tokens import GRID, SMALL_RADIUS
 from ui.widgets.basic import Button, Glyph, Label, Panel, key_name
 from ui.widgets.layout import STRETCH, column, row
 from ui.widgets.rows.model import Index
-from ui.window.page import Page
+from ui.window.places import Place
 
-WIDTH = 50 * GRID
+WIDTH, NAME_WIDTH = 50 * GRID, 22 * GRID
 _ICON, _BADGE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
 class Sidebar(Panel):
-    def __init__(self, pages: Sequence[Page], quick_ask: Callable[[], None], menu: QMenu) -> None:
+    def __init__(self, pages: Sequence[Place], quick_ask: Callable[[], None], menu: QMenu) -> None:
         super().__init__("side")
         self.setFixedWidth(WIDTH)
         self._model = QStandardItemModel(self)
@@ -41,12 +41,14 @@ class Sidebar(Panel):
         self.hotkey.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.more = Button("", lambda: None, look="quiet", icon="more", name="Mute, pause or quit (F10)")
         self.more.setMenu(menu)
-        name = row(
-            Glyph(icons.MARK, size=6 * GRID), Label("Kith", strong=True), STRETCH, self.more, margins=(2, 0, 0, 2)
-        )
+        self._name = Label(strong=True)
+        name = row(Glyph(icons.MARK, size=6 * GRID), self._name, STRETCH, self.more, margins=(2, 0, 0, 2))
         ask = Button("Quick ask", quick_ask, look="primary", name=f"Quick ask ({key_name('Ctrl+K')})")
         state = column(self.state, margins=(2, 0))
         self.setLayout(column(name, self.places, state, ask, self.hotkey, margins=(3, 4, 3, 3), grows=self.places))
+
+    def show_name(self, name: str) -> None:
+        self._name.setText(self._name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_WIDTH))
 
     def select(self, place: int) -> None:
         self.places.setCurrentIndex(self._model.index(place, 0))

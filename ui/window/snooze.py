@@ -5,6 +5,9 @@ from PySide6.QtWidgets import QWidget
 from app.base.errors import BadInput
 from app.conversation import replies
 from app.schedule.board import Line
+from app.schedule.change import Change
+from app.when.read import read_time
+from app.when.reading import Reading
 from app.when.summary import length_in_words
 from ui.widgets.basic import Label
 from ui.widgets.layout import column
@@ -19,23 +22,42 @@ WIDTH = 440
 class SnoozeUntil(Sheet):
     def __init__(self, desk: Desk, parent: QWidget, line: Line) -> None:
         super().__init__(desk, parent, "Snooze", WIDTH)
+        self._engine, self._task = desk.engine, line.task
         self.when = Sentence("How long, or until when", "2 hours, or tomorrow at 9")
         self._preview = Preview()
-        self.when.changed.connect(self._read)
-        body = column(
-            Label(f"Snooze {replies.named(line.task)}", strong=True, wraps=True), self.when, self._preview, gap=3
-        )
-        self.lay_out(body, "Snooze", lambda: desk.engine.answers.snooze(line.task.id, self.when.text()))
-        self._read()
+        self._preview.chosen.connect(self.when.choose)
+        self.when.changed.connect(self._show_reading)
+        title = Label(f"Snooze {replies.named(line.task)}", strong=True, wraps=True)
+        self.lay_out(column(title, self.when, self._preview, gap=3), "Snooze", self._snooze)
+        self._show_reading()
 
-    def _read(self) -> None:
-        engine, text = self.desk.engine, self.when.text()
+    def _reading(self) -> Reading:
+        """Raises `BadInput` where the text is no single moment."""
+        text = (
+            self.when.text()
+            if self.when.text().strip()
+            else f"{self._engine.settings.now.notify.snooze_minutes} minutes"
+        )
+        self._engine.here.read_moment(text)
+        reading = read_time(text, self._engine.here.context(), self.when.choices)
+        if not reading.next:
+            raise BadInput(reading.summary)
+        return reading
+
+    def _show_reading(self) -> None:
         self.error.hide()
         try:
-            reading = engine.here.read_moment(text.strip() or f"{engine.settings.now.notify.snooze_minutes} minutes")
+            reading = self._reading()
         except BadInput as error:
             self._preview.show_text(str(error), "question", "caution")
+            self.when.mark(())
         else:
             said = f"For {length_in_words(reading.length)}" if reading.length else f"Until {reading.summary}"
-            self._preview.show_text(said, "snooze", "accent", detail="; ".join(each.text for each in reading.assumed))
+            self._preview.show_text(said, "snooze", "accent", assumed=reading.assumed)
+            self.when.mark(reading.spans if self.when.text().strip() else ())
         self.grow()
+
+    async def _snooze(self) -> Change:
+        if (reading := self._reading()).length:
+            return await self._engine.answers.snooze(self._task.id, self.when.text())
+        return await self._engine.answers.move_once(self._task.id, reading.next[0])

@@ -50,14 +50,23 @@ def _standing(line: Line, context: Context) -> str:
         case Section.HISTORY if task.status == "cancelled":
             return "cancelled"
         case Section.HISTORY:
-            return "done" if task.last_done else "ran" if isinstance(task.action, Script) else "ended without Done"
+            return (
+                "done"
+                if task.last_done
+                else "ran"
+                if isinstance(task.action, Script)
+                else "skipped"
+                if isinstance(task.schedule, Once)
+                else "ended"
+            )
         case Section.PAUSED:
             return f"paused after {task.failures} failures" if task.failures else "paused"
     if line.at is None:
         return ""
     away = distance(line.at, context.now, to_the_second=False)
     if line.section == Section.OVERDUE:
-        return f"missed, due {away}" if line.missed else f"due {away}"
+        late = f"missed, due {away}" if line.missed else f"due {away}"
+        return f"{late} · Paused, so it will not ring again" if task.status == "paused" else late
     if line.snoozed:
         return f"snoozed, back {away}"
     return away if isinstance(task.schedule, Once) else ""
@@ -65,6 +74,8 @@ def _standing(line: Line, context: Context) -> str:
 
 def _schedule(line: Line, context: Context) -> str:
     schedule = line.task.schedule
+    if line.task.status == "cancelled":
+        return ""
     worth_saying = isinstance(schedule, Recurring) or (isinstance(schedule, Once) and schedule.tz)
     return replies.schedule_of(line.task, context) if worth_saying else ""
 
@@ -75,6 +86,7 @@ def _particulars(line: Line, context: Context) -> list[str]:
     return [
         f"deadline {replies.moment(due, context)}" if due else "",
         f"{task.priority} priority" if task.priority != "medium" else "",
+        "private" if task.private else "",
         "its last run failed" if task.failures and task.status != "paused" else "",
         f"runs {one_line(task.action.command, width=80)}" if isinstance(task.action, Script) else "",
         " ".join(f"#{one_line(tag)}" for tag in task.tags),

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit
 from app.base.text import counted, one_line
 from app.base.zones import wall
 from app.conversation import replies
+from app.identity.manner import greeting
 from app.schedule.board import Line, Section
 from app.schedule.change import Change
 from app.when.reading import MAX_TEXT
@@ -44,7 +45,7 @@ TODAY = View(
     "today",
     (Section.OVERDUE, Section.TODAY),
     "Nothing is due today",
-    "Tell Kith what to remember, in your own words:\n“remind me at 5pm to stretch”.",
+    "Say what you need to remember, in your own words:\n“remind me at 5pm to stretch”.",
 )
 TASKS = View(
     "Tasks", "tasks", CURRENT, "No tasks yet", "Every reminder that is still to ring is listed here, the soonest first."
@@ -89,7 +90,11 @@ class TaskPage(Page):
             self.search.clear()
             self.rows.setFocus()
         elif self.search.hasFocus() and event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.rows.setFocus(Qt.FocusReason.TabFocusReason)
+            self.rows.enter()
+        elif self.rows.hasFocus() and event.text().isalnum():
+            # Words typed at the list must never be taken for its keys.
+            self._begin_search()
+            self.search.insert(event.text())
         else:
             super().keyPressEvent(event)
 
@@ -123,7 +128,10 @@ class TaskPage(Page):
             self.subtitle.setText(f"{total:,} found")
             self._empty.say("search", f"No task holds “{one_line(words, width=60)}”", "Try fewer words.", offers=False)
             return
-        self.subtitle.setText(weekday_and_date(today, today) if view is TODAY else counted(total, "task"))
+        day = weekday_and_date(today, today)
+        if identity := self._engine.registry.primary:
+            day += f" · {greeting(identity, wall(context.now, context.zone).time(), occasion=str(today))}"
+        self.subtitle.setText(day if view is TODAY else counted(total, "task"))
         purpose = view.purpose
         if view is TODAY and not total and (coming := (await self._engine.board.glance()).coming):
             purpose = f"Next comes “{one_line(coming[0][1], width=60)}”, {replies.moment(coming[0][0], context)}."
@@ -145,18 +153,27 @@ class TaskPage(Page):
             return line.section != Section.HISTORY
 
         snooze = f"Snooze {counted(self._engine.settings.now.notify.snooze_minutes, 'minute')}"
-        done = Verb("Done", "check", ("Space", "D"), doing(answers.done), waits)
+        done = Verb("Done", "check", ("Space",), doing(answers.done), waits)
         edit = Verb[Line](
-            "Edit", "edit", ("Return", "Enter", "E"), lambda line: Editor(desk, self, line).open(), inline=True
+            "Edit", "edit", ("Return", "Enter"), lambda line: Editor(desk, self, line).open(), inline=True
         )
         verbs = [
             done,
-            Verb(snooze, "snooze", ("S",), doing(answers.snooze), has_time, inline=True),
-            Verb("Snooze until…", "clock", ("Shift+S",), lambda line: SnoozeUntil(desk, self, line).open(), has_time),
-            Verb("Skip this time", "skip", ("K",), doing(answers.skip), has_time),
+            Verb(snooze, "snooze", ("Ctrl+S",), doing(answers.snooze), has_time, inline=True),
+            Verb(
+                "Snooze until…", "clock", ("Ctrl+Shift+S",), lambda line: SnoozeUntil(desk, self, line).open(), has_time
+            ),
+            Verb("Skip this time", "skip", ("Ctrl+J",), doing(answers.skip), has_time),
             edit,
-            Verb("Pause", "pause", ("P",), doing(tasks.hold), lambda line: line.task.next_fire is not None),
-            Verb("Resume", "play", ("R",), doing(tasks.resume), lambda line: line.task.status == "paused", inline=True),
-            Verb("Cancel task", "close", ("Del", "Backspace"), doing(tasks.cancel), is_current, inline=True),
+            Verb("Pause", "pause", ("Ctrl+P",), doing(tasks.hold), lambda line: line.task.next_fire is not None),
+            Verb(
+                "Resume",
+                "play",
+                ("Ctrl+R",),
+                doing(tasks.resume),
+                lambda line: line.task.status == "paused",
+                inline=True,
+            ),
+            Verb("Cancel task", "close", ("Del", "Ctrl+Backspace"), doing(tasks.cancel), is_current, inline=True),
         ]
         self.rows.offer(verbs, tick=done, opens=edit)

@@ -86,3 +86,25 @@ async def test_a_command_tags_and_a_lateness_limit_can_be_given(user):
 
     [task] = await user.kith.engine.tasks.active()
     assert (task.action, task.tags, task.max_lateness_seconds) == (Script("echo tidy"), ("home", "upkeep"), 3600)
+
+
+async def test_a_new_time_keeps_the_deadline_unless_it_is_unticked(user):
+    task = await user.kith.remind("to file the taxes by Friday")
+    for unticks, deadline in ((False, task.deadline), (True, None)):
+        editor = await edit_first(user)
+        editor.when.setText("tomorrow at 10am")
+        editor.deadline.setChecked(not unticks)
+        await user.press("Return")
+        assert (await user.kith.engine.tasks.get(task.id)).deadline == deadline
+    assert task.deadline
+
+
+async def test_a_private_task_that_only_chimes(user):
+    editor = await new_task(user, "take the antidepressant", "at 9am")
+    editor.private.click()
+    editor.speech.choose("chime")
+    await user.press("Return")
+    await user.wait_until("09:00")
+
+    [task] = await user.kith.engine.tasks.history()
+    assert (task.private, task.speech, user.kith.screen.titles) == (True, "chime", ["Reminder"])

@@ -2,7 +2,6 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from app.base.errors import KithError, Unavailable
 from tests.support.at_the_windows import said
-from ui.desktop.autostart import starts_at_login
 from ui.told import Told
 
 
@@ -54,14 +53,6 @@ async def test_health_shows_a_fault_first_with_its_remedy_and_then_the_recovery(
     await user.click(page, "Send a test")
     await user.press("F5")
     assert "Everything works" in said(page)
-
-
-async def test_start_at_login_is_switched_under_health(user):
-    user.kith.engine.health.register("keyring", user.kith.engine.dispatcher.check)
-    page = await user.open("health")
-    for wanted in (True, False):
-        page.at_login.click()
-        assert starts_at_login() == page.at_login.isChecked() == wanted
 
 
 async def test_a_refused_hotkey_is_explained_with_a_command_to_bind_until_dismissed(user):

@@ -64,11 +64,11 @@ async def test_every_action_has_a_key(user):
         stored = await user.kith.engine.tasks.get(task.id)
         return stored.status, stored.next_fire and user.kith.on_the_wall(stored.next_fire)
 
-    assert await after("S") == ("active", "2027-03-01T09:10")
-    assert await after("K") == ("active", "2027-03-02T09:00")
-    assert await after("Space") == ("active", "2027-03-03T09:00")
-    assert await after("P") == ("paused", None)
-    assert (await after("R"))[0] == "active"
+    assert await after("Ctrl+S") == ("active", "2027-03-01T09:10")
+    assert await after("Ctrl+J") == ("active", "2027-03-02T09:00")
+    assert await after("Space", "Space") == ("active", "2027-03-03T09:00")
+    assert await after("Down", "Ctrl+P") == ("paused", None)
+    assert (await after("Ctrl+R"))[0] == "active"
     assert await after("Del") == ("cancelled", None)
     assert (await after("Ctrl+Z"))[0] == "active"
 
@@ -77,7 +77,7 @@ async def test_snooze_until_takes_words_and_says_what_is_wrong_with_them(user):
     await user.kith.remind("at 9am to stretch")
     await user.wait_until("09:00")
     await user.open("today")
-    await user.press("Down", "Shift+S")
+    await user.press("Down", "Ctrl+Shift+S")
     await user.type("30 February")
     await user.press("Return")
     assert any("February" in text for text in said(user.dialog))
@@ -155,3 +155,23 @@ async def test_every_control_has_a_name_for_a_screen_reader(user):
     ]
     assert len(named) > 20
     assert [each for each in reachable if each not in named + inner] == []
+
+
+async def test_words_typed_at_the_list_search_it_and_harm_no_task(user):
+    task = await user.kith.remind("every day at 8pm to add the numbers")
+    page = await user.open("tasks")
+    await user.press("Down", "A", "D", "D", "Space", "Backspace", "Backspace")
+
+    assert page.search.text().lower() == "ad"
+    assert await user.kith.engine.tasks.get(task.id) == task
+
+
+async def test_enter_in_the_search_goes_to_its_first_result_however_fast_it_comes(user):
+    await user.kith.remind("at 4pm to walk")
+    await user.kith.remind("at 5pm to run")
+    page = await user.open("tasks")
+    await user.press("Ctrl+F")
+    page.search.setText("run")
+    await user.press("Return", "Del", "Esc")
+
+    assert user.titles == ["Today", "walk"]

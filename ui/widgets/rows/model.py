@@ -44,6 +44,8 @@ class Face:
     """Of the icon and the time."""
     badge: str = ""
     faded: bool = False
+    colour: str = ""
+    """Of the icon, in place of its tone."""
 
     def __str__(self) -> str:
         return ", ".join(filter(None, (self.title, self.badge, self.when, self.note)))

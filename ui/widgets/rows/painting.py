@@ -12,7 +12,7 @@ from ui.widgets.rows.model import Face, Group
 
 PADDING = 3 * GRID
 BUTTON = 8 * GRID
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
 
 
 def row_height() -> int:
@@ -45,7 +45,7 @@ def paint_background(painter: QPainter, row: QRect, *, current: bool, focused: b
 def paint_face(painter: QPainter, row: QRect, face: Face, buttons: Sequence[str], under_pointer: QRect | None) -> None:
     t, tick, areas = tokens(), tick_area(row), button_areas(row, len(buttons))
     if face.icon:
-        icons.draw(painter, face.icon, t.tone(face.tone), tick, ICON + 2)
+        icons.draw(painter, face.icon, face.colour or t.tone(face.tone), tick, ICON + 2)
     else:
         _ring(painter, tick, t.danger if face.tone == "danger" else t.outline, pointed=tick == under_pointer)
     for name, area in zip(buttons, areas, strict=True):
@@ -93,6 +93,7 @@ def _pill(painter: QPainter, area: QRect, colour: str) -> None:
 def _write(painter: QPainter, area: QRect, text: str, typeface: QFont, colour: str) -> int:
     """Returns how wide it came out."""
     painter.setFont(typeface)
+    painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
     painter.setPen(QColor(colour))
     fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
     painter.drawText(area, _LEFT, fitted)

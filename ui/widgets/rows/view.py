@@ -5,7 +5,16 @@ from functools import partial
 from typing import Generic
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QAction, QContextMenuEvent, QFocusEvent, QHelpEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtGui import (
+    QAction,
+    QContextMenuEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+)
 from PySide6.QtWidgets import QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QToolTip
 
 from ui.jobs import Complain, Jobs
@@ -34,7 +43,8 @@ class Rows(QTableView, Generic[Item]):
         self._open: Verb[Item] | None = None
         self._pointer = NOWHERE
         self._stale = self._rewind = self._by_keyboard = False
-        self._follows = True
+        self._left_at = 0
+        self._entering = False
         self._load = jobs.repeatable(self._load_visible, complain)
         self.content = RowsModel(face_of)
         self.setModel(self.content)
@@ -66,8 +76,15 @@ class Rows(QTableView, Generic[Item]):
         self._stale, self._rewind = True, self._rewind or from_the_top
         self._load()
 
-    def select_first(self) -> None:
-        self.setCurrentIndex(self.content.index(int(self.content.heading(0) is not None)))
+    def enter(self) -> None:
+        """Takes the keyboard, on the first row of what is there once any reload has ended."""
+        self.setFocus()
+        self._by_keyboard = self._entering = True
+        self.reload()
+
+    def _near(self, row: int) -> QModelIndex:
+        row = min(row, self.content.rowCount() - 1)
+        return self.content.index(row + 1 if row >= 0 and self.content.heading(row) else row)
 
     def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -86,8 +103,15 @@ class Rows(QTableView, Generic[Item]):
     def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         self._by_keyboard = True
         ends = {self.CursorAction.MoveHome: 0, self.CursorAction.MoveEnd: self.content.rowCount() - 1}
-        index = self.content.index(ends[action]) if action in ends else super().moveCursor(action, modifiers)
-        return self.content.index(index.row() + 1) if self.content.heading(index.row()) and index.isValid() else index
+        if action in ends or not self.currentIndex().isValid():
+            return self._near(ends.get(action, self._left_at))
+        return self._near(super().moveCursor(action, modifiers).row())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isalnum():
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would read every row."""
@@ -96,7 +120,7 @@ class Rows(QTableView, Generic[Item]):
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
             self._by_keyboard = True
             if not self.currentIndex().isValid():
-                self.select_first()
+                self.setCurrentIndex(self._near(self._left_at))
         self.viewport().update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -154,15 +178,19 @@ class Rows(QTableView, Generic[Item]):
     def _replace(self, batches: dict[int, Batch[Item]], *, rewind: bool) -> None:
         """The selection stays on its item, so that a key never lands on one that slid into its place unasked."""
         row, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
-        before, follows, self._follows = self.content.face(row), self._follows, True
+        before = self.content.face(row)
         self.content.replace(batches)
         self.updateGeometries()
         self.verticalScrollBar().setValue(0 if rewind else scrolled)
-        if before and not rewind:
+        self._left_at = 0 if rewind else row if before else self._left_at
+        if self._entering and not self._stale:
+            self._entering = False
+            self.setCurrentIndex(self._near(0))
+        elif before and not rewind:
             rows = (
                 each for each in self._visible_rows() if (face := self.content.face(each)) and face.key == before.key
             )
-            row = next(rows, -1) if follows else min(row + bool(self.content.heading(row)), self.content.rowCount() - 1)
+            row = next(rows, -1)
             self.setAutoScroll(False)
             self.setCurrentIndex(self.content.index(row))
             self.setAutoScroll(True)
@@ -190,7 +218,10 @@ class Rows(QTableView, Generic[Item]):
 
     def _use(self, verb: Verb[Item], row: int) -> None:
         if (item := self.content.item(row)) is not None and verb.fits(item):
-            self._follows = verb is not self._tick or row != self.currentIndex().row()
+            if verb is self._tick:
+                # Or a second press would drop the next ring too. An arrow key comes back to this place.
+                self._left_at = row
+                self.setCurrentIndex(QModelIndex())
             verb.act(item)
 
 

@@ -1,0 +1,1 @@
+"""Meeting an assistant, and changing it afterwards."""

@@ -1,0 +1,169 @@
+"""The interview as a window: one question at a time, and nothing saved before Finish."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QDialog, QProgressBar, QStackedWidget, QWidget
+
+from app.base.errors import KithError
+from app.base.zones import wall
+from app.engine import Engine
+from app.identity.identities import Outset
+from app.identity.interview import DEPTHS, PHASES, Depth, Interview, Question, trial_reminder
+from app.identity.manner import greeting
+from app.identity.schema import Identity
+from ui.desktop.autostart import set_start_at_login, starts_at_login
+from ui.identity.steps import Step, VoiceStep, step_for
+from ui.jobs import Jobs
+from ui.theme.icons import MARK
+from ui.theme.tokens import GRID
+from ui.widgets.basic import Button, Glyph, Label, rule
+from ui.widgets.form import pane
+from ui.widgets.layout import STRETCH, column, holding, row
+
+TITLE = "Meet your assistant"
+SIZE = QSize(640, 570)
+DEEPER = {"standard": "Shape it further", "deep": "Two more questions"}
+
+
+class Wizard(QDialog):
+    saved = Signal()
+
+    def __init__(self, engine: Engine, jobs: Jobs, outset: Outset, *, da: str | None) -> None:
+        """`da` names the assistant that is updated. With None, the interview makes the first one."""
+        super().__init__()
+        self._engine, self._jobs, self._da = engine, jobs, da
+        self.talk = Interview(outset.identity, outset.preset)
+        self._depth: Depth = "quick"
+        self._place = 0
+        self._steps: dict[str, Step] = {}
+        self._saving = self._saved = False
+        self.setWindowTitle(TITLE)
+        self.resize(SIZE.boundedTo(self.screen().availableSize()))
+
+        self._caption, self._bar = Label(tone="muted", size="small"), QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        self._stack, self.error = QStackedWidget(), Label(tone="danger", wraps=True)
+        self._cancel, self._back = Button("Cancel", self.reject, look="quiet"), Button("Back", self._go_back)
+        self._deeper, self._next = Button("", self._go_deeper), Button("", self._go_on, look="primary")
+        self._next.setDefault(True)
+        progress = column(self._caption, self._bar, gap=1)
+        self._heading = holding(row(Glyph(MARK, size=9 * GRID), progress, gap=3, margins=(3, 0), grows=progress))
+        body = column(
+            self._heading, self._stack, column(self.error, margins=(3, 0)), margins=(4, 5, 4, 1), grows=self._stack
+        )
+        buttons = row(self._cancel, STRETCH, self._back, self._deeper, self._next, margins=(5, 3, 7, 3))
+        self.setLayout(column(body, rule(), buttons, gap=0, grows=body))
+        for keys, press in (("Ctrl+Return", self._go_on), ("Alt+Left", self._go_back)):
+            QShortcut(QKeySequence(keys), self, press)
+        self._show_step()
+
+    @property
+    def step(self) -> Step:
+        return self._steps[self._questions()[self._place].key]
+
+    def reject(self) -> None:
+        """A voice that is on its way goes on downloading only for an assistant that was saved."""
+        for step in self._steps.values():
+            if isinstance(step, VoiceStep) and not self._saved:
+                step.voices.stop_download()
+        super().reject()
+
+    def _questions(self) -> list[Question]:
+        return list(self.talk.questions(self._depth))
+
+    def _show_step(self) -> None:
+        question = self._questions()[self._place]
+        if question.key not in self._steps:
+            step = self._steps[question.key] = step_for(question, self.talk, self._engine, self._jobs)
+            step.answered.connect(self._show_position)
+            self._stack.addWidget(pane(step))
+        self._stack.setCurrentIndex(list(self._steps).index(question.key))
+        self.step.enter()
+        self.step.setFocus()
+        self._show_position()
+
+    def _show_position(self) -> None:
+        questions = self._questions()
+        last = self._place == len(questions) - 1
+        self._caption.setText(f"{PHASES[questions[self._place].depth]} · {self._place + 1} of {len(questions)}")
+        self._bar.setRange(0, len(questions))
+        self._bar.setValue(self._place + 1)
+        self._back.setVisible(self._place > 0)
+        self._deeper.rename(DEEPER.get(self._next_depth() or "", "") if last else "")
+        self._next.rename("Finish" if last else "Next")
+        self.error.say("")
+
+    def _next_depth(self) -> Depth | None:
+        return next(iter(DEPTHS[DEPTHS.index(self._depth) + 1 :]), None)
+
+    def _go_back(self) -> None:
+        if self._place and not (self._saved or self._saving) and self.step.usable:
+            self._place -= 1
+            self._show_step()
+
+    def _go_deeper(self) -> None:
+        if self.step.usable and (depth := self._next_depth()):
+            self._depth = depth
+            self._go_on()
+
+    def _go_on(self) -> None:
+        if self._saved:
+            self.accept()
+        elif self._saving or not self.step.usable:
+            return
+        elif self._place < len(self._questions()) - 1:
+            self._place += 1
+            self._show_step()
+        else:
+            self._saving = True
+            self._jobs.attempt(self._save, self._complain)
+
+    async def _save(self) -> None:
+        try:
+            # One that was made by command meanwhile is built on, not replaced.
+            update = self._da is not None or self._engine.registry.primary is not None
+            identity = await self._engine.identities.interview(self.talk.given, da=self._da, update=update)
+        finally:
+            self._saving = False
+        self._saved = True
+        self.saved.emit()
+        self._stack.setCurrentIndex(self._stack.addWidget(self._farewell(identity)))
+        for gone in (self._heading, self._cancel, self._back, self._deeper):
+            gone.hide()
+        self._next.rename("Done")
+        self._next.setFocus()
+
+    def _farewell(self, identity: Identity) -> QWidget:
+        context = self._engine.here.context()
+        self._sent = Label(tone="muted", size="small", wraps=True)
+        words = (
+            Label(f"{identity.core.name} is ready", size="title", strong=True, wraps=True),
+            Label(f"“{greeting(identity, wall(context.now, context.zone).time())}”", tone="accent", wraps=True),
+        )
+        for label in (*words, self._sent):
+            label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.at_login = QCheckBox("Start at login, so that reminders ring after a restart")
+        self.at_login.setChecked(starts_at_login())
+        self.at_login.clicked.connect(lambda on: self._jobs.attempt(lambda: self._set_at_login(on), self._complain))
+        trial = Button(
+            "Send a test reminder", lambda: self._jobs.attempt(lambda: self._try(identity), self._complain), icon="bell"
+        )
+        offers = column(
+            row(STRETCH, self.at_login, STRETCH), row(STRETCH, trial, STRETCH), self._sent, gap=4, margins=(0, 6)
+        )
+        return holding(
+            column(STRETCH, row(Glyph(MARK, size=18 * GRID), margins=3), *words, offers, STRETCH, margins=(8, 0))
+        )
+
+    async def _set_at_login(self, on: bool) -> None:
+        try:
+            set_start_at_login(on)
+        finally:
+            self.at_login.setChecked(starts_at_login())
+
+    async def _try(self, identity: Identity) -> None:
+        await self._engine.tasks.add([trial_reminder(identity, self._engine.clock.now())])
+        self._sent.say("It rings in five seconds, as any reminder would.")
+
+    def _complain(self, error: KithError) -> None:
+        self.error.say(str(error))
