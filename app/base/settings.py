@@ -94,7 +94,8 @@ class Voice(Section):
     )
     elevenlabs_model: str = Field(
         default="eleven_multilingual_v2",
-        pattern=r"^[\w.-]{1,100}$",
+        max_length=100,
+        pattern=r"^[A-Za-z0-9_.-]+$",
         description="The model that ElevenLabs speaks with.",
     )
     elevenlabs_url: Annotated[str, Field(max_length=500), AfterValidator(_server)] = Field(
