@@ -16,6 +16,17 @@ PART_OF_DAY_REACH = timedelta(hours=3)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _PLACE = re.compile(rf"(?:number |#)?(?:([1-9])(?:st|nd|rd|th)?|({'|'.join(_ORDINALS)}|last))")
 _PADDING = re.compile(r"^(?:i mean |the (?:one )?)+|(?: one| reminder|,? please|[.!])+$")
+_THIS_TIME = re.compile(
+    r"1|(?:just |only |skip )*(?:this(?: time| once)?|once|today|tonight|(?:for )?now|skip)(?: only)?"
+)
+_FOR_GOOD = re.compile(r"2|for good|for ?ever|permanently|always|all(?: of them)?|(?:whole )?series")
+_CANCEL_IT = re.compile(r"^(?:cancel|stop|end|delete)(?: it)? ")
+
+
+def is_for_good(reply: str) -> bool | None:
+    """None unless it plainly answers "this time, or for good?", which "yes" does not."""
+    reply = _PADDING.sub("", _CANCEL_IT.sub("", " ".join(reply.lower().split())))
+    return True if _FOR_GOOD.fullmatch(reply) else False if _THIS_TIME.fullmatch(reply) else None
 
 
 def picked(reply: str, offered: Sequence[Line | None], context: Context) -> list[Line]:

@@ -25,7 +25,7 @@ class Question:
     sentence: str
     """What the user said that left something open."""
     task_ids: tuple[str, ...] = ()
-    """None while a new reminder lacks its time, one while a move does, and several while Kith asks which."""
+    """None while a new reminder lacks its time, several while Kith asks which, and one for any other question."""
 
 
 def open_question(tx: Transaction, now: datetime) -> Question | None:

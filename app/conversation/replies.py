@@ -19,7 +19,21 @@ WHAT_I_CAN_DO = (
     "Try “remind me at 5pm to stretch”, “what reminders do I have?” or “snooze 20 minutes”."
 )
 WHICH = "Which one do you mean?"
+ONCE_OR_FOR_GOOD = ("Only this time", "For good")
+NO_TIMED_PAUSE = (
+    "A pause lasts until you resume it, and cannot be given a time, so nothing was changed. "
+    "Say it without the time, and set a reminder to resume."
+)
+NOTHING_TO_UNDO = "There is nothing to undo: I take back only my own last change, within ten minutes."
 STILL_OPEN = "My question is still open. Answer it, or say “never mind”."
+_DOING = {
+    "cancelled": "cancelling",
+    "moved": "moving",
+    "snoozed": "snoozing",
+    "skipped": "skipping",
+    "paused": "pausing",
+    "resumed": "resuming",
+}
 
 
 def named(task: Task) -> str:
@@ -44,14 +58,21 @@ def _what_changed(change: Change, context: Context) -> str:
     name = named(task)
     following = f" Next: {moment(task.next_fire, context)}." if task.next_fire else ""
     deadline = f" Due by {moment(task.deadline, context)}." if task.deadline else ""
+    before = change.before
+    repeated = f" It repeated {schedule_of(before, context)}." if before and _repeats(before) else ""
     match change.verb:
+        case "cancelled" if repeated:
+            return f"Cancelled {name} for good.{repeated}"
+        case "resumed":
+            return f"Resumed {name}.{following}"
         case "added" if task.next_fire is None:
             return f"Saved {name} under Anytime."
         case "added":
             nagging = " It rings until you answer." if task.must_do else ""
             return f"Saved {name}: {schedule_of(task, context)}.{deadline}{nagging}"
         case "moved":
-            return f"Moved {name} to {schedule_of(task, context) if task.next_fire else 'Anytime'}.{deadline}"
+            ended = f"{repeated} That has ended." if repeated and not _repeats(task) else ""
+            return f"Moved {name} to {schedule_of(task, context) if task.next_fire else 'Anytime'}.{deadline}{ended}"
         case "snoozed" if change.until:
             return f"Snoozed {name} until {moment(change.until, context)}."
         case "done" | "skipped" if change.occurrence:
@@ -62,6 +83,26 @@ def _what_changed(change: Change, context: Context) -> str:
         case "noted" if task.next_fire:
             return f"Noted: {name}. It still rings {moment(task.next_fire, context)}."
     return f"{change.verb.capitalize()} {name}."
+
+
+def what_is_undone(change: Change, context: Context) -> str:
+    name = named(change.task)
+    if change.before is None:
+        repeat = f", which repeats {schedule_of(change.task, context)}" if _repeats(change.task) else ""
+        return f"saving {name}{repeat}"
+    if change.verb in ("done", "noted"):
+        return f"marking {name} done"
+    return f"{_DOING[change.verb]} {name}"
+
+
+def still_open(rings: int) -> str:
+    if not rings:
+        return ""
+    return f"{counted(rings, 'earlier ring')} {'is' if rings == 1 else 'are'} still open; each needs its own answer."
+
+
+def dropped(description: str) -> str:
+    return f"“{one_line(description, width=80)}” got no time, so it is not saved."
 
 
 def standing(line: Line, context: Context) -> str:
@@ -81,6 +122,11 @@ def listing(found: Lines, context: Context) -> str:
         return "You have no reminders."
     lines = [f"• {brief(line, context)}" for line in found.lines]
     return "\n".join([f"You have {counted(total, 'reminder')}:", *lines, *_rest(total - len(lines))])
+
+
+def found(lines: Sequence[Line], context: Context) -> str:
+    shown = [f"• {brief(line, context)}" for line in lines[:MOST_LISTED]]
+    return "\n".join([*shown, *_rest(len(lines) - len(shown))])
 
 
 def agenda(items: Sequence[Item], asked: str, context: Context) -> str:
@@ -122,7 +168,13 @@ def how_it_went(task: Task, rung: Sequence[Message], context: Context) -> str:
 
 
 def brief(line: Line, context: Context) -> str:
-    return f"{one_line(line.task.description, width=80)} ({standing(line, context)})"
+    unsaid = _repeats(line.task) and (line.at is None or line.snoozed or line.section == Section.OVERDUE)
+    repeat = f"; repeats {schedule_of(line.task, context)}" if unsaid else ""
+    return f"{one_line(line.task.description, width=80)} ({standing(line, context)}{repeat})"
+
+
+def _repeats(task: Task) -> bool:
+    return isinstance(task.schedule, Recurring)
 
 
 def _rest(more: int) -> list[str]:

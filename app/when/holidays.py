@@ -1,4 +1,4 @@
-"""Common holidays: how they are typed, and when they fall. Where countries differ, the date is the American one."""
+"""Common holidays: how they are typed, and when they fall. Where countries differ, the American date comes first."""
 
 from collections.abc import Callable
 from datetime import date, timedelta
@@ -70,4 +70,10 @@ HOLIDAYS: dict[str, tuple[str, When]] = {
     "Boxing Day": ("boxing day", _fixed(12, 26)),
     "New Year's Eve": ("new year|years 's? eve, nye", _fixed(12, 31)),
 }
-DIFFER_BY_COUNTRY = frozenset({"Mother's Day", "Father's Day", "Independence Day", "Labor Day", "Thanksgiving"})
+ELSEWHERE: dict[str, dict[str, When]] = {
+    "Mother's Day": {"the UK": _easter(-21), "Spain": _first(6, 5, 1), "Mexico": _fixed(5, 10)},
+    "Father's Day": {"Australia": _first(6, 9, 1), "Spain": _fixed(3, 19), "Germany": _easter(39)},
+    "Independence Day": {"India": _fixed(8, 15), "Mexico": _fixed(9, 16), "Nigeria": _fixed(10, 1)},
+    "Labor Day": {"Europe": _fixed(5, 1), "New Zealand": _first(0, 10, 22)},
+    "Thanksgiving": {"Canada": _first(0, 10, 8)},
+}

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TypeVar
 
+from app.base.text import counted
+
 Dated = TypeVar("Dated", bound=date)
 
 
@@ -34,6 +36,12 @@ class Length:
     def elapsed(self) -> bool:
         """Whether it is only hours, minutes and seconds."""
         return not (self.months or self.days or self.workdays)
+
+    def in_words(self) -> str:
+        hours, seconds = divmod(abs(self.seconds), 3600)
+        sizes = {"month": self.months, "day": self.days, "working day": self.workdays, "hour": hours}
+        sizes |= {"minute": seconds // 60, "second": seconds % 60}
+        return " ".join(counted(abs(number), unit) for unit, number in sizes.items() if number) or "0 seconds"
 
     def roughly(self) -> timedelta:
         return timedelta(days=self.months * 30 + self.days + self.workdays, seconds=self.seconds)

@@ -10,13 +10,14 @@ from app.base.errors import BadInput
 from app.base.text import one_line
 from app.base.zones import wall
 from app.when.foreign import foreign_date
-from app.when.grammar.groups import Group, groups_of
-from app.when.grammar.requests import is_talk, request_in
+from app.when.grammar.groups import Group, groups_of, leads
+from app.when.grammar.requests import asked_again, is_a_chore, is_talk, request_in
 from app.when.grammar.said import BOUND_SLOTS, CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, Said, has, joined, without
 from app.when.grammar.selection import Selection, select
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
-from app.when.reading import MAX_TEXT, Context, Reading
+from app.when.lengths import Length
+from app.when.reading import MAX_TEXT, Context, Reading, Request
 from app.when.resolution.days import candidates, whole_span
 from app.when.resolution.resolve import reading_of, resolve
 from app.when.resolution.setting import Guesses, Setting
@@ -52,13 +53,37 @@ def read(text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) 
     return _described(replace(reading, spans=_spans(sentence, selection.used)), sentence, selection)
 
 
+def read_chore(text: str, context: Context) -> Reading:
+    """For what `read` makes nothing of, where a reminder is expected: "buy milk" lacks only its time."""
+    sentence = _sentence(text)
+    if not is_a_chore(sentence):
+        return Reading("none")
+    selection = _known(sentence)
+    reading = resolve(selection.clauses, context, Guesses(_NO_CHOICES))
+    return _described(replace(reading, spans=_spans(sentence, selection.used)), sentence, selection)
+
+
+def read_again(text: str) -> Request | None:
+    """What a reminder such as "remind me again at 5" asks for instead, if something has rung."""
+    return asked_again(_sentence(text)) if "again" in text.lower() else None
+
+
+def read_shift(text: str) -> Length | None:
+    """How far "an hour earlier" or "2 days later" moves something. Negative for earlier."""
+    sentence = _sentence(text)
+    said = _whole_time(sentence).clauses[-1]
+    if said.keys() == {"delay"} and any(token.text == "later" for token in sentence.tokens):
+        return said["delay"]
+    return said["offset"] if said.keys() == {"offset"} else None
+
+
 def read_answer(original: str, reply: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) -> Reading:
     """`original` as the reply completes it. Of kind "none" where the reply is no answer."""
     sentence, answer = _sentence(original), _sentence(reply)
     given = _whole_time(answer)
     if not given.used or "problem" in given.clauses[-1] or request_in(answer):
         return Reading("none")
-    selection = select(sentence)
+    selection = _known(sentence)
     known = without(selection.clauses[-1], {"problem", "vague", "undated", "either"})
     for said in _completions(known, given.clauses[-1]):
         reading = resolve((*given.clauses[:-1], said), context, Guesses(choices), hint=_hint(sentence))
@@ -117,6 +142,12 @@ def _wants_a_reminder(sentence: Sentence, selection: Selection) -> bool:
     return timed and (not selection.incidental or bool(sentence.parser.matches("plan", sentence.opening)))
 
 
+def _known(sentence: Sentence) -> Selection:
+    """What a sentence that lacks its time does say. Nothing, in "prepare for Thursday's review"."""
+    selection = select(sentence)
+    return Selection(({},), ()) if selection.incidental and not sentence.asking else selection
+
+
 def _same_time(said: Said) -> Said:
     return {} if said["length"].seconds or said["length"].elapsed else {"same_time": True}
 
@@ -155,6 +186,11 @@ def _foreign(sentence: Sentence, selection: Selection, context: Context, guesses
 
 def _described(reading: Reading, sentence: Sentence, selection: Selection) -> Reading:
     timed = {at for group in selection.used for at in range(group.start, group.end)}
+    for group in selection.used:
+        # "Take insulin 30 minutes before dinner" makes no sense without its lead time.
+        is_lead_time = [said.keys() for said in group.clauses] == [{"offset"}]
+        if is_lead_time and not leads(group.start, sentence) and sentence.names_a_thing(group.end):
+            timed -= set(range(group.start, group.end))
     name = next((frame.name for frame in sentence.frames if frame.name != "Reminder"), "Reminder")
     must_do = any(frame.must_do for frame in sentence.frames)
     return replace(reading, description=sentence.message(timed) or name, must_do=must_do)

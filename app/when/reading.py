@@ -47,18 +47,26 @@ class Assumption:
     """What it could be, the one in force among them."""
     chosen: str = ""
     """The value of the option in force."""
+    settled: bool = False
+    """The user chose that option, so it is a guess no longer."""
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
     """Something that is asked about the tasks that there already are."""
 
-    verb: Literal["list", "cancel", "move", "snooze", "done", "skip", "check"]
-    """`check` asks whether something was done, as in "did I take my pills?"."""
+    verb: Literal[
+        "list", "find", "check", "cancel", "dismiss", "move", "snooze", "done", "skip", "pause", "resume", "undo"
+    ]
+    """`check` asks whether something was done, and `find` when it rings. `dismiss` is for what is ringing."""
     subject: str = ""
     """The words that name the task; empty for "it", or where none is named."""
     time: str = ""
     """The words that name the new time, or the day or week to list."""
+    for_good: bool = False
+    """It says outright that a repeat is to end."""
+    in_passing: bool = False
+    """It may be only a remark, as "took my pills" and "loved that film" look alike."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +87,8 @@ class Reading:
     length: timedelta | None = None
     """Set where the time is a bare length, as in "20 minutes" or "for an hour"."""
     request: Request | None = None
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        """What was assumed, without what the user has settled."""
+        return tuple(assumption.text for assumption in self.assumed if not assumption.settled)

@@ -252,3 +252,67 @@ async def test_a_snooze_owns_up_to_the_time_that_it_assumed(busy):
     assert await busy.ask("snooze until tomorrow") == (
         "Snoozed “review PRs” until tomorrow at 09:00. (No time given: 09:00.)"
     )
+
+
+@pytest.mark.parametrize("sentence", ["when is the dentist?", "do I have a dentist reminder?"])
+async def test_a_question_about_one_reminder_gets_only_that_one(busy, sentence):
+    assert await busy.ask(sentence) == "• call the dentist (tomorrow at 14:30)"
+    assert await busy.ask(sentence.replace("dentist", "vet")) == "No reminder matches “vet”."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "at"),
+    [
+        ("move the dentist an hour earlier", "02T13:30"),
+        ("bring the dentist forward by 30 minutes", "02T14:00"),
+        ("move the dentist an hour later", "02T15:30"),
+        ("move the dentist 2 days later", "04T14:30"),
+    ],
+)
+async def test_earlier_and_later_count_from_the_reminders_own_time(busy, sentence, at):
+    await busy.ask(sentence)
+
+    assert (await coming(busy))["call the dentist"] == at
+
+
+async def test_a_reminder_is_not_moved_into_the_past(busy):
+    assert "is in the past" in await busy.ask("move the dentist 3 days earlier")
+    assert (await coming(busy))["call the dentist"] == "02T14:30"
+
+
+async def test_again_snoozes_what_has_rung(busy):
+    await busy.until("10:01")
+
+    assert await busy.ask("remind me again in 5 minutes") == "Snoozed “review PRs” until today at 10:06."
+
+
+@pytest.mark.parametrize(
+    ("now", "sentence"),
+    [
+        ("09:00", "remind me again in 5 minutes"),
+        ("10:01", "remind me again about the oven in 5 minutes"),
+        ("10:01", "remind me in 5 minutes to review PRs again"),
+    ],
+)
+async def test_again_is_a_new_reminder_where_no_such_thing_has_rung(busy, now, sentence):
+    await busy.until(now)
+
+    assert (await busy.ask(sentence)).startswith("Saved")
+
+
+async def test_undo_names_the_last_change_and_takes_it_back_once(busy):
+    await busy.ask("cancel the dentist reminder")
+
+    assert (await busy.engine.conversation.preview("undo")).text == "Undo cancelling “call the dentist”"
+    assert await busy.ask("undo") == "Undid cancelling “call the dentist”."
+    assert (await coming(busy))["call the dentist"] == "02T14:30"
+    assert "nothing to undo" in await busy.ask("undo")
+
+
+@pytest.mark.parametrize(("minutes", "reply"), [(6, "no longer be undone"), (11, "nothing to undo")])
+async def test_undo_leaves_what_has_rung_since_or_is_long_ago(kith, minutes, reply):
+    await kith.ask("remind me every 5 minutes to stir")
+    await kith.until(timedelta(minutes=minutes))
+
+    assert reply in await kith.ask("undo that")
+    assert "stir" in await coming(kith)

@@ -38,8 +38,9 @@ async def test_a_preview_changes_nothing_and_an_assumption_can_be_overruled(kith
     assert await coming(kith) == {}
 
     other = next(option for option in assumption.options if option.value != assumption.chosen)
-    await conversation.ask(sentence, {assumption.key: other.value})
+    reply = await conversation.ask(sentence, {assumption.key: other.value})
 
+    assert reply.text == "Saved “feed the cat”: tomorrow at 05:00."
     assert await coming(kith) == {"feed the cat": "2027-03-02T05:00"}
 
 
@@ -81,9 +82,34 @@ async def test_no_date_saves_it_under_anytime(kith):
 
 async def test_a_new_reminder_is_not_taken_for_the_answer(kith):
     await kith.ask("remind me to call mum")
-    await kith.ask("remind me at 5pm to stretch")
+    sentence, lost = "remind me at 5pm to stretch", "“call mum” got no time, so it is not saved."
 
+    assert (await kith.engine.conversation.preview(sentence)).note == lost
+    assert await kith.ask(sentence) == f"Saved “stretch”: today at 17:00. {lost}"
     assert await coming(kith) == {"stretch": "2027-03-01T17:00"}
+
+
+async def test_saying_the_same_reminder_with_its_time_loses_nothing(kith):
+    await kith.ask("remind me to call mum")
+
+    assert await kith.ask("remind me at 5pm to call mum") == "Saved “call mum”: today at 17:00."
+
+
+@pytest.mark.parametrize(
+    ("chore", "at"),
+    [
+        ("buy milk", "18:00"),
+        ("book dentist checkup", "18:00"),
+        ("drop off the parcel", "18:00"),
+        ("prepare for Thursday's review", "18:00"),
+        ("take insulin 30 minutes before dinner", "17:30"),
+    ],
+)
+async def test_something_to_do_is_asked_about(kith, chore, at):
+    assert (await kith.engine.conversation.ask(chore)).asks
+    await kith.ask("6pm")
+
+    assert await coming(kith) == {chore: f"2027-03-01T{at}"}
 
 
 @pytest.mark.parametrize("way", ["never mind", "closing the window", "waiting"])
@@ -112,7 +138,17 @@ async def test_by_friday_stays_overdue_until_it_is_done(kith):
 
 
 @pytest.mark.parametrize(
-    "remark", ["what time is it in Tokyo?", "the meeting yesterday at 3pm was dull", "thanks", "is it Friday tomorrow?"]
+    "remark",
+    [
+        "what time is it in Tokyo?",
+        "the meeting yesterday at 3pm was dull",
+        "thanks",
+        "is it Friday tomorrow?",
+        "loved that film",
+        "take care",
+        "work is hard",
+        "can you write a poem",
+    ],
 )
 async def test_a_question_or_remark_schedules_nothing(kith, remark):
     assert "nothing was saved" in await kith.ask(remark)

@@ -55,6 +55,7 @@ def test_a_sentence_becomes_a_message_and_a_schedule(text, description, schedule
         ("at 5pm put it in the oven", "put it in the oven"),
         ("remind me an hour before my 2pm to print", "print"),
         ("wake me at 6", "Wake up"),
+        ("remind me to take insulin 30 minutes before dinner", "take insulin 30 minutes before dinner"),
     ],
 )
 def test_the_message_is_clean(text, description, wednesday):
@@ -77,6 +78,14 @@ def test_the_message_is_clean(text, description, wednesday):
         ("my exam is tomorrow at 9am, remind me at 8pm", "two times"),
         ("remind me twice a day to floss", "At what times?"),
         ("remind me an hour before the meeting", "What time is it at?"),
+        ("take pill every day for 21 days then stop for 7", "repeat with breaks, as in “then stop for 7”"),
+        ("take pill daily at 9, 3 weeks on 1 week off", "repeat with breaks"),
+        ("take pill daily for 3 weeks followed by a week off", "repeat with breaks"),
+        ("remind me at 9pm to take pills and at 10pm to lock the door", "two reminders, “at 9pm” and “at 10pm”"),
+        ("remind me at 9pm to take pills and tomorrow to lock the door", "two reminders"),
+        ("remind me at 9pm to take pills, and remind me at 10pm to lock the door", "two reminders"),
+        ("remind me every hour not at 3am to drink", "“not at 3am”"),
+        ("take ibuprofen every 4-6 hours", "Every 4 hours, or every 6 hours?"),
         ("remind me in 99999 years to look", "beyond the years"),
         ("remind me at " + "5, " * 200, "too many numbers"),
     ],
@@ -94,6 +103,15 @@ def test_a_question_names_its_cause(text, cause, wednesday):
         ("dentist on Friday", "no time given: 09:00", "15:00", "Friday 6 March at 15:00"),
         ("dentist next Friday at 5pm", "assumed Friday 13 March", "Friday 6 March", "Friday 6 March at 17:00"),
         ("dentist on 5/6 at 5pm", "assumed 6 May", "5 June", "Friday 5 June at 17:00"),
+        ("remind me in 4-6 hours to eat", "assumed in 4 hours", "in 6 hours", "today at 16:15"),
+        ("pay on March 1 at 9am", "assumed Monday 1 March 2027", "Wednesday 1 April", "Wednesday 1 April at 09:00"),
+        ("ring on Mother's Day at 9am", "Mother's Day as in the US", "as in the UK", "Sunday 15 March at 09:00"),
+        (
+            "ring every Thanksgiving at 9am",
+            "Thanksgiving as in the US",
+            "as in Canada",
+            "every year on the second Monday of October at 09:00",
+        ),
         ("bins tonight", "night: 20:00", "22:00", "today at 22:00"),
         ("remind me in 5 to stir", "assumed minutes", "hours", "today at 15:15"),
         ("gym Monday and Friday at 7am", "assumed one week only", "every week", "every Monday and Friday at 07:00"),
@@ -116,7 +134,31 @@ def test_a_guess_is_shown_and_can_be_changed(text, shown, option, summary, wedne
     [value] = [each.value for each in guess.options if each.label == option]
 
     assert guess.text == shown
-    assert read(text, wednesday, {guess.key: value}).summary == summary
+    chosen = read(text, wednesday, {guess.key: value})
+    assert chosen.summary == summary
+    assert f"your choice: {option}" in [each.text for each in chosen.assumed if each.settled]
+
+
+@pytest.mark.parametrize(
+    ("text", "description", "summary"),
+    [
+        ("remind me at 9pm not 8pm to take pills", "take pills", "today at 21:00"),
+        ("remind me not at 8 but at 9pm to take pills", "take pills", "today at 21:00"),
+        ("remind me Thursday not Friday at 9pm to take pills", "take pills", "tomorrow at 21:00"),
+        ("take pills at 0800, 1400 and 2000 daily", "take pills", "every day at 08:00, 14:00 and 20:00"),
+        ("remind me at 5pm to order 1500 and 2000 flyers", "order 1500 and 2000 flyers", "today at 17:00"),
+        ("remind me every Friday at 9am to ask for a day off", "ask for a day off", "every Friday at 09:00"),
+        ("daily at 5pm stretch then rest for 5 minutes", "stretch then rest for 5 minutes", "every day at 17:00"),
+        (
+            "remind me to inject every 2 weeks on Friday from last time I did it",
+            "inject",
+            "every other Friday at 09:00, counted from when it is done",
+        ),
+    ],
+)
+def test_doses_as_people_write_them(text, description, summary, wednesday):
+    reading = read(text, wednesday)
+    assert (reading.description, reading.summary) == (description, summary)
 
 
 def test_a_full_time_needs_no_guess(wednesday):
@@ -206,7 +248,7 @@ def test_another_language_is_read_only_when_it_is_set(wednesday):
         ("snooze the pills until 5pm", Request("snooze", "pills", "5pm")),
         ("skip the gym today", Request("skip", "gym", "today")),
         ("skip today", Request("skip", "", "today")),
-        ("I just took my pills", Request("done", "took my pills")),
+        ("I just took my pills", Request("done", "took my pills", in_passing=True)),
         ("mark the dentist as done", Request("done", "dentist")),
         ("did I take my pills?", Request("check", "take my pills")),
         ("what's the weather tomorrow?", None),

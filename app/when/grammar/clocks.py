@@ -197,6 +197,22 @@ def _several_clocks(first: Clock, more: tuple[Clock, ...]) -> Said:
     return {"clocks": clocks}
 
 
+rules.same("another_compact", "at? <compact> hours|h?")
+
+
+@rule("at_clock", "at? <compact> hours|h? ,|and|& and? <another_compact>+")
+def _on_a_chart(first: Clock, more: tuple[Clock, ...]) -> Said | None:
+    """As in "0800, 1400 and 2000". Years and amounts do not look so: none begins with a nought, and few are round."""
+    clocks = (first, *more)
+    fits = (first.half == "24" and first.hour < 10) or all(each.half and each.minute in (0, 30) for each in clocks)
+    return {"clocks": tuple(clock._replace(half="24") for clock in clocks)} if fits else None
+
+
+rules.same("_rather_than", ",|(|-? and|but? not", ",|(? instead of", ",|(? rather than")
+rule("at_clock", "<_at> <clock> <_rather_than> <_another> )|,?", "not <_another> ,? but at? <clock>")(_one_clock)
+rules.same("_another", "<another>")
+
+
 @rule("at_clock", "<in_part>+", "in the <part>+")
 @rule("weak_phrase", "<part>+")
 def _in_parts(parts: tuple[str, ...]) -> Said:

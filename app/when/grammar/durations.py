@@ -100,7 +100,8 @@ def _delay(length: Length) -> Said:
 
 @rule("delay", "in <NUMBER> -|to|or <NUMBER> <unit>")
 def _between(least: Token, most: Token, unit: Length) -> Said:
-    return either("amount", {f"in {each.value}": {"delay": unit.times(each.value)} for each in (least, most)})
+    lengths = [unit.times(each.value) for each in (least, most)]
+    return either("amount", {f"in {length.in_words()}": {"delay": length} for length in lengths})
 
 
 @rule("weak_phrase", "in <NUMBER>")

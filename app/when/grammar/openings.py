@@ -6,16 +6,19 @@ rules = Rules()
 
 _REQUESTS = {
     "cancel": (
-        "cancel|delete|erase|unschedule|disable|dismiss|deactivate|unset",
+        "cancel|delete|erase|unschedule|disable|deactivate|unset",
         "get rid of",
         "forget about",
         "never mind",
     ),
     "perhaps cancel": (
-        "remove|clear|drop|scrap|scratch|ditch|kill|stop|forget|wipe|silence",
-        "turn|switch|take|call off",
+        "remove|clear|scrap|scratch|ditch|kill|forget|wipe",
+        "drop !off|by|in",
+        "take|call off",
         "take|get =<_out_of_diary>",
     ),
+    "dismiss": ("dismiss",),
+    "perhaps dismiss": ("stop|silence !by|at", "turn|switch|shut it|that|this? off"),
     "stop": (
         "stop|quit reminding|nagging|waking me up?",
         "do not remind|wake|nag|alert|notify me up?",
@@ -24,6 +27,10 @@ _REQUESTS = {
     ),
     "move": ("reschedule|postpone|defer|delay", "push|move back"),
     "perhaps move": ("move|push|change|shift|bump|switch|update|edit|modify|reset",),
+    "bring forward": ("bring|pull =<_forward_ahead>",),
+    "pause": ("pause|suspend", "put =<_on_hold_ahead>"),
+    "resume": ("resume|unpause|reactivate", "un - pause"),
+    "undo": ("undo|revert it|that|this? please? !<WORD>", "undo the|my|that last|previous? change|one|action"),
     "snooze": ("snooze",),
     "skip": ("skip",),
     "mark": ("mark|tick|check|cross",),
@@ -34,6 +41,9 @@ for _verb, _patterns in _REQUESTS.items():
     rules.means("request", _verb, *_patterns)
 rules.means("request", "perhaps cancel", "<_intend> cancel|delete|erase|remove|clear")
 rules.means("request", "perhaps move", "<_intend> move|push|change|reschedule|postpone")
+rules.same("_few_words", "<_anything> <_anything>? <_anything>? <_anything>? <_anything>?")
+rules.same("_forward_ahead", "<_few_words>? forward <length>", "<_few_words>? forward by|to")
+rules.same("_on_hold_ahead", "<_few_words> on hold|pause")
 rules.same("_out_of_diary", "<_anything> <_anything>? <_anything>? <_anything>? <_anything>? <_anything>? <_off_diary>")
 rules.same("_off_diary", "out|off|from of? my|the <_diary>")
 rules.same("_speaker", "i|ive|we have? just|already|finally?", "already")
@@ -44,6 +54,9 @@ rules.same(
     "showing", "<_wh>", "show|list|display|view|read|open|any", "tell|give|get me", "do|have i", "is|are there|my"
 )
 rules.same("showing", "check|see|review|confirm|find my|if|whether", "let me see|know", "<_intend> see|know")
+rules.same("asking_when", "when is|'s|are|do|does|will|am i?", "whens", "what time|day|date is|'s|are|do|does|will i?")
+rules.same("asking_whether", "do|have i have|got|set", "is|are there", "did i set|add|make|create")
+rules.same("for_good", "for good|ever", "forever|permanently|altogether|completely|entirely")
 rules.same(
     "listing",
     "what 's|is on|next|up|due|coming|happening|planned|left|overdue !tv|television",

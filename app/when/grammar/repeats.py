@@ -146,6 +146,19 @@ def _every_position(positions: tuple[Position, ...], scope: Said | None = None) 
     return joined({"repeats": True, "positions": positions}, scope, yearly)
 
 
+@rule("phrase", "on? <the_place>+ <weekdays_plural> <_of_the_month>?")
+def _nth_weekdays(places: tuple[int, ...], weekday: int) -> Said | None:
+    positions = tuple(Position(place, weekday) for place in places)
+    return {"repeats": True, "positions": positions} if max(map(abs, places)) <= 5 else None
+
+
+@rule("phrase", "every <NUMBER> -|to|or <NUMBER> <unit>")
+def _every_so_many(least: Token, most: Token, unit: Length) -> Said:
+    """Which end is the safe one depends on what it is for."""
+    one, other = (unit.times(each.value).in_words() for each in (least, most))
+    return {"problem": f"That leaves the interval open. Every {one}, or every {other}?"}
+
+
 @rule("phrase", "on? every <any_day>+")
 def _every_date(days: tuple[Day, ...]) -> Said | None:
     return None if isinstance(days[0], int) else {"every": Every("year"), "days": days}
@@ -167,6 +180,7 @@ def _if_weekday(days: tuple[int, ...]) -> Said:
 
 
 rules.same("phrase", "of <every>")
+rules.same("_of_the_month", "of|in the month")
 rules.means("phrase", {"repeats": True}, "including|even on? <day_kinds>", "until further notice", "indefinitely")
 rules.means("phrase", {"skips_short_months": True}, "where there is one")
 rules.means("phrase", {"on_the_clock": True}, "on the clock|minutes")
@@ -218,16 +232,34 @@ def _so_many_parts(number: Token, part: str) -> Said:
 
 
 rules.same("_finishing", "last? did|do|done|finish|finished|complete|completed it|so|that?", "mark|tick it done|off")
+rules.same("_finishing", "last? took|take|taken|had it|one|them")
 rules.means(
     "phrase",
     {"from_completion": True},
     "counted|counting? after|from|since when? i|ive have? <_finishing>",
     "counted|counting? after|from|since when? it is|was|'s last? done|finished|completed",
     "counted|counting? after|from|since the|my|every? last? completion",
-    "counted|counting? after|from|since the last time|one|dose",
-    "counted|counting? after|from|since the last time i <_finishing>",
+    "counted|counting? after|from|since the|my? last time|one|dose",
+    "counted|counting? after|from|since the? last time that? i|ive <_finishing>",
     "after finishing|completing|doing it?",
 )
+
+
+rules.same("_stretch", "<_days_long>", "<NUMBER> !<WORD>")
+rules.same(
+    "break",
+    "then stop|pause|break|rest|skip|wait|nothing|none|off it? for? <_stretch>",
+    "then|with|and take|have? a? <_days_long> -? off|break|pause|rest|gap",
+    "then take|have? a break|pause|rest|gap of|for <_days_long>",
+    "<_days_long> on ,|/|and? then? <amount> <unit>? off",
+    "then <NUMBER> off",
+    "followed by a? <_days_long> -? off|break|pause|rest|gap",
+)
+
+
+@rule("_days_long", "<length>")
+def _days_long(length: Length) -> bool | None:
+    return None if length.elapsed else True
 
 
 @rule("bare_clock", "at? <unmarked>")

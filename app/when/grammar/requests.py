@@ -1,12 +1,13 @@
 """Requests about the tasks that there already are, and telling a question or a remark from a reminder."""
 
 from collections.abc import Sequence
+from typing import Any, Literal
 
 from app.when.grammar.phrases import Phrase
 from app.when.grammar.said import CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, has
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
-from app.when.grammar.verbs import is_past
+from app.when.grammar.verbs import CHORES, is_past
 from app.when.reading import Request
 
 _TASKS = words("reminder reminders alarm alarms timer timers task tasks notification notifications alert alerts")
@@ -18,6 +19,11 @@ _WHOLE_DIARY = words("reminders alarms tasks events meetings appointments")
 _DIARY_ITSELF = words("schedule calendar plans diary agenda")
 _FILLERS = words("the my a an that this it me about of to for from on as with please called named back ive i set s")
 _LINKS = words("to until for by at back forward")
+_DIRECTIONS = words("earlier later up")
+_ENDS = words("cancel dismiss stop")
+_NAMES_NOTHING = _DIARY | words("any anything something next first last up coming there have supposed ring go off left")
+_NO_OBJECT = {"", ".", "!", ",", "me", "you", "us", "yourself", "it", "that", "care", "away", "ahead", "on"}
+_OF_A_STATEMENT = words("is are was were isnt wasnt")
 _SERVICES = words("subscription membership trial insurance contract order account")
 _SUBJECTS = words(
     "i im ive id ill we weve you youre he she they theyre it its that there theres hes shes this who"
@@ -34,29 +40,55 @@ def request_in(sentence: Sentence) -> Request | None:
     found = sentence.parser.longest("request", sentence.opening)
     asking = sentence.asking
     if found is None or (asking and asking.start <= sentence.opening and asking.end > found[0]):
-        return _wanted_gone(sentence) or _listing(sentence) or _reported_done(sentence)
+        return _wanted_gone(sentence) or _finding(sentence) or _listing(sentence) or _reported_done(sentence)
     after, verb = found
     rest = {token.text for token in sentence.tokens[after:]}
     times = [phrase._replace(start=max(phrase.start, after)) for phrase in sentence.phrases if phrase.end > after]
     timed = any(not phrase.weak for phrase in times)
     if asking and asking.start > after and asking.kind in ("remind", "set"):
         return None
-    if verb in ("move", "perhaps move", "snooze"):
+    if verb in ("move", "perhaps move", "bring forward", "snooze"):
         return _moving(sentence, after, verb, times)
-    if (verb == "perhaps cancel" and timed and not rest & (_DIARY | {"everything"})) or (
-        verb == "cancel" and timed and rest & _SERVICES
-    ):
+    if verb == "undo":
+        return Request("undo")
+    if verb in ("pause", "resume"):
+        return _pausing(sentence, after, verb, times)
+    if verb.startswith("perhaps") and timed and not rest & (_DIARY | {"everything"}):
+        return None
+    if verb == "cancel" and timed and rest & _SERVICES:
         return None
     if verb == "mark" and not rest & (_DONE | {"off"}):
         return None
     if verb == "done" and any(_is_ahead(phrase) for phrase in times):
         return None
-    subject, time = _subject_and_time(sentence, after, times)
-    if verb in ("skip", "done") and subject == time and time.lower() in ("today", "tonight", "for today", "this one"):
-        subject = ""
-    if verb == "stop":
-        return Request("skip" if time else "cancel", subject, time)
-    return Request("cancel" if verb == "perhaps cancel" else "done" if verb == "mark" else verb, subject, time)
+    return _ending(sentence, after, "done" if verb == "mark" else verb.removeprefix("perhaps "), times)
+
+
+def asked_again(sentence: Sentence) -> Request | None:
+    """The snooze that "remind me again in 5 minutes" is, if something has rung."""
+    asking, said = sentence.asking, [token.text for token in sentence.tokens]
+    if asking is None or asking.kind not in ("remind", "tell") or "again" not in said:
+        return None
+    # In "remind me to try again" it is the message's word.
+    if "to" in said[asking.end : said.index("again")]:
+        return None
+    times = [phrase for phrase in sentence.phrases if "vague" not in phrase.said or "parts" in phrase.said]
+    if any(has(phrase.said, REPEAT_SLOTS) for phrase in times):
+        return None
+    times = [phrase for phrase in times if not phrase.weak or "delay" in phrase.said]
+    gone = {*range(asking.end), said.index("again"), *sentence.timed}
+    subject = _named(sentence, [at for at in range(len(said)) if at not in gone])
+    return Request("snooze", subject, sentence.between(times[0].start, times[-1].end) if times else "")
+
+
+def is_a_chore(sentence: Sentence) -> bool:
+    """Whether it is something to do, with no word that asks for a reminder: "buy milk"."""
+    verb, following = sentence.word(sentence.opening), sentence.word(sentence.opening + 1)
+    asks = sentence.text.rstrip().endswith("?") or "you" in map(sentence.word, range(sentence.opening))
+    if sentence.parser.matches("pleasantry", sentence.opening) or sentence.parser.matches("question", sentence.opening):
+        return False
+    said = {token.text for token in sentence.tokens}
+    return verb in CHORES and following not in _NO_OBJECT and not asks and not said & _OF_A_STATEMENT
 
 
 def is_talk(sentence: Sentence) -> bool:
@@ -108,12 +140,53 @@ def _is_remark(sentence: Sentence) -> bool:
     return False
 
 
+def _ending(sentence: Sentence, after: int, verb: Any, times: Sequence[Phrase]) -> Request:
+    size = len(sentence.tokens)
+    end = next((at for at in range(after, size) if sentence.parser.matches("for_good", at)), size)
+    subject, time = _subject_and_time(sentence, after, times, end)
+    if verb in ("skip", "done") and subject == time and time.lower() in ("today", "tonight", "for today", "this one"):
+        subject = ""
+    if time.lower() == "this time":
+        return Request("skip" if verb in _ENDS else verb, "" if subject == time else subject)
+    if verb in _ENDS and end < size:
+        return Request("cancel", subject, time, for_good=True)
+    if verb == "stop":
+        verb = "skip" if time else "cancel" if subject else "dismiss"
+    return Request(verb, subject, time)
+
+
+def _pausing(
+    sentence: Sentence, after: int, verb: Literal["pause", "resume"], times: Sequence[Phrase]
+) -> Request | None:
+    """With a time of its own it is a chore, as in "pause the subscription on Friday"."""
+    rest = {token.text for token in sentence.tokens[after:]}
+    lasts = any(phrase.said.keys() & {"until", "length", "period"} for phrase in times)
+    if any(not phrase.weak for phrase in times) and not lasts and not rest & _TASKS:
+        return None
+    size = len(sentence.tokens)
+    end = next((at for at in range(after + 1, size) if sentence.word(at) in ("hold", "pause")), size)
+    return Request(verb, *_subject_and_time(sentence, after, times, end))
+
+
+def _finding(sentence: Sentence) -> Request | None:
+    parser, opening = sentence.parser, sentence.opening
+    when = parser.longest("asking_when", opening)
+    found = when or parser.longest("asking_whether", opening)
+    if found is None or _creates(sentence, after=found[0]):
+        return None
+    plain = [at for at in range(found[0], len(sentence.tokens)) if at not in sentence.timed]
+    subject = _named(sentence, [at for at in plain if sentence.word(at) not in _NAMES_NOTHING])
+    about_diary = not _DIARY.isdisjoint(map(sentence.word, plain))
+    return Request("find", subject) if subject and (when or about_diary) else None
+
+
 def _is_ahead(phrase: Phrase) -> bool:
     return not phrase.weak and phrase.said.get("days") not in ((0,), (-1,)) and not has(phrase.said, CLOCK_SLOTS)
 
 
-def _creates(sentence: Sentence) -> bool:
-    return sentence.asking is not None and sentence.asking.kind != "noun"
+def _creates(sentence: Sentence, *, after: int = 0) -> bool:
+    asking = sentence.asking
+    return asking is not None and asking.kind != "noun" and asking.start >= after
 
 
 def _wanted_gone(sentence: Sentence) -> Request | None:
@@ -124,7 +197,7 @@ def _wanted_gone(sentence: Sentence) -> Request | None:
     if _creates(sentence) or not ((turned and said[-1] == "off") or (wished and said[-1] in _GONE)):
         return None
     start = wished[0] if wished else sentence.opening + 1
-    return Request("cancel", *_subject_and_time(sentence, start, sentence.phrases))
+    return Request("cancel" if wished else "dismiss", *_subject_and_time(sentence, start, sentence.phrases))
 
 
 def _listing(sentence: Sentence) -> Request | None:
@@ -160,7 +233,7 @@ def _reported_done(sentence: Sentence) -> Request | None:
         return None
     if not (opens_past or (len(said) > 1 and said[-1] in _DONE and not clocked)):
         return None
-    return Request("done", *_subject_and_time(sentence, verb, sentence.phrases))
+    return Request("done", *_subject_and_time(sentence, verb, sentence.phrases), in_passing=opens_past)
 
 
 def _moving(sentence: Sentence, after: int, verb: str, times: Sequence[Phrase]) -> Request | None:
@@ -175,13 +248,16 @@ def _moving(sentence: Sentence, after: int, verb: str, times: Sequence[Phrase]) 
     spanning = [phrase for phrase in times if "clocks" not in phrase.said]
     linked = linked or [at + 1 for each in spanning for at in range(each.start, each.end) if sentence.word(at) == "to"]
     rest = {token.text for token in sentence.tokens[after:]}
-    if verb == "perhaps move" and not linked and not rest & _TASKS:
+    shifts = bool(rest & _DIRECTIONS) and any(phrase.said.keys() & {"offset", "delay", "length"} for phrase in times)
+    if verb == "perhaps move" and not (linked or shifts or rest & _TASKS):
         return None
     unlinked = [phrase.start for phrase in times if not phrase.weak or phrase.end == size]
     start = linked[-1] if linked else unlinked[0] if unlinked else size
     end = start
-    while end > after and sentence.word(end - 1) in _LINKS:
+    while end > after and sentence.word(end - 1) in _LINKS | _DIRECTIONS:
         end -= 1
+    links = {sentence.word(at) for at in range(end, start)}
+    sooner = verb == "bring forward" or bool(links & {"earlier", "up"})
     start += sentence.word(start) in ("until", "by", "to")
     time = sentence.between(start, size).rstrip(".!? ")
     subject, _ = _subject_and_time(
@@ -189,7 +265,8 @@ def _moving(sentence: Sentence, after: int, verb: str, times: Sequence[Phrase]) 
     )
     if verb == "snooze":
         return Request("snooze", subject, f"{time} minutes" if time.isdigit() and not linked else time)
-    return Request("move", subject, time)
+    by_length = any(phrase.said.keys() == {"length"} and phrase.end > start for phrase in times)
+    return Request("move", subject, f"{time} earlier" if sooner and by_length else time)
 
 
 def _subject_and_time(
@@ -201,8 +278,10 @@ def _subject_and_time(
     timed = {at for phrase in times for at in range(phrase.start, phrase.end)}
     idle = _TASKS | _DONE | _GONE | {"calendar", "list", "off", "is", "'s"}
     kept = [at for at in range(start, end) if at not in timed and sentence.word(at) not in idle]
-    named = [at for at in kept if sentence.word(at) not in _FILLERS and sentence.tokens[at].kind != "MARK"]
     time = sentence.between(times[0].start, times[-1].end) if times else ""
-    if not named:
-        return time, time
-    return sentence.wording([at for at in kept if named[0] <= at <= named[-1]]), time
+    return _named(sentence, kept) or time, time
+
+
+def _named(sentence: Sentence, kept: Sequence[int]) -> str:
+    named = [at for at in kept if sentence.word(at) not in _FILLERS and sentence.tokens[at].kind != "MARK"]
+    return sentence.wording([at for at in kept if named[0] <= at <= named[-1]]) if named else ""

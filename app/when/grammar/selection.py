@@ -5,6 +5,7 @@ that they describe something else: "Friday's review", "a table for 8pm".
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from app.when.grammar.groups import Group, is_boundary
@@ -28,6 +29,9 @@ _CHANGES_WHAT_FOLLOWS = words("every except other past half quarter or until")
 _CHANGES_WHAT_PRECEDES = words("every except excluding unless until ago am pm or")
 _REAL_TIME = DAY_SLOTS | CLOCK_SLOTS | REPEAT_SLOTS | {"deadline", "undated", "problem", "start"}
 _MOST_LOOSE_WORDS = 4
+_AND_ALSO = words("and then also again ; &")
+_SIGNS_OF_A_BREAK = words("then off break pause rest gap")
+_LONGEST_RUN_UP = 5
 
 
 class Selection(NamedTuple):
@@ -44,7 +48,10 @@ def select(sentence: Sentence, *, prefer: int | None = None) -> Selection:
     clauses: tuple[Said, ...] = ({},)
     used: list[Role] = []
     passed: list[Group] = []
-    for role in sorted(roles_of(sentence), key=lambda role: role.group.start != prefer):
+    roles = roles_of(sentence)
+    if two := _two_reminders(roles, sentence):
+        return two
+    for role in sorted(roles, key=lambda role: role.group.start != prefer):
         group, said = role.group, _as_meant(role, clauses[-1], sentence)
         if said is None:
             continue
@@ -57,10 +64,43 @@ def select(sentence: Sentence, *, prefer: int | None = None) -> Selection:
         elif not group.weak and has(said, DAY_SLOTS | {"clocks"}):
             passed.append(group)
     groups = tuple(sorted(role.group for role in used))
+    if has(clauses[-1], REPEAT_SLOTS) and (rest := _break_in_repeat(sentence)):
+        problem = (
+            f"I can't repeat with breaks, as in {sentence.quoted(rest.start, rest.end)}, so nothing is saved yet. "
+            "Give one stretch, such as “every day at 9 for 21 days”, and set each later one with “starting”."
+        )
+        return Selection((*clauses[:-1], {**clauses[-1], "problem": problem}), groups)
     if unused := _unused(sentence, groups):
         problem = f"I could not make sense of {sentence.quoted(unused.start, unused.end)}. When should I remind you?"
         return Selection((*clauses[:-1], {**clauses[-1], "problem": problem}), (*groups, unused))
     return Selection(clauses, groups, tuple(passed), all(role.describes for role in used))
+
+
+def _two_reminders(roles: Sequence[Role], sentence: Sentence) -> Selection | None:
+    """A time and a message, then "and" with another time and another message."""
+    groups = sorted(role.group for role in roles if not (role.group.weak or role.describes))
+    groups = [group for group in groups if has(group.said, DAY_SLOTS | CLOCK_SLOTS | REPEAT_SLOTS)]
+    framed = {at for frame in sentence.frames for at in frame.own}
+    for first, second in pairwise(groups):
+        between = {sentence.word(at) for at in range(first.end, second.start) if at not in framed}
+        link, opens = sentence.word(second.start - 1), sentence.word(second.end) in ("to", "about")
+        if link == "," or second.start - 1 in framed:
+            another = opens and sentence.word(first.end) in ("to", "about")
+        else:
+            another = link in _AND_ALSO and (opens or not is_boundary(second.end, sentence))
+        if another and second.end not in framed and between - _AND_ALSO - {","}:
+            named = f"{sentence.quoted(first.start, first.end)} and {sentence.quoted(second.start, second.end)}"
+            problem = f"That is two reminders, {named}, and I take one at a time. Say the first on its own."
+            return Selection(({"problem": problem},), (first,))
+    return None
+
+
+def _break_in_repeat(sentence: Sentence) -> Group | None:
+    said = (at for at, token in enumerate(sentence.tokens) if token.text in _SIGNS_OF_A_BREAK)
+    for at in dict.fromkeys(start for sign in said for start in range(max(sign - _LONGEST_RUN_UP, 0), sign + 1)):
+        if found := sentence.parser.longest("break", at):
+            return Group(at, found[0], ())
+    return None
 
 
 def _two_times(used: Sequence[Role], rival: Group, so_far: Said, sentence: Sentence) -> Selection:
@@ -102,7 +142,11 @@ def _length_as_meant(role: Role, so_far: Said, sentence: Sentence) -> Said | Non
     """It can be how long a repeat runs, how long to wait, or only how long the thing takes."""
     group, asking, length = role.group, sentence.asking, role.group.said["length"]
     if has(so_far, REPEAT_SLOTS):
-        return None if group.weak or _is_how_long_it_takes(group.said, so_far) else group.said
+        return (
+            None
+            if group.weak or sentence.word(group.end) == "off" or _is_how_long_it_takes(group.said, so_far)
+            else group.said
+        )
     if (
         has(so_far, CLOCK_SLOTS)
         and not length.elapsed
@@ -198,6 +242,9 @@ def _unused(sentence: Sentence, groups: Sequence[Group]) -> Group | None:
         if group.start - 1 not in known and sentence.word(group.start - 1) in _CHANGES_WHAT_FOLLOWS:
             return Group(group.start - 1, group.end, ())
         after = group.end + (sentence.word(group.end) == ",")
+        denied = [phrase.end for phrase in sentence.phrases if phrase.start == after + 1 and not phrase.weak]
+        if denied and sentence.word(after) == "not" and after not in known:
+            return Group(after, denied[0], ())
         changes = sentence.word(after) in _CHANGES_WHAT_PRECEDES
         if after not in known and changes and (sentence.word(after) != "or" or after + 1 in sentence.timed):
             return Group(after, min(after + 2, len(sentence.tokens)), ())

@@ -57,6 +57,10 @@ class Sentence:
     def starts_clause(self, at: int) -> bool:
         return at == 0 or at > len(self.tokens) or self.tokens[at - 1].kind == "MARK"
 
+    def names_a_thing(self, at: int) -> bool:
+        free = at < len(self.tokens) and at not in self.timed and not any(at in frame.own for frame in self.frames)
+        return free and self.tokens[at].kind == "WORD" and self.word(at) not in _LEADING | _DANGLING
+
     def wording(self, kept: Sequence[int]) -> str:
         """These tokens as they were typed."""
         pieces, previous = [], -2

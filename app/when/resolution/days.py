@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from app.base.errors import BadInput
 from app.when.grammar.said import ANY_DAY, WORKDAY, Date, Day, Holiday, Period, Position, Said
-from app.when.holidays import DIFFER_BY_COUNTRY, HOLIDAYS
+from app.when.holidays import ELSEWHERE, HOLIDAYS, When
 from app.when.lengths import Length
 from app.when.resolution.setting import Setting
 from app.when.wording import MONTH_NAMES, WEEKDAY_NAMES, date_in_words, ordinal, weekday_and_date
@@ -15,6 +15,7 @@ _LEAP_YEAR = 2000
 _YEARS_TO_A_LEAP_DAY = 9
 _MONTHS_SEARCHED = 14
 _FURTHEST_UNNAMED_MONTH = timedelta(days=75)
+_NEARLY_A_YEAR = timedelta(days=300)
 _WEEK = timedelta(days=7)
 
 
@@ -69,20 +70,28 @@ def dates_of(day: Day, setting: Setting) -> list[date]:
     today = min(setting.today, setting.now.date())
     years = range(today.year, today.year + _YEARS_TO_A_LEAP_DAY) if day.year is None else (day.year,)
     if isinstance(day, Holiday):
-        dates = [HOLIDAYS[day.name][1](year) for year in years]
+        dates = list(map(when_it_falls(day, setting), years))
     else:
         month, number = month_and_day(day, setting)
         dates = [date(year, month, number) for year in years if number <= monthrange(year, month)[1]]
     return [each for each in dates if each >= today] or dates
 
 
-def note_far_date(said: Said, day: date, setting: Setting) -> None:
-    """Shows what was filled in where the words could have meant another day, and no other is on offer."""
-    for named in said.get("days", ()):
-        if isinstance(named, Holiday) and named.name in DIFFER_BY_COUNTRY:
-            setting.guesses.pick("holiday", f"{named.name} as in the US: {{}}", {"us": date_in_words(day, day)})
-        elif isinstance(named, Date) and named.year is None and (day - setting.today).days > 300:
-            setting.guesses.pick("year", "assumed {}", {str(day.year): str(day.year)})
+def when_it_falls(holiday: Holiday, setting: Setting) -> When:
+    kept = {"the US": HOLIDAYS[holiday.name][1], **ELSEWHERE.get(holiday.name, {})}
+    if len(kept) == 1:
+        return kept["the US"]
+    labels = {country: f"as in {country}" for country in kept}
+    return kept[setting.guesses.pick(holiday.name, f"{holiday.name} {{}}", labels)]
+
+
+def unless_mistaken(named: Day, day: date, setting: Setting) -> date:
+    """A date that has just gone by is next year's, unless its month was a slip for the coming one."""
+    if not (isinstance(named, Date) and named.year is None and day - setting.today > _NEARLY_A_YEAR):
+        return day
+    coming = [_in_month(Position(day.day), month) for month in _months({}, setting.today)]
+    sooner = next(each for each in coming if each and each > setting.today)
+    return one_of([day, sooner], setting, f"year {day}")
 
 
 def _agreeing(dates: list[date], said: Said, setting: Setting) -> list[date]:

@@ -7,7 +7,7 @@ from app.base.zones import instant, wall
 from app.when.grammar.said import CLOCK_SLOTS, DAY_SLOTS, Said, has
 from app.when.lengths import Length
 from app.when.resolution.clocks import DAY, assumed_time, at, seconds_of, times_of
-from app.when.resolution.days import candidates, note_far_date, one_of
+from app.when.resolution.days import candidates, one_of, unless_mistaken
 from app.when.resolution.setting import Setting
 from app.when.summary import moment_in_words
 
@@ -46,11 +46,12 @@ def _named(said: Said, setting: Setting) -> list[datetime]:
     if not runs:
         return _next_occurrences(said, setting)
     moments = []
-    for run in runs:
+    for place, run in enumerate(runs):
         only_today = run == [setting.today] and not offset
         times = times_of(said, setting, today=only_today)
         day = _day_of(run, times, said, setting)
-        note_far_date(said, day, setting)
+        if "days" in said and said.keys().isdisjoint({"weekdays", "period", "beside"}):
+            day = unless_mistaken(said["days"][place], day, setting)
         moments += [at(day, each) for each in times or [_time_for(day, said, setting)]]
     return moments
 

@@ -8,10 +8,9 @@ from datetime import date
 from app.base.errors import BadInput
 from app.base.text import counted
 from app.when.grammar.said import ANY_DAY, PARTS, WORKDAY, WORKDAYS, Date, Day, Every, Holiday, Position, Said
-from app.when.holidays import HOLIDAYS
 from app.when.lengths import Length
 from app.when.resolution.clocks import DAY, HOUR, assumed_time, seconds_of, times_of, window_of
-from app.when.resolution.days import month_and_day
+from app.when.resolution.days import month_and_day, when_it_falls
 from app.when.resolution.setting import Setting
 from app.when.rule import Rule
 from app.when.wording import MONTH_NAMES, WEEKDAY_NAMES, ordinal
@@ -160,7 +159,7 @@ def _yearly(day: Day, base: Rule, setting: Setting) -> Rule:
         return replace(base, months=(month,), monthdays=(number,))
     if not isinstance(day, Holiday):
         return _from_anchor(base, setting, Length(days=day).after(setting.today))
-    dates = [HOLIDAYS[day.name][1](year) for year in _A_CYCLE_OF_YEARS]
+    dates = list(map(when_it_falls(day, setting), _A_CYCLE_OF_YEARS))
     numbers = tuple(sorted({each.day for each in dates}))
     if len({each.month for each in dates}) > 1:
         raise BadInput(f"{day.name} moves too much from year to year for a repeat.", "Which date should I use?")

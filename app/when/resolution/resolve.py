@@ -90,6 +90,7 @@ def _decided(said: Said, setting: Setting) -> Said:
         without(said, {"parts", "period", "months", "year"}), _TIME_SLOTS | {"deadline", "start", "undated"}
     ):
         raise BadInput(said["vague"], WHEN)
+    said = without(said, {"without"}) if _only_corrects(said) else said
     said = _picked(said, _open_readings(said), setting)
     for bound in ("start", "until", "deadline"):
         if bound in said:
@@ -103,6 +104,16 @@ def _decided(said: Said, setting: Setting) -> Said:
     if "start" in said and not has(said, BOUND_SLOTS - {"start"}):
         return {**said["start"], **without(said, {"start"})}
     return said
+
+
+def _only_corrects(said: Said) -> bool:
+    """In "Thursday, not Friday" nothing repeats, so there is nothing to leave out."""
+    if has(said, REPEAT_SLOTS) or said.keys() & BOUND_SLOTS != {"without"}:
+        return False
+    slot = "weekdays" if "weekdays" in said else "days"
+    named = only(said, {slot})
+    one_day = len(said.get("weekdays") or said.get("days", ())) == 1
+    return one_day and all(each.keys() == {slot} and each != named for each in said["without"])
 
 
 def _is_per_fire(said: Said) -> bool:
@@ -133,7 +144,8 @@ def _open_readings(said: Said) -> list[Either]:
         readings: tuple[tuple[str, Said], ...] = (("every week", {"repeats": True}), ("one week only", {}))
         return [Either("repeat", readings if len(weekdays) > 2 else readings[::-1])]
     if said.get("period") == Period("month") and "months" not in said:
-        return [Either("repeat", (("one month only", {}), ("every month", {"repeats": True})))]
+        readings = (("one month only", {}), ("every month", {"repeats": True}))
+        return [Either("repeat", readings[::-1] if len(said.get("positions", ())) > 1 else readings)]
     return []
 
 

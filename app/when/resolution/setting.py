@@ -15,9 +15,11 @@ class Guesses:
 
     def pick(self, key: str, text: str, labels: Mapping[str, str]) -> str:
         """The first of `labels`, unless the user chose another. Its label fills the braces in `text`."""
-        chosen = self.choices[key] if self.choices.get(key) in labels else next(iter(labels))
+        settled = self.choices.get(key) in labels
+        chosen = self.choices[key] if settled else next(iter(labels))
+        text = "your choice: {}" if settled else text
         options = tuple(Option(label, value) for value, label in labels.items())
-        self.made[key] = Assumption(key, text.replace("{}", labels[chosen]), options, chosen)
+        self.made[key] = Assumption(key, text.replace("{}", labels[chosen]), options, chosen, settled)
         return chosen
 
 
