@@ -23,6 +23,8 @@ from app.when.grammar.tokens import Token
 Action = TypeVar("Action", bound=Callable[..., Any])
 MAX_LIST = 60
 _JOINERS = frozenset({",", "and", "&", "/", "+"})
+_WHOLE = "<whole>"
+"""Stands among the tokens that can come second where the first is a match by itself."""
 
 
 @dataclass(slots=True)
@@ -86,6 +88,7 @@ class Grammar:
                 self._rules[symbol].append(_Rule(tuple(map(_Item.of, pattern.split())), action))
         self.openers: dict[str, dict[str, list[_Rule]]] = {}
         """For each symbol, its rules by the word or kind of token that can begin them."""
+        self._starts: dict[tuple[str, str, str], list[tuple[_Rule, set[str]]]] = {}
         for symbol in self._rules:
             self._index(symbol)
         for rule in (rule for rules in self._rules.values() for rule in rules):
@@ -101,6 +104,34 @@ class Grammar:
                 if item.symbol not in reached:
                     reached.append(item.symbol)
         return frozenset(found)
+
+    def starting(self, symbol: str, token: Token) -> list[tuple[_Rule, set[str]]]:
+        """The rules that can begin with the token, each with the words and kinds of token that can come second."""
+        openers = self.openers[symbol]
+        key = (symbol, token.text if token.text in openers else "", token.kind)
+        if (found := self._starts.get(key)) is None:
+            rules = (*openers.get(token.text, ()), *openers.get(token.kind, ()))
+            found = self._starts[key] = [(rule, self._second(rule.items, token)) for rule in rules]
+        return found
+
+    def _second(self, items: tuple[_Item, ...], first: Token) -> set[str]:
+        found: set[str] = set()
+        for place, item in enumerate(items):
+            if item.refused or item.peeks:
+                continue
+            if item.symbol in self.openers:
+                within = set().union(*(seconds for _, seconds in self.starting(item.symbol, first)))
+            else:
+                within = {_WHOLE} if first.text in item.words or first.kind == item.symbol else set()
+            found |= within - {_WHOLE}
+            if _WHOLE in within:
+                rest = items[place + 1 :]
+                found.update(self._first(rest), _JOINERS if item.many else ())
+                if all(each.optional or each.refused for each in rest):
+                    found.add(_WHOLE)
+            if not item.optional:
+                break
+        return found
 
     def _index(self, symbol: str) -> dict[str, list[_Rule]]:
         if symbol not in self.openers:
@@ -128,6 +159,7 @@ class Parser:
 
     def __init__(self, grammar: Grammar, tokens: Sequence[Token]) -> None:
         self._openers = grammar.openers
+        self._starting = grammar.starting
         self._tokens = [*tokens, Token("END", "", 0, 0)]
         self._present = {token.text for token in tokens} | {token.kind for token in tokens}
         self._known: dict[tuple[str, int], dict[int, Any]] = {}
@@ -143,8 +175,10 @@ class Parser:
         found = self._known.get((symbol, at))
         if found is None:
             found = self._known[symbol, at] = {}
-            for rule in (*openers.get(token.text, ()), *openers.get(token.kind, ())):
-                if self._present.isdisjoint(rule.needs):
+            second = self._tokens[at + 1]
+            ahead = (_WHOLE, second.text, second.kind)
+            for rule, seconds in self._starting(symbol, token):
+                if seconds.isdisjoint(ahead) or self._present.isdisjoint(rule.needs):
                     continue
                 for end, values in self._follow(rule.items, at):
                     if end not in found and (value := rule.action(*values)) is not None:
