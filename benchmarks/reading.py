@@ -25,6 +25,7 @@ MOST_WRONG_REMINDERS = 2
 MEDIAN_MS = 1
 WORST_MS = 10
 FIRES_COMPARED = 3
+PROSE = ("remind me tomorrow at 5 to " + "write to the landlord about the leak, and ask who will pay. " * 40)[:MAX_TEXT]
 
 Answer = tuple[str, list[datetime]]
 """The kind, and the first fires on the wall."""
@@ -152,6 +153,7 @@ def _speed(cases: Sequence[Case]) -> bool:
     longest = " ".join(case.text for case in cases)[:MAX_TEXT]
     print(f"\nA sentence: median {statistics.median(times):.2f} ms, worst {max(times):.2f} ms")
     print(f"{len(longest):,} characters of them in one: {_milliseconds(longest, cases[0].context):.1f} ms")
+    print(f"{MAX_TEXT:,} characters of prose: {_milliseconds(PROSE, cases[0].context):.1f} ms")
     return statistics.median(times) <= MEDIAN_MS and max(times) <= WORST_MS
 
 

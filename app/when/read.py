@@ -56,10 +56,12 @@ def read(text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) 
 def read_chore(text: str, context: Context) -> Reading:
     """For what `read` makes nothing of, where a reminder is expected: "buy milk" lacks only its time."""
     sentence = _sentence(text)
-    if not is_a_chore(sentence):
+    if not is_a_chore(sentence) or is_talk(sentence):
         return Reading("none")
     selection = _known(sentence)
     reading = resolve(selection.clauses, context, Guesses(_NO_CHOICES))
+    if reading.schedule:
+        return Reading("none")
     return _described(replace(reading, spans=_spans(sentence, selection.used)), sentence, selection)
 
 

@@ -112,6 +112,8 @@ def test_a_question_names_its_cause(text, cause, wednesday):
             "as in Canada",
             "every year on the second Monday of October at 09:00",
         ),
+        ("go away Friday at 9am for 2 weeks", "assumed a repeat", "one time only", "Friday 6 March at 09:00"),
+        ("bins this morning", "morning: 11:00", "11:30", "today at 11:30"),
         ("bins tonight", "night: 20:00", "22:00", "today at 22:00"),
         ("remind me in 5 to stir", "assumed minutes", "hours", "today at 15:15"),
         ("gym Monday and Friday at 7am", "assumed one week only", "every week", "every Monday and Friday at 07:00"),

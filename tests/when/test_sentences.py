@@ -14,6 +14,14 @@ def test_the_sentences_are_read_as_labelled(path):
     assert missed == MISREAD & {case.text for case in cases}
 
 
+def test_every_assumption_has_an_alternative():
+    cases = [case for path in ROUNDS for case in own_cases(path)]
+    assumed = [each for case in cases for each in read(case.text, case.context).assumed]
+
+    assert assumed
+    assert [each.text for each in assumed if len(each.options) < 2] == []
+
+
 def test_half_typed_text_marks_only_what_is_there():
     for case in own_cases(ROUNDS[0])[::5]:
         for typed in range(len(case.text)):

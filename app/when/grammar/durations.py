@@ -69,6 +69,11 @@ def _hours_and_minutes(hours: Token, minutes: Token) -> Length | None:
     return Length(seconds=hours.value * 3600 + minutes.value * 60) if minutes.value < 60 else None
 
 
+@rule("span", "<NUMBER> hours <NUMBER> !<unit> !<meridiem>")
+def _minutes_implied(hours: Token, minutes: Token) -> Length | None:
+    return _hours_and_minutes(hours, minutes) if minutes.value >= 10 and minutes.value % 5 == 0 else None
+
+
 @rule("length", "<span>", "<span> ,|and? <span>", "<span> ,|and? <span> ,|and? <span> <span>?")
 def _descending(*spans: Length | None) -> Length | None:
     total = Length()

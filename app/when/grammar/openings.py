@@ -85,6 +85,7 @@ rules.same(
     "give|provide|send the? details|info|information|status",
     "time|date in",
     "check|see|confirm|verify|ask if|whether",
+    "check|confirm|verify that? i have|set|am",
     "check|confirm|read|open|review|get me? my|the|today|tomorrow 's? <_diary>",
     "play me? some|my|the? <WORD>? music|song|songs|playlist|radio|podcast|album",
     "any <WORD>",

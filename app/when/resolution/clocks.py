@@ -127,5 +127,7 @@ def _soon(setting: Setting) -> int:
 
 
 def _one_of(times: list[int], key: str, text: str, setting: Setting) -> int:
+    if len(set(times)) == 1:
+        times = [times[0], min(times[0] + HOUR // 2, DAY - 60)]
     by_label = {hours_and_minutes(each // 60): each for each in times}
     return by_label[setting.guesses.pick(key, text, {label: label for label in by_label})]

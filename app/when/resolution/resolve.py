@@ -33,6 +33,7 @@ from app.when.schedule import Manual, Once, Schedule
 from app.when.summary import summary
 
 _FIRES_SHOWN = 5
+_ONE_TIME = "one time only"
 _NO_LENGTH = Length()
 _TIME_SLOTS = DAY_SLOTS | CLOCK_SLOTS | REPEAT_SLOTS
 _WIDEST_OFFSET_MINUTES = 14 * 60
@@ -92,6 +93,8 @@ def _decided(said: Said, setting: Setting) -> Said:
         raise BadInput(said["vague"], WHEN)
     said = without(said, {"without"}) if _only_corrects(said) else said
     said = _picked(said, _open_readings(said), setting)
+    if (repeat := setting.guesses.made.get("repeat")) and repeat.chosen == _ONE_TIME:
+        said = without(said, BOUND_SLOTS)
     for bound in ("start", "until", "deadline"):
         if bound in said:
             said[bound] = _picked(said[bound], (), setting)
@@ -137,7 +140,7 @@ def _open_readings(said: Said) -> list[Either]:
     weekdays = said.get("weekdays", ())
     bounded = has(said, BOUND_SLOTS - {"length"}) or not said.get("length", _NO_LENGTH).elapsed
     if bounded and (weekdays or "positions" in said):
-        return [Either("repeat", (("a repeat", {"repeats": True}),))]
+        return [Either("repeat", (("a repeat", {"repeats": True}), (_ONE_TIME, {})))]
     if bounded and said.keys() & BOUND_SLOTS != {"start"} and (has(said, CLOCK_SLOTS) or "start" in said):
         return [Either("repeat", (("every day", {"every": Every("day")}), ("every week", {"every": Every("week")})))]
     if len(weekdays) > 1 and said.keys().isdisjoint({"which", "period", "days", "delay"}):
