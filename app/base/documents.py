@@ -13,7 +13,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from app.base.errors import BadInput
-from app.base.text import one_line, printable
+from app.base.text import one_line, pasting_remedy, printable
 from app.base.validation import BadField, FieldPath
 
 MAX_BYTES = 2**19
@@ -56,7 +56,8 @@ def read_document(text: str, *, name: str) -> Document:
     except YAMLError as error:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
         line = min(mark.line + 1, text.rstrip().count("\n") + 1) if mark else 0
-        raise document.refusal(line, f"{one_line(cause, width=120)}.") from None
+        pasted = pasting_remedy(text.split("\n")[line - 1])
+        raise document.refusal(line, f"{one_line(cause, width=120)}. {pasted}".strip()) from None
     if not isinstance(document.data, dict):
         raise document.refusal(
             0, "it is empty." if document.data is None else "it should hold fields, such as name: value."

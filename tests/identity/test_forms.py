@@ -87,6 +87,7 @@ def test_json_is_read_too():
         ("a: &a [x, x]\nb: [*a, *a]\n", "line 2.*alias"),
         ("core: " + "[" * 5000, "nested"),
         ("core: {name: Io}\n---\ncore: {name: Jo}\n", "second document"),
+        ("```yaml\ncore: {name: Io}\n```\n", "line 1.*Remove the lines"),
         ("# nothing\n", "empty"),
         ("just words", "should hold fields"),
         ("backstory: x\n", "core.*missing"),
