@@ -33,6 +33,10 @@ _unanswered: set[Future[Any]] = set()
 Value = TypeVar("Value")
 
 
+class Locked(Unavailable):
+    """`unlock` asks the user for its password."""
+
+
 @dataclass(frozen=True, slots=True)
 class Secret:
     name: str
@@ -120,6 +124,11 @@ async def forget(name: str) -> bool:
     return await _use(name, remove, may_prompt=True)
 
 
+async def unlock(name: str) -> None:
+    """Brings up the keyring's own dialog, for the sake of that secret."""
+    await _use(name, _index, may_prompt=True)
+
+
 async def check_keyring() -> str:
     await _use("NAME", _index)
     return "The keyring is unlocked."
@@ -136,7 +145,8 @@ async def _use(name: str, use: "Callable[[KeyringBackend], Value]", *, may_promp
         return await _within(PROMPT_SECONDS if may_prompt else READ_SECONDS, lambda: _attempt(use, may_prompt))
     except KithError as error:
         way_out = f"or give the key in the environment variable {variable_for(name)}."
-        raise Unavailable(error.title, f"{error.remedy}, {way_out}") from None
+        kind = Locked if isinstance(error, Locked) else Unavailable
+        raise kind(error.title, f"{error.remedy}, {way_out}") from None
 
 
 async def _within(seconds: float, work: Callable[[], Value]) -> Value:
@@ -173,7 +183,7 @@ def _attempt(use: "Callable[[KeyringBackend], Value]", may_prompt: bool) -> Valu
     except KithError:
         raise
     except KeyringLocked:
-        raise KithError("The keyring is locked.", "Unlock it") from None
+        raise Locked("The keyring is locked.", "Unlock it") from None
     except Exception as error:
         # Each backend lets through the errors of the library beneath it.
         cause = str(error).rstrip(".") or type(error).__name__

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import subprocess
 
@@ -6,8 +7,7 @@ import pytest
 
 from tests.support.on_desktop import wait_for
 from tests.ui.settings.real_keyring import RealKeyring
-
-KEY = "sk_0123456789abcdef"
+from tests.voice.scripted_eleven_labs import KEY, ScriptedElevenLabs
 
 
 @pytest.fixture
@@ -82,3 +82,11 @@ def test_a_slip_is_named_and_no_key_is_repeated(alone, words, cause):
     complaint = alone.refuses("secret", *words)
     assert cause in complaint
     assert KEY not in complaint
+
+
+async def test_the_key_in_force_is_tried_with_its_service(real):
+    async with ScriptedElevenLabs() as server:
+        real.home.config.write_text(f'voice.elevenlabs_url = "{server.url}"\n')
+        tested = await asyncio.to_thread(real.json, "secret", "test", "elevenlabs", ELEVENLABS_API_KEY=KEY)
+
+    assert tested == {"name": "elevenlabs", "detail": "The key works, with 9,000 of 10,000 credits left."}

@@ -40,14 +40,15 @@ class KeyForm(QWidget):
         self._save = Button("Save", lambda: self._attempt(self._store), look="primary")
         self._test = Button("Test", lambda: self._attempt(self._try))
         self._remove = Button("Remove", lambda: self._attempt(self._forget))
+        self._unlock = Button("Unlock", lambda: self._attempt(self._open))
         self._field = Field(f"{service} key", self._line, "", self._test, self._save)
-        self._in_force = self._stored = self._busy = False
+        self._in_force = self._stored = self._locked = self._busy = False
         self._look = desk.jobs.repeatable(self._find, self._source.complain)
         self._line.textChanged.connect(self._enable)
         self._line.textEdited.connect(self._result.hide)
         self._line.returnPressed.connect(self._save.click)
         card = Panel()
-        card.setLayout(row(self._source, self._remove, gap=3, margins=3, grows=self._source))
+        card.setLayout(row(self._source, self._remove, self._unlock, gap=3, margins=3, grows=self._source))
         self._source.wait("Looking for a key…")
         self.setLayout(column(card, self._field, self._result, gap=3))
         self._enable()
@@ -75,6 +76,7 @@ class KeyForm(QWidget):
                 "No key yet.", "Kith tests a key, then keeps it in the keyring.", icon="question", tone="muted"
             )
         self._in_force, self._stored = bool(variable or stored), bool(stored)
+        self._locked = isinstance(problem, keychain.Locked)
         self._enable()
 
     def _enable(self) -> None:
@@ -84,11 +86,13 @@ class KeyForm(QWidget):
             (self._save, typed),
             (self._test, typed or self._in_force),
             (self._remove, self._stored),
+            (self._unlock, self._locked),
         ):
             if button.hasFocus() and not useful:
                 self._line.setFocus()
             button.setEnabled(useful)
         self._remove.setVisible(self._stored)
+        self._unlock.setVisible(self._locked)
 
     def _attempt(self, job: Job) -> None:
         async def alone() -> None:
@@ -121,6 +125,11 @@ class KeyForm(QWidget):
             # Unlike `clear`, this leaves nothing for Undo to bring back.
             self._line.setText("")
         self._result.say("Saved.", found)
+
+    async def _open(self) -> None:
+        self._result.wait("Waiting for the keyring…")
+        await keychain.unlock(self._name)
+        self._result.hide()
 
     async def _forget(self) -> None:
         self._result.wait("Waiting for the keyring…")

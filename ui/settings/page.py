@@ -30,7 +30,7 @@ class SettingsPage(Page):
         super().__init__("Settings", "settings")
         # A click anywhere else then leaves a field, which saves it.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._settings = settings = desk.engine.settings
+        self._settings, self._outcome = desk.engine.settings, desk.outcome
         around = Surroundings(desk, key, show)
         self._panes = {kind.title: kind(around) for kind in TABS}
         self.tabs = Tabs("Groups of settings", self._panes)
@@ -38,7 +38,7 @@ class SettingsPage(Page):
         self._mistake, card = Status(), Panel()
         card.setLayout(row(self._mistake, margins=3))
         self._banner = holding(column(card, margins=(3, 1, 3, 0)))
-        edit = Button("Open config.toml", partial(desk.jobs.attempt, partial(open_file, settings.path), desk.complain))
+        edit = Button("Open config.toml", lambda: desk.jobs.attempt(self._open_file, desk.complain))
         self.lay_out(holding(column(self._banner, self.tabs, grows=self.tabs)), edit)
         self._unsubscribe: Callable[[], None] | None = None
         self._subscribe = partial(desk.engine.events.subscribe, SettingsChanged, lambda _: self.refresh())
@@ -65,3 +65,8 @@ class SettingsPage(Page):
             tab.refresh()
         for field in self.findChildren(LiveField):
             field.refresh()
+
+    async def _open_file(self) -> None:
+        await open_file(self._settings.path)
+        # On Linux, Qt reports success as soon as it has started xdg-open.
+        self._outcome.say(f"If no editor opens, the file is {self._settings.path}")

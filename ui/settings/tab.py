@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
 from app.base.errors import KithError
@@ -10,7 +11,7 @@ from ui.quick_key import QuickKey
 from ui.theme.tokens import Tone
 from ui.widgets.basic import Glyph, Label
 from ui.widgets.form import pane, side_by_side
-from ui.widgets.layout import Part, at_top, column, row
+from ui.widgets.layout import Part, column, row
 from ui.window.desk import Desk
 
 
@@ -47,11 +48,13 @@ class Status(QWidget):
         self._glyph, self._title = Glyph("done"), Label(wraps=True)
         self._detail = Label(tone="muted", size="small", wraps=True)
         words = column(self._title, self._detail, gap=0)
-        self.setLayout(row(at_top(self._glyph), words, grows=words))
+        self._row = row(self._glyph, words, grows=words)
+        self.setLayout(self._row)
         self.hide()
 
     def say(self, title: str, detail: str = "", *, icon: str = "done", tone: Tone = "good") -> None:
         self._glyph.show_as(icon, tone)
+        self._row.setAlignment(self._glyph, Qt.AlignmentFlag.AlignTop if detail else Qt.AlignmentFlag.AlignVCenter)
         self._title.say(title)
         self._detail.say(detail)
         self.setVisible(bool(title))

@@ -32,7 +32,8 @@ async def test_a_file_that_is_linked_from_the_dotfiles_is_followed_there(at, tmp
         assert at.settings.now.notify.snooze_minutes == minutes
 
 
-async def test_a_mistake_pops_up_once_and_goes_when_it_is_mended(at, user):
+async def test_a_mistake_pops_up_once_and_goes_when_it_is_mended(at, user, monkeypatch):
+    monkeypatch.setattr("app.base.live_settings.SAVING_SECONDS", 0)
     await at.edit_by_hand("[time\n")
     assert MISTAKE in said(user.popups)
     await user.click(user.popups, "Dismiss")

@@ -1,41 +1,21 @@
-"""The real keyring, and the real ElevenLabs SDK against a server that knows one key."""
-
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+"""The real keyring, and the real ElevenLabs SDK against a scripted server."""
 
 import pytest
 
 from app.base import keychain
 from tests.support.at_the_windows import buttons
 from tests.ui.settings.real_keyring import RealKeyring
+from tests.voice.scripted_eleven_labs import KEY, ScriptedElevenLabs
 
-KEY, FIELD = "sk_0123456789abcdef", "ElevenLabs key"
-
-
-class Account(BaseHTTPRequestHandler):
-    def do_GET(self):
-        known = self.headers["xi-api-key"] == KEY
-        answer = {"character_count": 1, "character_limit": 10} if known else {"detail": {"status": "invalid_api_key"}}
-        self.send_response(200 if known else 401)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps(answer).encode())
-
-    def log_message(self, *_):
-        pass
+FIELD = "ElevenLabs key"
 
 
 @pytest.fixture
 async def keyring(desktop, at, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Account) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        try:
-            await at.enter("Server", address := f"http://127.0.0.1:{server.server_port}")
-            assert at.settings.now.voice.elevenlabs_url == address
-            yield RealKeyring(desktop, monkeypatch)
-        finally:
-            server.shutdown()
+    async with ScriptedElevenLabs() as server:
+        await at.enter("Server", server.url)
+        assert at.settings.now.voice.elevenlabs_url == server.url
+        yield RealKeyring(desktop, monkeypatch)
 
 
 async def test_a_key_is_tested_then_kept_in_the_keyring_and_in_no_file(keyring, at, user, tmp_path, caplog):
@@ -47,7 +27,7 @@ async def test_a_key_is_tested_then_kept_in_the_keyring_and_in_no_file(keyring, 
     assert "The key is in the system's keyring." in at.words
     assert (at.control(FIELD).text(), at.control(FIELD).isUndoAvailable()) == ("", False)
     await user.click(at.page, "Test")
-    assert "The key works, with 9 of 10 credits left." in at.words
+    assert "The key works, with 9,000 of 10,000 credits left." in at.words
 
     files = [path for folder in (tmp_path, keyring.home) for path in folder.rglob("*") if path.is_file()]
     assert {"kith.db", "config.toml", "login.keyring"} <= {path.name for path in files}
@@ -64,7 +44,7 @@ async def test_a_locked_keyring_is_said_to_be_locked_and_the_key_stays_in_its_fi
 
     assert "Not saved. The keyring is locked." in at.words
     assert "Unlock it, or give the key in the environment variable KITH_SECRET_ELEVENLABS." in at.words
-    assert at.control(FIELD).text() == KEY
+    assert (at.control(FIELD).text(), "Unlock" in buttons(at.page)) == (KEY, True)
 
 
 async def test_with_no_keyring_the_variable_is_the_way_out_and_is_named_once_it_is_used(at, user, monkeypatch):

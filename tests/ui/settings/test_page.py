@@ -142,6 +142,15 @@ async def test_a_test_message_arrives_and_a_sample_says_why_it_was_not_heard(at,
     assert "There is no sound device." in at.words
 
 
+async def test_the_next_message_sounds_as_was_just_chosen(at, user):
+    for sound in ("A chime", "No sound", "Spoken words"):
+        await at.choose("A message comes with", sound)
+        await user.kith.engine.messages.notify(sound)
+        await user.settle()
+
+    assert [(each.title, each.chime) for each in user.kith.voice.heard] == [("A chime", True), ("Spoken words", False)]
+
+
 async def test_a_device_that_is_unplugged_stays_chosen(at):
     await at.edit_by_hand('voice.output_device = "Travel headset"\n')
     await at.turn_to("Voice")
