@@ -1,6 +1,6 @@
 """Quick-ask: one line to type in, and beneath it exactly what Enter will do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import cast
 
@@ -23,7 +23,7 @@ from ui.theme.tokens import GRID
 from ui.widgets.basic import Button, Glyph, Label, key_cap, key_name, rule
 from ui.widgets.bounded import Bounded
 from ui.widgets.floating import Floating
-from ui.widgets.layout import STRETCH, column, holding, row
+from ui.widgets.layout import STRETCH, clear, column, holding, row
 from ui.widgets.preview import Preview
 from ui.widgets.sentence import Sentence
 
@@ -90,8 +90,11 @@ class QuickAsk(Floating):
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._send()
+            (focused.click if isinstance(focused, Button) and self._options.indexOf(focused) >= 0 else self._send)()
+        elif event.key() == Qt.Key.Key_Down:
+            self.focusNextChild()
         elif event.key() == Qt.Key.Key_Escape:
             self._jobs.attempt(self._engine.voices.stop, self._complain)
             self.hide()
@@ -159,7 +162,7 @@ class QuickAsk(Floating):
     def _show_plan(self, plan: Plan) -> None:
         reading = plan.reading
         if reading.kind != "none":
-            self._preview.show_reading(reading, self._engine.here.context())
+            self._preview.show_reading(reading, self._engine.here.context(), note=plan.note)
         elif plan.question:
             self._preview.show_text(plan.text, "question", "text")
         elif plan.greets:
@@ -191,18 +194,33 @@ class QuickAsk(Floating):
         if reply.change or reply.asks or self._asked_about:
             # Whatever was typed while it was being saved stays.
             self.sentence.setText(self.sentence.text().removeprefix(text))
-            self._set_question(reply.text if reply.asks else "", about=about if reply.asks else "")
+            question = (reply.prompt or reply.text) if reply.asks else ""
+            self._set_question(question, about=about if reply.asks else "", options=reply.options)
         if reply.change:
             self._may_undo((reply.change, about))
             self.hide()
             self._popups.say(RECEIPT, reply.text, "", channel.Button("Undo", partial(self._undo, reply.change, about)))
         elif not reply.asks:
+            self._preview.show_text(reply.text, MARK, "text")
+            self._offer("")
             self.sentence.selectAll()
 
-    def _set_question(self, question: str, *, about: str) -> None:
+    def _pick(self, number: int) -> None:
+        self.sentence.setText(str(number))
+        self.sentence.setFocus()
+        self._send()
+
+    def _set_question(self, question: str, *, about: str, options: Sequence[str] = ()) -> None:
         self._asked_about = about
+        clear(self._options)
+        for number, label in enumerate(options, 1):
+            button = Button(f"{number}   {one_line(label, width=80)}", partial(self._pick, number), look="option")
+            self._options.addWidget(button)
+            button.show()
         self._question.say(question)
-        self.sentence.setPlaceholderText("Your answer" if question else PROMPT)
+        self.sentence.setPlaceholderText(
+            "Type a number, or click" if options else "Your answer" if question else PROMPT
+        )
         self._read()
 
     def _may_undo(self, last: tuple[Change, str] | None) -> None:

@@ -14,7 +14,6 @@ from app.conversation.question import Question, keep, open_question
 from app.conversation.requests import Asked, Plan, Requests
 from app.identity.manner import greeting
 from app.identity.registry import Registry
-from app.identity.schema import DEFAULT_NAME
 from app.schedule.agenda import Agenda
 from app.schedule.answers import Answers
 from app.schedule.board import Board
@@ -107,7 +106,7 @@ class Conversation:
         return plan
 
     async def _afresh(self, text: str, reading: Reading, context: Context, choices: Mapping[str, str]) -> Plan:
-        if _HELLO.fullmatch(text.casefold().strip(" .!?").removesuffix(f" {self._name.casefold()}")):
+        if _HELLO.fullmatch(text.casefold().strip(" .!?").removesuffix(f" {self._registry.name.casefold()}")):
             return Plan(Reading("none"), self._greeting(context), greets=True)
         if reading.request and reading.request.verb == "undo":
             if self._last and context.now - self._last[1] <= UNDO_WITHIN:
@@ -139,15 +138,11 @@ class Conversation:
         asked = Asked(question.sentence, Reading("none", request=request), request, context, choices)
         return await self._requests.answered(asked, question.task_ids, text)
 
-    @property
-    def _name(self) -> str:
-        return self._registry.primary.core.name if self._registry.primary else DEFAULT_NAME
-
     def _greeting(self, context: Context) -> str:
         if not (identity := self._registry.primary):
             return "Hello. I can keep your reminders already. To give me a name and a character, run `kith interview`."
         now = wall(context.now, context.zone)
-        return f"{greeting(identity, now.time(), occasion=f'{now:%F %H}')} {self._name} here."
+        return f"{greeting(identity, now.time(), occasion=f'{now:%F %H}')} {self._registry.name} here."
 
     def _reminder(self, sentence: str, reading: Reading) -> Plan:
         if reading.kind == "none":

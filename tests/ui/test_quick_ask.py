@@ -73,14 +73,14 @@ async def test_leaving_a_question_gives_the_sentence_back(user):
     assert "buy milk" not in await user.kith.ask("at 6pm")
 
 
-async def test_it_asks_which_of_several_is_meant(user):
+@pytest.mark.parametrize("keys", [["2"], ["Down", "Down"]])
+async def test_it_asks_which_of_several_is_meant(user, keys):
     await user.kith.remind("at 10am to call the dentist")
     await user.kith.remind("at 11am to pay the dentist")
     await user.open("quick-ask")
     await user.type("cancel the dentist reminder")
     await user.press("Return")
-    await user.type("2")
-    await user.press("Return")
+    await user.press(*keys, "Return")
 
     assert await fires(user) == [("call the dentist", "2027-03-01T10:00")]
 
@@ -142,3 +142,12 @@ async def test_too_long_a_text_is_refused_with_the_limit_and_kept(user):
     assert any("2,000" in text for text in said(window))
     assert len(window.sentence.text()) == 2021
     assert await fires(user) == []
+
+
+async def test_going_on_to_another_reminder_says_that_the_waiting_one_is_not_saved(user):
+    window = await user.open("quick-ask")
+    await user.type("buy milk")
+    await user.press("Return")
+    await user.type("remind me at noon to eat")
+
+    assert any("buy milk" in text and "not saved" in text for text in said(window))

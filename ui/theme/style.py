@@ -113,6 +113,7 @@ def _sheet(t: Tokens) -> str:
     QPushButton[look="primary"]:hover {{ background: {blend(t.fill, BLACK, 0.12)} }}
     QPushButton[look="quiet"] {{ background: transparent; color: {t.muted}; padding: 4px 6px }}
     QPushButton[look="quiet"]:hover {{ background: {t.raised} }}
+    QPushButton[look="option"] {{ text-align: left }}
     QPushButton[look="choice"] {{ padding: 0 8px }}
     QPushButton[look="choice"]:checked {{ background: {t.fill}; color: {WHITE} }}
     QPushButton:focus {{ border-color: {t.accent} }}

@@ -12,7 +12,7 @@ from ui.theme import icons
 from ui.theme.style import font, tokens
 from ui.theme.tokens import GRID, ICON, WHITE, Size, Tone
 
-Look = Literal["plain", "primary", "quiet", "choice"]
+Look = Literal["plain", "primary", "quiet", "choice", "option"]
 _LONG_WORD = re.compile(r"\S{32}(?=\S)")
 
 

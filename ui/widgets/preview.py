@@ -36,13 +36,13 @@ class Preview(QWidget):
         lines = column(self._title, self._main, self._detail, self._guesses, gap=1)
         self.setLayout(row(at_top(self._glyph), lines, gap=3, grows=lines))
 
-    def show_reading(self, reading: Reading, context: Context, *, titled: bool = True) -> None:
+    def show_reading(self, reading: Reading, context: Context, *, titled: bool = True, note: str = "") -> None:
         title = one_line(reading.description, width=TITLE_WIDTH) if titled else ""
         if reading.schedule is None:
-            self.show_text(reading.summary, "question", "caution", title=title)
+            self.show_text(reading.summary, "question", "caution", title=title, detail=note)
             return
         icon = "repeat" if isinstance(reading.schedule, Recurring) else "bell"
-        detail = " · ".join(_details(reading, context))
+        detail = f"{' · '.join(_details(reading, context))}\n{note}".strip()
         self.show_text(
             capitalised(reading.summary), icon, "accent", title=title, detail=detail, assumed=reading.assumed
         )
@@ -71,7 +71,7 @@ class Preview(QWidget):
             button.clicked.connect(lambda _, button=button: button.setChecked(True))
             button.setChecked(option.value == assumption.chosen)
             buttons.append(button)
-        text = Label(capitalised(assumption.text), tone="caution", size="small")
+        text = Label(capitalised(assumption.text), tone="muted" if assumption.settled else "caution", size="small")
         options = row(*buttons, STRETCH, gap=1)
         words = "".join([assumption.text, *(f"{option.label}{CHIP_PADDING}" for option in assumption.options)])
         if text.fontMetrics().horizontalAdvance(words) < self.window().width() - AROUND:
