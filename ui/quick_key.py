@@ -9,7 +9,7 @@ from app.base.chord import parse_chord
 from app.base.errors import KithError, Unavailable
 from app.base.health import Caution
 from ui.desktop.focus import Activation
-from ui.desktop.gnome import OUR_SHORTCUT, _set, bind_in_gnome, bound_in_gnome, is_gnome
+from ui.desktop.gnome import bind_in_gnome, bound_in_gnome, is_gnome, unbind_in_gnome
 from ui.desktop.hotkey import bind_hotkey
 
 log = logging.getLogger(__name__)
@@ -84,7 +84,7 @@ class QuickKey(QObject):
         if name:
             await bind_in_gnome(parse_chord(name))
         else:
-            await _set(OUR_SHORTCUT, "binding", "")
+            await unbind_in_gnome()
             self._gnomes = False
         return None
 

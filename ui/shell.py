@@ -102,7 +102,10 @@ class Shell:
         return self._window
 
     def show(self, name: str, token: str = "") -> None:
-        if name == "quick-ask":
+        if name == "quick-ask" and self.key.recorder:
+            # The desktop's own shortcut was pressed while another is being recorded.
+            self.key.recorder()
+        elif name == "quick-ask":
             self.quick_ask.open(Activation(token))
         elif name == "interview":
             self.interview(None, token)

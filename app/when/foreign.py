@@ -19,11 +19,15 @@ class Foreign(NamedTuple):
 
 def foreign_date(text: str, context: Context) -> Foreign | None:
     """The longest run of words, at the start or the end of the text, that is a date in one of the languages."""
-    languages = [code for code in context.habits.languages if code != "en"]
-    if not languages or len(text) > _LONGEST_TEXT:
+    if not context.habits.languages or len(text) > _LONGEST_TEXT:
         return None
+    from dateparser.data import language_order
     from dateparser.date import DateDataParser
 
+    # dateparser would refuse them all for one code that it does not know. Of de-AT it knows de.
+    codes = (code if code in language_order else code.partition("-")[0] for code in context.habits.languages)
+    if not (languages := [code for code in codes if code in language_order and code != "en"]):
+        return None
     now = wall(context.now, context.zone).replace(microsecond=0)
     settings = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "future", "RETURN_TIME_AS_PERIOD": True}
     spans = [found.span() for found in re.finditer(r"\S+", text)]

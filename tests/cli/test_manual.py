@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from app.api import server
-from app.base import chord, documents, settings
+from app.base import chord, documents, keychain, settings
 from app.base.text import MEGABYTE
 from app.cli import commands, tasks, when
 from app.conversation import replies, requests
@@ -98,6 +98,7 @@ def test_every_setting_is_described_with_its_default():
         "Days of an agenda": [agenda.MAX_DAYS],
         "Entries of an agenda": [agenda.MAX_ITEMS],
         "The hotkey": [chord.MAX_LENGTH],
+        "A key's name, and the key": [keychain.MAX_NAME, keychain.MAX_SECRET],
         "Any time": [limits.FIRST_YEAR, limits.LAST_YEAR],
         "`every_seconds`": [limits.MIN_INTERVAL_SECONDS, limits.MAX_INTERVAL_SECONDS],
         "Lines in `cron` or `rrule`": [limits.MAX_LINES],

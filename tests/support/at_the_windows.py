@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QSystemTrayIcon
 
-from app.base.settings import Settings
+from app.base.home import Home
 from tests.support.virtual import VirtualKith
 from ui.popups import PopupChannel, Popups
 from ui.shell import Shell
@@ -129,8 +129,10 @@ class User:
 @asynccontextmanager
 async def at_the_windows(folder, theme):
     # Each look at this clock finds a second gone, as between the clicks of an unhurried user.
-    popups, settings = Popups(itertools.count().__next__), Settings.model_validate({"ui": {"hotkey": ""}})
-    async with VirtualKith(folder, settings=settings, channels=[PopupChannel(popups)]) as kith:
+    popups = Popups(itertools.count().__next__)
+    Home.at(folder).create()
+    Home.at(folder).config.write_text('[ui]\nhotkey = ""\n')
+    async with VirtualKith(folder, channels=[PopupChannel(popups)]) as kith:
         user = User(kith, popups, theme)
         user.shell.start()
         await user.shell.jobs.finished()

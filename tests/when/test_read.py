@@ -226,7 +226,7 @@ def test_habits_set_the_parts_of_the_day_and_the_order_of_dates(wednesday):
     ],
 )
 def test_dates_in_the_users_other_languages(text, language, description, summary, wednesday):
-    reading = read(text, with_habits(wednesday, languages=(language,)))
+    reading = read(text, with_habits(wednesday, languages=("xx", f"{language}-XX")))
     assert (reading.description, reading.summary) == (description, summary)
 
 

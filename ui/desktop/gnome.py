@@ -38,6 +38,10 @@ async def bind_in_gnome(chord: Chord) -> None:
         raise _failure("its settings did not keep the change")
 
 
+async def unbind_in_gnome() -> None:
+    await _set(OUR_SHORTCUT, "binding", "")
+
+
 async def bound_in_gnome() -> bool:
     """Whether a key in GNOME's settings opens this installation's quick-ask."""
     try:

@@ -31,7 +31,7 @@ class Roster(QWidget):
             Picker({"worker": "Worker", "specialist": "Specialist"}),
         )
         self.role.setAccessibleName("Its role")
-        self.role.setMinimumContentsLength(9)
+
         self.name.returnPressed.connect(self._add)
         self.adding = Field("Add an assistant", self.name, HINT, self.role, Button("Add", self._add, icon="plus"))
         self._offer_verbs()

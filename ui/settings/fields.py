@@ -6,29 +6,15 @@ from functools import reduce
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.base.errors import BadInput, KithError
 from app.base.validation import BadField
 from ui.jobs import Job
-from ui.widgets.basic import capitalised
-from ui.widgets.form import Field
+from ui.widgets.controls import Picker
+from ui.widgets.form import Field, without_path
 from ui.window.desk import Desk
-
-LEAST_LETTERS = 8
-
-
-class Combo(QComboBox):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(LEAST_LETTERS)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """The wheel scrolls the pane, whatever passes under the pointer."""
-        event.ignore()
 
 
 class LiveField(Field):
@@ -50,9 +36,7 @@ class LiveField(Field):
 
     def _in_words(self, error: KithError) -> str:
         if isinstance(error, BadField):
-            # Beside the field, its name in the file says nothing.
-            name = '"' + ".".join(next(iter(error.problems))) + '"'
-            return capitalised(error.title.replace(f"{name}: ", "").replace(name, "This"))
+            return without_path(error.title)
         if str(error) == str(self.desk.engine.settings.problem):
             return "Not saved: mend the settings file first."
         return str(error)
@@ -63,7 +47,7 @@ class Choice(LiveField):
         self, desk: Desk, setting: str, name: str, options: Mapping[str, str], hint: str = "", *beside: QWidget
     ) -> None:
         """`options` has the words for each value."""
-        self.box = Combo()
+        self.box = Picker({})
         super().__init__(desk, name, self.box, hint, *beside)
         self._setting = setting
         self._shown: object = None

@@ -23,7 +23,9 @@ class KeysTab(Tab):
     def __init__(self, around: Surroundings) -> None:
         super().__init__(around)
         speech = KeyForm(self.desk, keychain.ELEVENLABS, "ElevenLabs", self.engine.voices.test_key)
-        purpose = "Lifelike hosted voices. Kith works without them. With a key, what is spoken is sent to ElevenLabs."
+        purpose = (
+            "Lifelike hosted voices. Kith works without them. If you choose one, what is spoken is sent to ElevenLabs."
+        )
         self.lay_out(group("ElevenLabs", note(purpose), speech))
 
     def opened(self) -> None:

@@ -11,6 +11,8 @@ from ui.theme.tokens import GRID
 from ui.widgets.basic import Label, Panel, literal, restyle
 from ui.widgets.layout import clear, column, row
 
+LEAST_LETTERS = 8
+
 
 class Picker(QComboBox):
     def __init__(self, labels: Mapping[str, str]) -> None:
@@ -18,6 +20,7 @@ class Picker(QComboBox):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(LEAST_LETTERS)
         for value, label in labels.items():
             self.addItem(label, value)
 

@@ -17,8 +17,8 @@ class Page(QWidget):
         self.setAccessibleName(title)
 
     def lay_out(self, body: QWidget, *tools: QWidget) -> None:
-        names = column(Label(self.title, size="title", strong=True), self.subtitle, gap=0)
-        heading = row(names, *tools, margins=(3, 0), grows=names)
+        title = Label(self.title, size="title", strong=True)
+        heading = column(row(title, *tools, grows=title), self.subtitle, gap=1, margins=(3, 0))
         self.setLayout(column(heading, body, gap=2, grows=body))
 
     def opened(self) -> None:
