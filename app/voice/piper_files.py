@@ -20,7 +20,6 @@ class Listed(NamedTuple):
     megabytes: int
 
 
-# All three were trained on recordings in the public domain.
 CATALOGUE = {
     "en_US-ljspeech-medium": Listed("Linda", "American English, a woman's voice", 64),
     "en_US-john-medium": Listed("John", "American English, a man's voice", 64),

@@ -81,6 +81,7 @@ class Voices:
         piper_files.require_installed()
         if not piper_files.files_of(voice_id := voice_id or piper_files.USUAL):
             await ask_once("download", seconds=None, progress=progress, voice_id=voice_id)
+            self._trouble.pop("piper", None)
         if progress:
             progress(1.0)
 
@@ -129,9 +130,11 @@ class Voices:
 
     async def check(self) -> str:
         for provider, error in self._trouble.items():
-            raise Caution(f"{NAMES[provider]} failed, so another voice spoke: {error.title}", error.remedy)
+            raise Caution(f"{NAMES[provider]} failed, and was passed over: {error.title}", error.remedy)
         chosen = self._primary_voices()
         line = self._lines(Utterance("Kith"))[0]
+        if line.provider == "elevenlabs":
+            return "ElevenLabs is asked first, and no failure of it is known."
         found = f"{NAMES[line.provider]} speaks{f', as {line.voice_id}' if line.voice_id else ''}."
         wanted = chosen.main.voice_id or piper_files.USUAL
         if chosen.provider != "piper" or (line.provider, line.voice_id) == ("piper", wanted):
@@ -189,6 +192,7 @@ class Voices:
                 break
             except KithError as error:
                 if isinstance(error, DeviceFault) or line is lines[-1]:
+                    self._note("", failed)
                     raise
                 failed[line.provider] = error
         self._note(line.provider, failed)

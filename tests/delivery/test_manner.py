@@ -109,7 +109,9 @@ async def test_a_private_scripts_output_failures_and_pause_stay_in_the_inbox(kit
     assert all(SECRET in message.text for message in await kith.inbox())
 
 
-async def test_an_outage_does_not_name_a_private_task(kith):
+async def test_an_outage_does_not_name_a_private_task(kith, monkeypatch):
+    monkeypatch.setattr("app.base.database.LOCKED_WAIT_SECONDS", 0.05)
+    await kith.off_until("08:01")
     await kith.add(SECRET, NINE, private=True)
     with closing(sqlite3.connect(kith.home.database)) as other:
         other.execute("BEGIN IMMEDIATE")
