@@ -43,7 +43,9 @@ def shape(path):
     with closing(sqlite3.connect(path)) as database:
         things = database.execute("SELECT type, name, sql FROM sqlite_master WHERE name NOT LIKE '%alembic%'")
         return {
-            (kind, name): sorted(line.strip(" \t,") for line in (text or "").splitlines())
+            (kind, name): sorted(
+                line.strip(" \t,") for line in (text or "").replace(", ", "\n").splitlines() if line.strip()
+            )
             for kind, name, text in things
         }
 
