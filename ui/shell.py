@@ -1,6 +1,7 @@
 """Joins the tray, the hotkey and the windows to a running engine."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -72,6 +73,19 @@ class Shell:
             binding.cancel,
             follow_settings(self._engine, self.jobs, self.key, self.popups),
         ]
+
+    async def recall_waiting(self) -> None:
+        """For a start with no window. Their notifications went with Kith, and there may be no tray to show a dot."""
+        with suppress(KithError):
+            if overdue := (await self._engine.board.glance()).overdue:
+                title = f"{counted(overdue, 'reminder')} still waiting"
+                self.popups.say(
+                    "waiting",
+                    title,
+                    "From before Kith last stopped.",
+                    Button("Show", lambda: self.show("today")),
+                    stays=True,
+                )
 
     async def stop(self) -> None:
         for cancel in self._cancels:
@@ -152,6 +166,8 @@ class Shell:
         if glance != before:
             self.menu.show_glance(glance)
             self._tray.show(self._engine.registry.name, glance, self._engine.here.context())
+        if not glance.overdue:
+            self.popups.take_down("waiting")
         if glance.coming and AT_LOGIN not in self._told:
             self._offer_start_at_login()
 

@@ -69,6 +69,8 @@ async def _live(
         if not await _opened(engine, stopping, quietly=background):
             return
         shell = Shell(engine, theme, tray, popups, stopping.set)
+        if background:
+            await shell.recall_waiting()
         async with hosted(engine, "tray", stopping):
             stay_awake()
             shell.start()

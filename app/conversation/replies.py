@@ -8,6 +8,7 @@ from app.delivery.message import Message
 from app.schedule.agenda import Item
 from app.schedule.board import Line, Lines, Section
 from app.schedule.change import Change
+from app.schedule.plan import passed_over
 from app.schedule.task import Task
 from app.when.reading import Context
 from app.when.schedule import Recurring
@@ -74,7 +75,7 @@ def _what_changed(change: Change, context: Context) -> str:
             ended = f"{repeated} That has ended." if repeated and not _repeats(task) else ""
             return f"Moved {name} to {schedule_of(task, context) if task.next_fire else 'Anytime'}.{deadline}{ended}"
         case "snoozed" if change.until:
-            return f"Snoozed {name} until {moment(change.until, context)}."
+            return f"Snoozed {name} until {moment(change.until, context)}.{left_out(change.silent_from, context)}"
         case "done" | "skipped" if change.occurrence:
             spared = moment(change.occurrence, context)
             return f"{change.verb.capitalize()}: {name}. It will not ring {spared}.{following}"
@@ -103,6 +104,15 @@ def still_open(rings: int) -> str:
 
 def dropped(description: str) -> str:
     return f"“{one_line(description, width=80)}” got no time, so it is not saved."
+
+
+def left_out(first: datetime | None, context: Context) -> str:
+    return f" Its rings until then are left out too, from {moment(first, context)} on." if first else ""
+
+
+def passed(line: Line, until: datetime, context: Context) -> datetime | None:
+    """A reminder that has rung is put off by itself, and its task rings on."""
+    return None if line.unanswered or line.snoozed else passed_over(line.task, until, context.zone)
 
 
 def standing(line: Line, context: Context) -> str:

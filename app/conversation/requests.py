@@ -198,12 +198,15 @@ class Requests:
         timed = read_time(words, asked.context, asked.choices) if words else None
         if timed is None or timed.length:
             length = f" for {length_in_words(timed.length)}" if timed and timed.length else ""
+            if timed and timed.length and line.at:
+                length += _warning(line, line.at + timed.length, asked.context)
             return Plan(asked.reading, text + length, lambda: self._answers.snooze(task.id, words))
         if not isinstance(timed.schedule, Once):
             asking = "A snooze needs a single time. Until when?" if timed.schedule else timed.summary
             return Plan(asked.reading, asking, question=Question(asked.sentence, (task.id,)))
         reading, until = replace(asked.reading, assumed=timed.assumed), timed.next[0]
-        return Plan(reading, f"{text} until {timed.summary}", lambda: self._answers.move_once(task.id, until))
+        text += f" until {timed.summary}{_warning(line, until, asked.context)}"
+        return Plan(reading, text, lambda: self._answers.snooze_until(task.id, until))
 
     def _move(self, line: Line, asked: Asked) -> Plan:
         task, name, words = line.task, replies.named(line.task), asked.request.time
@@ -218,6 +221,13 @@ class Requests:
             schedule = Once(max(line.at, asked.context.now) + timed.length)
         if repeats(line) and isinstance(schedule, Once):
             until = instant(schedule.at, asked.context.zone) if timed.length else timed.next[0]
+            if between := replies.passed(line, until, asked.context):
+                text = (
+                    f"{name} rings again {replies.moment(between, asked.context)}, before that, so nothing was moved."
+                )
+                return Plan(
+                    reading, f"{text} Skip one ring and add a reminder, or snooze it to leave out all until then."
+                )
             text = f"Move the next {name} to {replies.moment(until, asked.context)}; the rest stay"
             return Plan(reading, text, lambda: self._answers.move_once(task.id, until))
         moved = replace(task, schedule=schedule, deadline=timed.deadline or task.deadline)
@@ -252,3 +262,7 @@ def _shifted(at: datetime, shift: Length, context: Context) -> str:
         return wall(moved, context.zone).isoformat(timespec="seconds")
     except (OverflowError, ValueError):
         raise BadInput("That moves it off the calendar.", "Give the new day instead.") from None
+
+
+def _warning(line: Line, until: datetime, context: Context) -> str:
+    return f".{said}" if (said := replies.left_out(replies.passed(line, until, context), context)) else ""

@@ -11,7 +11,7 @@ from sqlalchemy import Select, bindparam, case, delete, func, insert, literal_co
 from app.base.database import Transaction
 from app.base.errors import NotFound
 from app.delivery import outbox
-from app.delivery.message import MISSED_AFTER, NAG_EVERY, Delivery, Message, Parcel, Speech, State
+from app.delivery.message import DESKTOP, MISSED_AFTER, NAG_EVERY, Delivery, Message, Parcel, Speech, State
 from app.delivery.tables import deliveries, message_of, messages, row_of
 
 _LIVE = messages.c.state.in_([literal_column("'open'"), literal_column("'snoozed'")])
@@ -30,6 +30,7 @@ waiting = (
     select(
         messages.c.task_id,
         func.max(case((_OPEN, messages.c.due_at))).label("open_since"),
+        func.count(case((_OPEN, 1))).label("unanswered"),
         func.max(case((_OPEN, messages.c.missed), else_=False)).label("missed"),
         func.min(case((messages.c.state == "snoozed", messages.c.ring_again_at))).label("snoozed_until"),
     )
@@ -109,9 +110,21 @@ def insist(tx: Transaction, live: Sequence[Message], now: datetime, *, must_do: 
     )
 
 
-def follow_task(tx: Transaction, task_id: str, *, private: bool, speech: Speech | None) -> None:
-    """A message that rings again does so as its task now says."""
-    tx.execute(update(messages).where(messages.c.task_id == task_id, _LIVE).values(private=private, speech=speech))
+def follow_task(
+    tx: Transaction, task_id: str, now: datetime, *, text: str, private: bool, speech: Speech | None
+) -> None:
+    """A message that rings again does so as its task now says, and one that is on screen is shown anew."""
+    outdated = [each for each in live_reminders(tx, [task_id]) if (each.text, each.private) != (text, private)]
+    live = update(messages).where(messages.c.task_id == task_id, _LIVE)
+    tx.execute(live.values(private=private, speech=speech, text=case((_REMINDER, text), else_=messages.c.text)))
+    showing = [replace(each, text=text, private=private) for each in outdated if each.state == "open"]
+    outbox.queue(tx, [Parcel(each, DESKTOP, again=True) for each in showing], now)
+
+
+def last_completed(tx: Transaction, task_id: str) -> datetime | None:
+    query = select(func.max(messages.c.closed_at)).filter_by(task_id=task_id, state="completed")
+    latest: datetime | None = tx.execute(query).scalar()
+    return latest
 
 
 def put_back(tx: Transaction, as_they_were: Sequence[Message]) -> None:

@@ -11,11 +11,11 @@ from app.base.errors import BadInput
 from app.base.live_settings import LiveSettings
 from app.delivery import inbox
 from app.delivery.dispatcher import Dispatcher, Offer
-from app.delivery.message import Message
+from app.delivery.message import NAG_EVERY, Message
 from app.schedule import runs, store
 from app.schedule.change import Change, commit
 from app.schedule.here import Here
-from app.schedule.plan import MOMENT, period, planned
+from app.schedule.plan import MOMENT, passed_over, period, planned
 from app.schedule.runs import Run
 from app.schedule.task import Task
 from app.when.fires import restarted
@@ -71,8 +71,32 @@ class Answers:
         return await self._answer(task_id, lambda tx, target: _snooze(tx, target, wait))
 
     async def move_once(self, task_id: str, to: datetime) -> Change:
-        """Moves one occurrence of a repeating task."""
-        return await self._answer(task_id, lambda tx, target: _snooze(tx, target, to))
+        """Moves one occurrence of a repeating task. Unlike a snooze, it never leaves out another."""
+
+        def move(tx: Transaction, target: _Target) -> Change:
+            if (change := _snooze(tx, target, to)).silent_from:
+                raise BadInput("It rings again before that, so nothing was moved.", "Skip this one and add a reminder.")
+            return change
+
+        return await self._answer(task_id, move)
+
+    async def snooze_until(self, task_id: str, until: datetime) -> Change:
+        return await self._answer(task_id, lambda tx, target: _snooze(tx, target, until))
+
+    async def reopen(self, message_id: str) -> Change:
+        """Takes back a Done or a Skip that was given by mistake."""
+
+        def reopen(tx: Transaction) -> Change:
+            message, now = inbox.get(tx, message_id), self._clock.now()
+            task = store.find(tx, message.task_id)
+            if not (task and message.kind == "reminder" and message.state in ("completed", "skipped")):
+                raise BadInput("That is not a reminder that was answered, or its task is gone.")
+            nag = now + NAG_EVERY if message.must_do else None
+            inbox.put_back(tx, [replace(message, state="open", closed_at=None, ring_again_at=nag)])
+            done = inbox.last_completed(tx, task.id) if task.last_done == message.closed_at else task.last_done
+            return commit(tx, Change("reopened", replace(task, last_done=done), task, messages=(message,)), now)
+
+        return await self._database.write(reopen)
 
     async def answer_message(self, message_id: str, verb: Verb | Literal["snoozed"]) -> Change | None:
         """Answers that very message. Nothing happens to one that has been answered already."""
@@ -169,4 +193,4 @@ def _snooze(tx: Transaction, target: _Target, wait: datetime | timedelta) -> Cha
     runs.release_one(tx, task.id, until)
     runs.claim(tx, [Run(task.id, replaced, "skipped", target.now)] if replaced else [])
     moved = replace(task, schedule=task.schedule if repeats else Once(until), next_fire=until, planned_in=None)
-    return Change("snoozed", moved, task, until, occurrence=replaced)
+    return Change("snoozed", moved, task, until, occurrence=replaced, silent_from=passed_over(task, until, target.zone))

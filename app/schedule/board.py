@@ -39,6 +39,8 @@ class Line:
     """Since when it is overdue, when it rings next, or when it ended."""
     missed: bool = False
     snoozed: bool = False
+    unanswered: int = 0
+    """How many of its reminders are open. Those that must be done do not expire, and so add up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +89,7 @@ class Board:
         # History runs backwards.
         order = case((section == int(Section.HISTORY), at)).desc()
         query = SELECT_TASKS.add_columns(
-            section.label("section"), at.label("at"), waiting.c.missed, waiting.c.snoozed_until
+            section.label("section"), at.label("at"), waiting.c.missed, waiting.c.snoozed_until, waiting.c.unanswered
         )
         query = query.select_from(joined).where(*wanted).order_by("section", order, "at", tasks.c.seq).limit(limit)
         counting = select(section.label("section"), func.count()).select_from(joined).where(*wanted).group_by("section")
@@ -136,7 +138,7 @@ def _placing(now: datetime, zone: tzinfo) -> tuple[ColumnElement[int], ColumnEle
 
 def _line(row: Row[*tuple[Any, ...]]) -> Line:
     snoozed = row.snoozed_until is not None and row.snoozed_until == row.at
-    return Line(store.task_of(row), Section(row.section), row.at, bool(row.missed), snoozed)
+    return Line(store.task_of(row), Section(row.section), row.at, bool(row.missed), snoozed, row.unanswered or 0)
 
 
 def _glance(tx: Transaction, now: datetime) -> Glance:

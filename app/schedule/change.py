@@ -26,6 +26,8 @@ class Change:
     """Those that it touched, as they were."""
     occurrence: datetime | None = None
     """The fire that it dealt with ahead of time."""
+    silent_from: datetime | None = None
+    """The first of the other fires that a long snooze leaves out."""
     assumed: tuple[str, ...] = ()
     """What was guessed in reading the user's words."""
 
@@ -37,6 +39,11 @@ def commit(tx: Transaction, change: Change, now: datetime, *, reason: str = "") 
     return change
 
 
+def retell(tx: Transaction, task: Task, now: datetime) -> None:
+    """A reminder that still waits says what its task now says, or a corrected dose would ring on as the old one."""
+    inbox.follow_task(tx, task.id, now, text=task.said, private=task.private, speech=task.speech)
+
+
 def undo(tx: Transaction, change: Change, now: datetime) -> None:
     if store.find(tx, change.task.id) != change.task:
         raise BadInput("That can no longer be undone, as the task has fired or changed since.")
@@ -45,7 +52,7 @@ def undo(tx: Transaction, change: Change, now: datetime) -> None:
         return
     store.save(tx, [change.before])
     inbox.put_back(tx, change.messages)
-    inbox.follow_task(tx, change.task.id, private=change.before.private, speech=change.before.speech)
+    retell(tx, change.before, now)
     if change.occurrence:
         runs.release_one(tx, change.task.id, change.occurrence)
     journal.record(tx, Entry(now, "undone", change.task.id, change.verb))

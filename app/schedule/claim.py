@@ -189,10 +189,10 @@ def _expire_earlier(tx: Transaction, firing: Sequence[Task], now: datetime) -> N
 
 
 def reminder(task: Task, message_id: str, *, due_at: datetime, now: datetime, missed: bool = False) -> Message:
-    said = task.action.message if isinstance(task.action, Notify) else None
+
     return Message(
         id=message_id,
-        text=said or task.description,
+        text=task.said,
         due_at=due_at,
         sent_at=now,
         kind="reminder",

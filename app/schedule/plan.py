@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from app.base.zones import instant, wall, zone_from_key
 from app.schedule.task import Task
 from app.when.fires import fires
-from app.when.schedule import Manual, Once, Schedule
+from app.when.schedule import Manual, Once, Recurring, Schedule
 
 MOMENT = timedelta(microseconds=1)
 FREQUENT = 12
@@ -70,6 +70,14 @@ def _is_frequent(schedule: Schedule, *, after: datetime, zone: tzinfo) -> bool:
     coming = fires(schedule, after=after, zone=zone)
     first = next(coming, after)
     return len(list(islice(takewhile(lambda at: at - first < timedelta(days=1), coming), FREQUENT - 1))) == FREQUENT - 1
+
+
+def passed_over(task: Task, until: datetime, zone: tzinfo) -> datetime | None:
+    """The first other fire that would be left out if the next one were put off until then."""
+    if not (task.next_fire and isinstance(task.schedule, Recurring)):
+        return None
+    following = next(fires(task.schedule, after=task.next_fire, zone=zone), None)
+    return following if following and following < until else None
 
 
 def period(schedule: Schedule, *, after: datetime, zone: tzinfo) -> timedelta | None:

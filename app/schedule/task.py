@@ -68,6 +68,11 @@ class Task:
     """None follows the setting."""
 
     @property
+    def said(self) -> str:
+        """What its reminder says."""
+        return (isinstance(self.action, Notify) and self.action.message) or self.description
+
+    @property
     def ended(self) -> bool:
         return self.status in ("completed", "cancelled")
 

@@ -17,7 +17,7 @@ from app.base.validation import Limit
 from app.delivery import inbox
 from app.delivery.message import MISSED_AFTER
 from app.schedule import runs, store
-from app.schedule.change import Change, commit, erase, undo
+from app.schedule.change import Change, commit, erase, retell, undo
 from app.schedule.form import read_form
 from app.schedule.here import Here
 from app.schedule.plan import planned
@@ -113,11 +113,11 @@ class Tasks:
         def change(tx: Transaction, task: Task, now: datetime) -> Change:
             after = replace(task, **{name: getattr(edited, name) for name in _EDITABLE})
             waiting = inbox.live_reminders(tx, [task.id])
-            inbox.follow_task(tx, task.id, private=after.private, speech=after.speech)
+            retell(tx, after, now)
             if after.must_do != task.must_do:
                 inbox.insist(tx, waiting, now, must_do=after.must_do)
             if timed is None:
-                return Change("edited", after, task, messages=tuple(waiting))
+                return Change("edited", after, task, messages=tuple(waiting) if after.must_do != task.must_do else ())
             if isinstance(task.schedule, Once):
                 inbox.close(tx, waiting, "acknowledged", now)
             runs.release(tx, task.id, since=now)

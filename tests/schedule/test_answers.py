@@ -248,3 +248,43 @@ async def test_the_tick_in_the_editor_applies_to_a_reminder_that_has_rung(kith):
     await kith.engine.tasks.edit(task, reschedule=False)
     await kith.until("12:00")
     assert len(kith.screen.heard) == 2
+
+
+async def test_moving_one_dose_past_the_next_is_refused_and_a_long_snooze_says_what_it_leaves_out(kith):
+    task = await kith.remind("every day at 8pm to take my pills")
+
+    assert "rings again tomorrow at 20:00" in await kith.ask("move my pills to Thursday at 9pm")
+    with pytest.raises(BadInput, match="rings again before that"):
+        await kith.engine.answers.move_once(task.id, kith.at("2027-03-04T21:00"))
+    assert await kith.engine.tasks.get(task.id) == task
+
+    warning = "left out too, from tomorrow at 20:00 on"
+    assert warning in (await kith.engine.conversation.preview("snooze my pills for 2 days")).text
+    assert warning in await kith.ask("snooze my pills for 2 days")
+
+
+async def test_a_corrected_dose_is_corrected_on_screen_and_in_every_later_ring(kith):
+    await kith.ask("make sure I take 10 mg at 9am")
+    await kith.until("09:01")
+    [task] = await kith.engine.tasks.history()
+    change = await kith.engine.tasks.edit(replace(task, description="take 5 mg"), reschedule=False)
+    await kith.engine.settled()
+    assert [each.title for each in kith.screen.showing.values()] == ["take 5 mg"]
+
+    await kith.until("09:05")
+    assert (kith.voice.titles, (await kith.inbox())[0].text) == (["take 10 mg", "take 5 mg"], "take 5 mg")
+    await kith.engine.tasks.undo(change)
+    assert (await kith.inbox())[0].text == "take 10 mg"
+
+
+async def test_a_done_that_was_pressed_by_mistake_can_be_taken_back(kith):
+    await kith.ask("make sure I take my pills every day at 9am")
+    for _ in range(2):
+        await kith.until("09:00")
+        await kith.press("Done")
+    change = await kith.engine.answers.reopen((await kith.inbox())[0].id)
+
+    assert kith.on_the_wall(change.task.last_done) == "2027-03-01T09:00"
+    assert (await kith.ask("did I take my pills?")).startswith("Not yet")
+    await kith.until("09:05")
+    assert len(kith.screen.showing) == 1

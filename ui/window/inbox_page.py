@@ -66,6 +66,9 @@ class InboxPage(Page):
         def answer(verb: Literal["done", "skipped", "snoozed"]) -> Callable[[Message], None]:
             return lambda message: self._desk.act(lambda: self._engine.answers.answer_message(message.id, verb))
 
+        def reopen(message: Message) -> None:
+            self._desk.act(lambda: self._engine.answers.reopen(message.id))
+
         def show(message: Message) -> None:
             Reader(self, "Message", message.text, _journey(message, self._engine.here.context())).open()
 
@@ -75,6 +78,7 @@ class InboxPage(Page):
             done,
             Verb("Snooze", "snooze", ("Ctrl+S",), answer("snoozed"), _waits, inline=True),
             Verb("Skip", "skip", ("Ctrl+J",), answer("skipped"), _waits, inline=True),
+            Verb("Not done after all", "history", ("Ctrl+R",), reopen, _was_answered, inline=True),
             details,
             Verb[Message]("Copy", "tasks", ("Ctrl+C",), lambda each: QApplication.clipboard().setText(each.text)),
         ]
@@ -85,6 +89,10 @@ def _journey(message: Message, context: Context) -> str:
     times = f"Due {replies.moment(message.due_at, context)}, sent {replies.moment(message.sent_at, context)}."
     routes = (f"{capitalised(_channel(each))}: {each.status}. {each.detail}" for each in message.deliveries)
     return "\n".join([times, *routes])
+
+
+def _was_answered(message: Message) -> bool:
+    return message.kind == "reminder" and message.state in ("completed", "skipped")
 
 
 def _waits(message: Message) -> bool:

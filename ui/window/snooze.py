@@ -22,7 +22,7 @@ WIDTH = 440
 class SnoozeUntil(Sheet):
     def __init__(self, desk: Desk, parent: QWidget, line: Line) -> None:
         super().__init__(desk, parent, "Snooze", WIDTH)
-        self._engine, self._task = desk.engine, line.task
+        self._engine, self._line, self._task = desk.engine, line, line.task
         self.when = Sentence("How long, or until when", "2 hours, or tomorrow at 9")
         self._preview = Preview()
         self._preview.chosen.connect(self.when.choose)
@@ -53,11 +53,14 @@ class SnoozeUntil(Sheet):
             self.when.mark(())
         else:
             said = f"For {length_in_words(reading.length)}" if reading.length else f"Until {reading.summary}"
-            self._preview.show_text(said, "snooze", "accent", assumed=reading.assumed)
+            line, context = self._line, self._engine.here.context()
+            until = line.at + reading.length if line.at and reading.length else reading.next[0]
+            warning = replies.left_out(replies.passed(line, until, context), context).strip()
+            self._preview.show_text(said, "snooze", "accent", detail=warning, assumed=reading.assumed)
             self.when.mark(reading.spans if self.when.text().strip() else ())
         self.grow()
 
     async def _snooze(self) -> Change:
         if (reading := self._reading()).length:
             return await self._engine.answers.snooze(self._task.id, self.when.text())
-        return await self._engine.answers.move_once(self._task.id, reading.next[0])
+        return await self._engine.answers.snooze_until(self._task.id, reading.next[0])

@@ -66,6 +66,7 @@ def _standing(line: Line, context: Context) -> str:
     away = distance(line.at, context.now, to_the_second=False)
     if line.section == Section.OVERDUE:
         late = f"missed, due {away}" if line.missed else f"due {away}"
+        late += f" · {line.unanswered} rings unanswered" * (line.unanswered > 1)
         return f"{late} · Paused, so it will not ring again" if task.status == "paused" else late
     if line.snoozed:
         return f"snoozed, back {away}"

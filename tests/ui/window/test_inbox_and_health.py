@@ -18,6 +18,8 @@ async def test_the_inbox_says_how_each_message_travelled_and_takes_the_answer(us
     await user.open("inbox")
     await user.press("Space")
     assert "Done today at 09:00" in user.rows[0]
+    await user.press("Down", "Ctrl+R")
+    assert "Waiting for you" in user.rows[0]
 
 
 async def test_a_long_message_can_be_read_in_full_and_copied(user):

@@ -175,3 +175,11 @@ async def test_enter_in_the_search_goes_to_its_first_result_however_fast_it_come
     await user.press("Return", "Del", "Esc")
 
     assert user.titles == ["Today", "walk"]
+
+
+async def test_rings_that_must_be_done_are_counted_while_they_add_up(user):
+    await user.kith.add("take my pills", {"type": "recurring", "cron": "0,30 9 * * *"}, must_do=True)
+    await user.wait_until("09:30")
+    await user.open("today")
+
+    assert "2 rings unanswered" in user.rows[1]
