@@ -1,7 +1,9 @@
 """python3 packaging/bootstrap.py bench NAME [ARGS]"""
 
+import compileall
 import importlib
 import sys
+from pathlib import Path
 
 BENCHMARKS = {
     "lightness": "start-up, idle memory, wake-ups, hotkey, lateness and commands, beside a bare Qt program",
@@ -19,6 +21,9 @@ def main(arguments: list[str]) -> int:
         lines = [f"  {name:<12}{purpose}" for name, purpose in BENCHMARKS.items()]
         print(f"usage: {__doc__}", *lines, sep="\n", file=sys.stderr)
         return 2
+    # Set-up compiles the sources once. Any that were edited since would be compiled again at every measured start.
+    for package in ("app", "ui", "resources"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     return int(importlib.import_module(f"benchmarks.{arguments[0]}").main(arguments[1:]))
 
 

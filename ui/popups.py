@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -13,8 +12,7 @@ from PySide6.QtWidgets import QWidget
 from app.base.errors import KithError
 from app.base.text import one_line
 from app.delivery import channel
-from app.delivery.channel import Announcement, Channel
-from app.delivery.message import DESKTOP, POPUP
+from app.delivery.channel import Announcement
 from ui.theme.icons import MARK
 from ui.theme.tokens import GRID
 from ui.widgets.basic import Button, Glyph, Label, rule
@@ -146,18 +144,3 @@ class _Card(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._announcement.open:
             self._announcement.open()
-
-
-class PopupChannel(Channel):
-    name = POPUP
-    stands_in_for = DESKTOP
-
-    def __init__(self, popups: Popups) -> None:
-        self._popups = popups
-
-    async def deliver(self, announcement: Announcement) -> None:
-        # No notification centre keeps it for a user who was away.
-        self._popups.post(replace(announcement, stays=True))
-
-    async def withdraw(self, key: str) -> None:
-        self._popups.take_down(key)

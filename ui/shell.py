@@ -1,7 +1,6 @@
 """Joins the tray, the hotkey and the windows to a running engine."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -35,7 +34,7 @@ if TYPE_CHECKING:
     from ui.identity.wizard import Wizard
     from ui.window.main import MainWindow
 
-AT_LOGIN = "start at login"
+AT_LOGIN, WAITING = "start at login", "waiting"
 DRAIN_SECONDS = 1
 MOMENT_AFTER = timedelta(milliseconds=1)
 
@@ -74,18 +73,11 @@ class Shell:
             follow_settings(self._engine, self.jobs, self.key, self.popups),
         ]
 
-    async def recall_waiting(self) -> None:
+    def recall(self, overdue: int) -> None:
         """For a start with no window. Their notifications went with Kith, and there may be no tray to show a dot."""
-        with suppress(KithError):
-            if overdue := (await self._engine.board.glance()).overdue:
-                title = f"{counted(overdue, 'reminder')} still waiting"
-                self.popups.say(
-                    "waiting",
-                    title,
-                    "From before Kith last stopped.",
-                    Button("Show", lambda: self.show("today")),
-                    stays=True,
-                )
+        if overdue:
+            title, show = f"{counted(overdue, 'reminder')} still waiting", Button("Show", lambda: self.show("today"))
+            self.popups.say(WAITING, title, "From before Kith last stopped.", show, stays=True)
 
     async def stop(self) -> None:
         for cancel in self._cancels:
@@ -167,7 +159,7 @@ class Shell:
             self.menu.show_glance(glance)
             self._tray.show(self._engine.registry.name, glance, self._engine.here.context())
         if not glance.overdue:
-            self.popups.take_down("waiting")
+            self.popups.take_down(WAITING)
         if glance.coming and AT_LOGIN not in self._told:
             self._offer_start_at_login()
 

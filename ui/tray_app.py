@@ -5,6 +5,8 @@ import sys
 from collections.abc import Awaitable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import qasync
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
@@ -21,10 +23,31 @@ from app.delivery.channel import Announcement
 from app.delivery.channels.notification import NotificationChannel
 from app.engine import Engine, usual_channels
 from ui.desktop.app_nap import stay_awake
-from ui.popups import PopupChannel, Popups
-from ui.rescue import rescued
-from ui.shell import Shell
-from ui.theme.style import Theme
+from ui.popup_channel import PopupChannel
+
+if TYPE_CHECKING:
+    from ui.popups import Popups
+    from ui.theme.style import Theme
+
+
+class _Looks:
+    """Built when first wanted, which as a rule is just after the engine is ready."""
+
+    def __init__(self, application: QApplication, settings: Settings) -> None:
+        self._application, self._settings = application, settings
+
+    @cached_property
+    def theme(self) -> "Theme":
+        from ui.theme.style import Theme
+
+        return Theme(self._application, self._settings.ui.theme)
+
+    @cached_property
+    def popups(self) -> "Popups":
+        from ui.popups import Popups
+
+        self.theme.choose(self._settings.ui.theme)
+        return Popups()
 
 
 def run(application: QApplication, tray: QSystemTrayIcon, home: Home, *, background: bool) -> None:
@@ -63,18 +86,20 @@ async def _live(
     stop_on_signals(stopping)
     async with own_home(home, "tray"):
         settings = _settings(home)
-        theme = Theme(application, settings.ui.theme)
-        popups, clock = Popups(), SystemClock()
-        engine = Engine(home, settings, clock, [*usual_channels(home, needs_buttons=True), PopupChannel(popups)])
-        if not await _opened(engine, stopping, quietly=background):
+        looks = _Looks(application, settings)
+        channels = [*usual_channels(home, needs_buttons=True), PopupChannel(lambda: looks.popups)]
+        engine = Engine(home, settings, SystemClock(), channels)
+        if not await _opened(engine, looks, stopping, quietly=background):
             return
-        shell = Shell(engine, theme, tray, popups, stopping.set)
-        if background:
-            await shell.recall_waiting()
+        # Before the engine starts, since what it missed meanwhile is announced by itself.
+        waiting = await _overdue(engine) if background else 0
         async with hosted(engine, "tray", stopping):
-            stay_awake()
-            shell.start()
+            from ui.shell import Shell
 
+            stay_awake()
+            shell = Shell(engine, looks.theme, tray, looks.popups, stopping.set)
+            shell.start()
+            shell.recall(waiting)
             if not background:
                 engine.events.publish(WindowWanted("today"))
             await stopping.wait()
@@ -91,12 +116,21 @@ def _settings(home: Home) -> Settings:
         return Settings()
 
 
-async def _opened(engine: Engine, stopping: asyncio.Event, *, quietly: bool) -> bool:
+async def _overdue(engine: Engine) -> int:
+    with suppress(KithError):
+        return (await engine.board.glance()).overdue
+    return 0
+
+
+async def _opened(engine: Engine, looks: _Looks, stopping: asyncio.Event, *, quietly: bool) -> bool:
     """With `quietly`, declining to restore is no failure, which would make the login's parent ask again."""
     try:
         schema.prepare(engine.home, engine.clock.now())
     except schema.NeedsRestore as trouble:
+        from ui.rescue import rescued
+
         print(f"kith: {trouble}", file=sys.stderr, flush=True)
+        looks.theme.choose(engine.settings.now.ui.theme)
         asking, stopped = asyncio.ensure_future(rescued(engine, trouble)), asyncio.ensure_future(stopping.wait())
         await asyncio.wait([asking, stopped], return_when=asyncio.FIRST_COMPLETED)
         stopped.cancel()

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from app.base.errors import BadInput, KithError
 from app.base.home import Home
 from app.base.text import printable
-from app.cli.parser import build_parser
+from app.cli.parser import NONE, build_parser
 from app.cli.session import Desktop, Session
 
 INTERRUPTED = 130
@@ -20,7 +20,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 def main(argv: Sequence[str], desktop: Desktop) -> int:
     _collect_seldom()
-    arguments = build_parser(only=argv[0] if argv else None).parse_args(argv)
+    arguments = build_parser(only=NONE if set(argv) <= {"--background"} else argv[0] or None).parse_args(argv)
     session = Session(Home.find(), desktop, as_json=arguments.json)
     _never_fail_on_a_letter(as_json=arguments.json)
     # Only the module of this one command is loaded.

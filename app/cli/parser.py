@@ -5,6 +5,9 @@ from argparse import SUPPRESS, ArgumentParser
 from app import VERSION
 from app.cli.commands import COMMANDS, Command
 
+NONE = ""
+"""In place of a command's name, for a start with none."""
+
 
 def build_parser(*, only: str | None = None) -> ArgumentParser:
     """If `only` names a command the others are left out, since building them all takes a tenth of a command's time."""
@@ -18,7 +21,8 @@ def build_parser(*, only: str | None = None) -> ArgumentParser:
     parser.add_argument("--background", action="store_true", help="start in the tray and open no window")
     parser.add_argument("--json", action="store_true", help="print only JSON")
     parser.set_defaults(run="start.start")
-    _add(parser, tuple(each for each in COMMANDS if each.name == only) or COMMANDS, dest="command")
+    if only != NONE:
+        _add(parser, tuple(each for each in COMMANDS if each.name == only) or COMMANDS, dest="command")
     return parser
 
 

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QS
 
 from app.base.home import Home
 from tests.support.virtual import VirtualKith
-from ui.popups import PopupChannel, Popups
+from ui.popup_channel import PopupChannel
+from ui.popups import Popups
 from ui.shell import Shell
 
 
@@ -132,7 +133,7 @@ async def at_the_windows(folder, theme):
     popups = Popups(itertools.count().__next__)
     Home.at(folder).create()
     Home.at(folder).config.write_text('[ui]\nhotkey = ""\n')
-    async with VirtualKith(folder, channels=[PopupChannel(popups)]) as kith:
+    async with VirtualKith(folder, channels=[PopupChannel(lambda: popups)]) as kith:
         user = User(kith, popups, theme)
         user.shell.start()
         await user.shell.jobs.finished()

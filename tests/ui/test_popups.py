@@ -81,7 +81,7 @@ async def test_a_double_click_on_done_answers_one_reminder_and_not_the_next_as_w
 async def test_a_start_with_no_window_says_what_was_left_unanswered(user):
     await user.kith.remind("at 9am to stretch")
     await user.wait_until("09:00")
-    await user.shell.recall_waiting()
+    user.shell.recall(1)
     assert "1 reminder still waiting" in said(user.popups)
 
     await user.kith.ask("done")
