@@ -66,7 +66,7 @@ HOLIDAYS: dict[str, tuple[str, When]] = {
     "Black Friday": ("black friday", _first(3, 11, 22, 1)),
     "Cyber Monday": ("cyber monday", _first(3, 11, 22, 4)),
     "Christmas Eve": ("christmas eve", _fixed(12, 24)),
-    "Christmas": ("christmas day?", _fixed(12, 25)),
+    "Christmas": ("christmas day? !eve", _fixed(12, 25)),
     "Boxing Day": ("boxing day", _fixed(12, 26)),
     "New Year's Eve": ("new year|years 's? eve, nye", _fixed(12, 31)),
 }

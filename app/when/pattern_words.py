@@ -153,6 +153,9 @@ def _days(rule: Rule) -> str:
         if len(rule.months) == 1 and rule.monthdays and which == f"the {ordinal(rule.monthdays[0])}":
             return f"{every} on {rule.monthdays[0]} {months}"
         return f"{every} on {which} of {months}"
+    left_out = [name for day, name in enumerate(WEEKDAY_NAMES) if (day, 0) not in rule.weekdays]
+    if every == "every week" and len(left_out) == 1 and not (months or rule.picks or rule.monthdays):
+        return f"every day except {left_out[0]}"
     if every == "every week" or (every == "every other week" and which in WEEKDAY_NAMES):
         words = every.removesuffix("week") + ("weekday" if rule.weekdays == _WORKDAYS and not rule.picks else which)
     else:

@@ -11,6 +11,8 @@ from app.base.text import one_line
 from app.base.zones import wall
 from app.when.foreign import foreign_date
 from app.when.grammar.groups import Group, groups_of, leads
+from app.when.grammar.modifiers import is_modifier, is_set_apart
+from app.when.grammar.phrases import Phrase
 from app.when.grammar.requests import asked_again, is_a_chore, is_talk, request_in
 from app.when.grammar.said import BOUND_SLOTS, CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, Said, has, joined, without
 from app.when.grammar.selection import Selection, select
@@ -49,7 +51,7 @@ def read(text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) 
         return foreign
     if not _wants_a_reminder(sentence, selection):
         return Reading("none")
-    reading = resolve(selection.clauses, context, guesses, hint=_hint(sentence))
+    reading = resolve(selection.clauses, context, guesses, hint=_hint(sentence, selection.clauses[-1]))
     return _described(replace(reading, spans=_spans(sentence, selection.used)), sentence, selection)
 
 
@@ -88,7 +90,7 @@ def read_answer(original: str, reply: str, context: Context, choices: Mapping[st
     selection = _known(sentence)
     known = without(selection.clauses[-1], {"problem", "vague", "undated", "either"})
     for said in _completions(known, given.clauses[-1]):
-        reading = resolve((*given.clauses[:-1], said), context, Guesses(choices), hint=_hint(sentence))
+        reading = resolve((*given.clauses[:-1], said), context, Guesses(choices), hint=_hint(sentence, said))
         if reading.schedule:
             break
     return _described(replace(reading, spans=_spans(answer, given.used)), sentence, selection)
@@ -193,9 +195,23 @@ def _described(reading: Reading, sentence: Sentence, selection: Selection) -> Re
         is_lead_time = [said.keys() for said in group.clauses] == [{"offset"}]
         if is_lead_time and not leads(group.start, sentence) and sentence.names_a_thing(group.end):
             timed -= set(range(group.start, group.end))
+    for phrase in sentence.phrases:
+        if phrase.start in timed and _is_also_message(phrase, sentence, selection):
+            timed -= set(range(phrase.start, phrase.end))
     name = next((frame.name for frame in sentence.frames if frame.name != "Reminder"), "Reminder")
     must_do = any(frame.must_do for frame in sentence.frames)
     return replace(reading, description=sentence.message(timed) or name, must_do=must_do)
+
+
+def _is_also_message(phrase: Phrase, sentence: Sentence, selection: Selection) -> bool:
+    """The message needs it: "Friday, night shift", "walk for 20 minutes every day"."""
+    if phrase.said.keys() == {"parts"}:
+        return is_set_apart(phrase, sentence.tokens) and is_modifier(phrase, sentence.phrases, sentence.tokens)
+    if phrase.said.keys() != {"length"} or phrase.weak or not phrase.said["length"].elapsed:
+        return False
+    said = selection.clauses[-1]
+    ends_a_repeat = "step" in said and "length" in said
+    return not ends_a_repeat and said.get("delay") != phrase.said["length"] and not leads(phrase.start, sentence)
 
 
 def _spans(sentence: Sentence, groups: Iterable[Group]) -> tuple[tuple[int, int], ...]:
@@ -211,7 +227,10 @@ def _spans(sentence: Sentence, groups: Iterable[Group]) -> tuple[tuple[int, int]
     return tuple(spans)
 
 
-def _hint(sentence: Sentence) -> str:
+def _hint(sentence: Sentence, time: Said) -> str:
+    if "step" in time and "window" in time:
+        # "Every hour from 9 to 5" is the working day, whatever it is for.
+        return ""
     said = {token.text for token in sentence.tokens}
     if any(frame.name == "Wake up" for frame in sentence.frames):
         return "morning"

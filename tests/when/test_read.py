@@ -113,6 +113,13 @@ def test_a_question_names_its_cause(text, cause, wednesday):
             "every year on the second Monday of October at 09:00",
         ),
         ("go away Friday at 9am for 2 weeks", "assumed a repeat", "one time only", "Friday 6 March at 09:00"),
+        (
+            "Christmas concert at 7pm",
+            "of the times named, went by “at 7pm”",
+            "Christmas",
+            "Friday 25 December at 19:00",
+        ),
+        ("sun cream at 2pm", "of the times named, went by “at 2pm”", "sun", "Sunday 8 March at 14:00"),
         ("bins this morning", "morning: 11:00", "11:30", "today at 11:30"),
         ("bins tonight", "night: 20:00", "22:00", "today at 22:00"),
         ("remind me in 5 to stir", "assumed minutes", "hours", "today at 15:15"),

@@ -21,6 +21,7 @@ def words(schedule):
     [
         ("0 15 * * 5", "every Friday at 15:00"),
         ("30 7 * * 1-5", "every weekday at 07:30"),
+        ("0 8 * * 1-6", "every day except Sunday at 08:00"),
         ("0 9,21 * * *", "every day at 09:00 and 21:00"),
         ("@hourly", "every hour on the hour"),
         ("*/30 * * * *", "every 30 minutes on the clock"),

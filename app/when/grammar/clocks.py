@@ -76,7 +76,10 @@ def _with_point(token: Token) -> Clock | None:
     return Clock(hour, minute, _half_of(token)) if hour < 24 and minute < 60 and token.text[-3] == "." else None
 
 
-@rule("hour_and_minute", "<hour> <NUMBER>", "<hour> : <NUMBER>")
+rules.same("_counted", "minutes|day|days|week|weeks|month|months|year|years")
+
+
+@rule("hour_and_minute", "<hour> <NUMBER> !<_counted>", "<hour> : <NUMBER> !<_counted>")
 def _side_by_side(hour: Clock, minute: Token) -> Clock | None:
     fits = minute.value < 60 and (minute.value >= 10 or minute.text[0] == "0")
     return hour._replace(minute=minute.value) if fits else None

@@ -48,7 +48,8 @@ def _day_number(token: Token) -> int | None:
     return token.value if 0 < token.value < 40 else None
 
 
-@rule("date", "<month> .|/|-? the? <day_number>", "<month> .|/|-? the? <day_number> ,|/|-|of? <year>")
+@rule("date", "<month> .|/|-? the? <day_number> !am|pm|oclock|thing|hours|days|weeks|months")
+@rule("date", "<month> .|/|-? the? <day_number> ,|/|-|of? <year>")
 def _month_first(month: int, day: int, year: int | None = None) -> Date:
     return Date(month, day, year)
 

@@ -140,6 +140,7 @@ def _weeks_on(length: Length) -> Said | None:
 rules.same("_near_day", "today|tomorrow", "<weekday>")
 rules.means("offset", {"offset": Length(days=-1)}, "on? the? day before|prior to?")
 rules.means("offset", {"offset": Length(days=-7)}, "the week before")
+rules.means("offset", {"offset": Length()}, "on? that same? day !<WORD>", "on? the same day !<WORD>")
 rules.means("offset", {"offset": Length(days=1)}, "on? the? day after")
 rules.means("offset", {"offset": Length(days=-1), "parts": ("night",)}, "on? the night|evening before")
 

@@ -67,20 +67,27 @@ rules.table(
 )
 rules.same(
     "_tail",
-    "to? be? set up?",
+    "be? set up?",
+    "to be set up?",
     "for me",
-    "to? go|ring|sound off?",
+    "go|ring|sound off?",
+    "to go off",
+    "to set|go|ring|sound !<WORD>",
+    "to ring|sound =<_no_object>",
     "that goes off",
     "should|must|will ring|sound|go off?",
 )
+rules.same("_no_object", "for|to|at|on|in|with|and|so|please")
 
 rules.means(
     "asking",
     Asking("remind"),
     "remind|reminding|alert|notify|ping|nudge|buzz|warn|prompt|poke|beep|alarm|reminder me|us|myself again?",
     "remind",
+    "give me|us a shout|buzz|ping|poke|prod",
     "<_intend> be reminded|notified|alerted",
     "<_wish> reminding|reminded",
+    "need|want to be reminded",
     "do not let me forget",
     "<_intend>? remember",
     "do not forget",
@@ -147,7 +154,7 @@ rules.means(
 )
 rules.same("_entering", "<_intend>? set|put|add|create|enter|mark|save|arrange up|in? a|an?")
 rules.same("_diary_ahead", "<_anything> <_anything>? <_anything>? <_anything>? <_anything>? <_anything>? <_into_diary>")
-rules.same("_anything", "<WORD>", "<OTHER>", "<NUMBER>", "'s|'|-|,")
+rules.same("_anything", "<WORD>", "<OTHER>", "<NUMBER>", "<ORDINAL>", "'s|'|-|,")
 rules.means("asking", Asking("enter"), "<_entering> =<_event_ahead>", "<_entering> =<_diary_ahead>")
 rules.means("asking", Asking("enter"), "<_wish> a|an =<_event_ahead>")
 rules.same("_event_ahead", "<_anything>? <_anything>? <_anything>? <_event>", "<OTHER>")
@@ -185,5 +192,18 @@ rules.same(
     "i|we will|am|are be? <_anything>? <_event_ahead>",
     "im|ill be? <_anything>? <_event_ahead>",
     "need|have|got to",
+    "im seeing|meeting|visiting",
+    "i|we am|are seeing|meeting|visiting",
+)
+rules.same(
+    "run_up",
+    "so that? i|we can|could",
+    "so that? i|we remember to|about?",
+    "so that? i|we do not forget to|about?",
+    "i|we need|have to",
+    "i|we have? got to",
+    "ive|weve got to",
+    "i|we must|gotta !not",
+    "need to",
 )
 rules.same("need", "i|we need|have to", "i|we must|gotta", "need to")

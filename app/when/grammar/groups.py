@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from app.when.grammar.modifiers import is_season
 from app.when.grammar.phrases import BOUNDARY_WORDS, Phrase, counts_things
 from app.when.grammar.said import CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, Said, has, joined
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
+from app.when.grammar.verbs import ONLY_VERBS
 
 GLUE = words(", on at for ( ) of - and ; @ :")
 _LONGEST_ZONE_CODE = 4
+_COASTS = words("pacific eastern")
+_FOR_PEOPLE = words("table reservation booking seats tickets")
 _ALSO = words("and ; , &")
 
 
@@ -82,6 +86,8 @@ def _is_alternative(said: Said, rest: Sequence[Phrase], gap: set[str]) -> bool:
 def _is_backed(place: int, run: Sequence[Phrase], sentence: Sentence) -> bool:
     """Whether the phrases beside a weak one make it a time too: "tomorrow 7", "5pm London"."""
     phrase, others = run[place], [*run[:place], *run[place + 1 :]]
+    if is_season(phrase, sentence.phrases, sentence.tokens):
+        return False
     said, strong = phrase.said, [other.said for other in others if not other.weak]
     closes = place + 1 < len(run) or is_boundary(phrase.end, sentence)
     if "zone" in said:
@@ -90,6 +96,11 @@ def _is_backed(place: int, run: Sequence[Phrase], sentence: Sentence) -> bool:
         if sentence.word(phrase.start) == "in" and len(sentence.word(phrase.start + 1)) > _LONGEST_ZONE_CODE:
             # "Lunch at 1 in Paris" is where, not whose clock.
             return timed and asked and sentence.opener == run[-1].end
+        if sentence.word(phrase.start - 1) in ("of", "for") and sentence.names_a_thing(phrase.end):
+            # "At 5 for London trip".
+            return timed and sentence.word(phrase.end - 1) == "time"
+        # In "9am Pacific buy milk" no noun follows for the name to qualify.
+        closes = closes or sentence.word(phrase.end) in ONLY_VERBS or sentence.word(phrase.start) in _COASTS
         return timed and (closes or asked or len(sentence.word(phrase.start)) <= _LONGEST_ZONE_CODE)
     beside = [other.said for other in run[max(place - 1, 0) : place + 2] if other is not phrase and not other.weak]
     if sentence.word(phrase.start) in ("am", "pm") and (place == 0 or any(map(_holds_a_clock, strong))):
@@ -115,7 +126,8 @@ def _is_an_hour(place: int, run: Sequence[Phrase], sentence: Sentence, closes: b
     if any("clocks" in other.said and not other.weak for other in run) and len(run) < 4:
         return False
     if sentence.word(phrase.start) == "for" and not leads(run[0].start, sentence):
-        return sentence.asking is not None and sentence.asking.kind != "remind"
+        sets = sentence.asking is not None and sentence.asking.kind not in ("remind", "tell")
+        return sets and (sentence.word(phrase.start - 1) not in _FOR_PEOPLE or phrase.end - phrase.start > 2)
     if place > 0:
         return closes or (leads(run[0].start, sentence) and not counts_things(sentence.tokens, phrase.end))
     plain_number = phrase.end - phrase.start == 1 and sentence.tokens[phrase.start].kind == "NUMBER"

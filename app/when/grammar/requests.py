@@ -97,7 +97,7 @@ def is_talk(sentence: Sentence) -> bool:
     if asking and asking.kind in ("remind", "tell") and parser.matches("recalling", asking.end):
         return True
     if asking and asking.kind == "tell":
-        return not _tells_later(sentence, asking.end)
+        return not _tells_later(sentence, asking.start, asking.end)
     if asking and asking.start <= opening and asking.kind != "noun":
         return False
     if parser.matches("question", opening):
@@ -109,12 +109,14 @@ def is_talk(sentence: Sentence) -> bool:
     return _is_remark(sentence)
 
 
-def _tells_later(sentence: Sentence, after: int) -> bool:
+def _tells_later(sentence: Sentence, start: int, after: int) -> bool:
     """Tell me "at 5", "to go" or "when it's 3" is for later; "the time" or "today's date" is for now."""
     timed = [phrase for phrase in sentence.phrases if not phrase.weak and sentence.word(phrase.end) != "'s"]
     if sentence.word(after) == "when":
         return sentence.word(after + 1) in ("it", "its") or after + 1 in sentence.timed
-    return sentence.word(after) == "to" or any(after == phrase.start or phrase.end == after - 2 for phrase in timed)
+    return sentence.word(after) == "to" or any(
+        after == phrase.start or phrase.end in (start, after - 2) for phrase in timed
+    )
 
 
 def _is_remark(sentence: Sentence) -> bool:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from app.when.grammar.groups import Group, groups_of, is_boundary, leads
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
+from app.when.grammar.verbs import CHORES
 
 _DETERMINERS = words("the my our your his her their a an 's")
 _PREPOSITIONS = words("on at in every this by before until starting after around between today tonight for from")
 _NEVER_ADJECTIVES = _PREPOSITIONS | words("next tomorrow twice")
+_CONDITIONS = words("if whether")
 _CLAUSE_WORDS = words("that i im ill we he she they is are will if whether its about")
 
 
@@ -42,7 +44,7 @@ def _role(group: Group, sentence: Sentence) -> Role:
     opener = sentence.opener
     set_apart = sentence.word(group.start - 1) in (",", ".", "-", ";") and group.end >= len(sentence.tokens) - 1
     if opener is None or group.start < opener or set_apart:
-        describes = _qualifies(group, sentence)
+        describes = _qualifies(group, sentence) or _begins_an_object(group, sentence)
         return Role(group, not describes and _is_attached(group, sentence), "", describes, embedded=False)
     connector = sentence.word(opener)
     between = {sentence.word(at) for at in range(opener + 1, group.start)}
@@ -74,6 +76,17 @@ def _qualifies(group: Group, sentence: Sentence) -> bool:
     return after_determiner and sentence.word(group.start) not in _PREPOSITIONS and names_a_thing
 
 
+def _begins_an_object(group: Group, sentence: Sentence) -> bool:
+    """With no "remind me to", only a time elsewhere shows that "watch Saturday Night Live" has none."""
+    before = sentence.word(group.start - 1)
+    if (before not in CHORES and before not in _CONDITIONS) or not group.said.keys() <= {"weekdays", "parts"}:
+        return False
+    if any(group.start - 1 in frame.own for frame in sentence.frames):
+        return False
+    elsewhere = any(not (phrase.weak or group.start <= phrase.start < group.end) for phrase in sentence.phrases)
+    return elsewhere and _is_object(group, sentence)
+
+
 def _is_object(group: Group, sentence: Sentence) -> bool:
     """In a message: "about Friday", "a table for 8pm", "the notes from Monday", "buy Sunday roast"."""
     before, first, asking = sentence.word(group.start - 1), sentence.word(group.start), sentence.asking
@@ -81,7 +94,7 @@ def _is_object(group: Group, sentence: Sentence) -> bool:
         # In "set a reminder to call Sam for 5pm" it belongs to the reminder.
         has_its_time = asking is None or any(0 <= phrase.start - asking.end <= 1 for phrase in sentence.phrases)
         return has_its_time or (asking is not None and asking.kind == "remind")
-    if before in ("about", "of", "re", "since", "to") or first == "from":
+    if before in ("about", "of", "re", "since", "to", *_CONDITIONS) or (first == "from" and "window" not in group.said):
         return before != "to" or group.start - 1 != sentence.opener
     can_qualify = first not in _NEVER_ADJECTIVES and group.said.keys().isdisjoint({"days", "offset"})
     return can_qualify and not is_boundary(group.end, sentence)

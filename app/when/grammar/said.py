@@ -170,6 +170,14 @@ def has(said: Said, slots: frozenset[str]) -> bool:
     return not slots.isdisjoint(said)
 
 
+def names_its_day(said: Said) -> bool:
+    """Whether another day could only contradict it. "Next week" and "in 2 weeks" leave room for a weekday."""
+    if "delay" in said:
+        return said["delay"] != Length(days=said["delay"].days // 7 * 7)
+    daily = said.get("every", Every("week")).unit == "day" or ("repeats" in said and "parts" in said)
+    return daily or not said.keys().isdisjoint({"days", "weekdays", "positions", "step"})
+
+
 def only(said: Said, slots: frozenset[str] | set[str]) -> Said:
     return cast(Said, {slot: value for slot, value in said.items() if slot in slots})
 

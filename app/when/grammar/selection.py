@@ -9,6 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from app.when.grammar.groups import Group, is_boundary
+from app.when.grammar.modifiers import is_season
+from app.when.grammar.phrases import Phrase
 from app.when.grammar.roles import Role, roles_of
 from app.when.grammar.said import (
     BOUND_SLOTS,
@@ -20,10 +22,12 @@ from app.when.grammar.said import (
     Said,
     has,
     joined,
+    names_its_day,
     without,
 )
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import TIME_WORDS, words
+from app.when.grammar.verbs import CHORES
 
 _CHANGES_WHAT_FOLLOWS = words("every except other past half quarter or until")
 _CHANGES_WHAT_PRECEDES = words("every except excluding unless until ago am pm or")
@@ -31,6 +35,7 @@ _REAL_TIME = DAY_SLOTS | CLOCK_SLOTS | REPEAT_SLOTS | {"deadline", "undated", "p
 _MOST_LOOSE_WORDS = 4
 _AND_ALSO = words("and then also again ; &")
 _SIGNS_OF_A_BREAK = words("then off break pause rest gap")
+_ATTENDS = words("attend join catch")
 _LONGEST_RUN_UP = 5
 
 
@@ -48,12 +53,16 @@ def select(sentence: Sentence, *, prefer: int | None = None) -> Selection:
     clauses: tuple[Said, ...] = ({},)
     used: list[Role] = []
     passed: list[Group] = []
+    doubtful: list[Group] = []
     roles = roles_of(sentence)
     if two := _two_reminders(roles, sentence):
         return two
     for role in sorted(roles, key=lambda role: role.group.start != prefer):
         group, said = role.group, _as_meant(role, clauses[-1], sentence)
+        if group.start == prefer and group.weak:
+            said = group.said
         if said is None:
+            doubtful += [group] if not role.connector and _could_be_the_day(group, sentence) else []
             continue
         wanted = group.start == prefer or _adds(role, said, clauses[-1], used, sentence)
         if wanted and (both := _merged(clauses[-1], said)) is not None:
@@ -73,7 +82,23 @@ def select(sentence: Sentence, *, prefer: int | None = None) -> Selection:
     if unused := _unused(sentence, groups):
         problem = f"I could not make sense of {sentence.quoted(unused.start, unused.end)}. When should I remind you?"
         return Selection((*clauses[:-1], {**clauses[-1], "problem": problem}), (*groups, unused))
+    passed += [] if has(clauses[-1], DAY_SLOTS | REPEAT_SLOTS) else doubtful
     return Selection(clauses, groups, tuple(passed), all(role.describes for role in used))
+
+
+def _could_be_the_day(group: Group, sentence: Sentence) -> bool:
+    """Of words that are a time only sometimes: a holiday, or a day with which the sentence opens."""
+    if not group.weak:
+        return False
+    first = sentence.tokens[group.start]
+    dated = "positions" in group.said and first.kind == "ORDINAL" and not first.spelled
+    opens = group.start == sentence.opening and (dated or "weekdays" in group.said)
+    return opens or isinstance(group.said.get("days", (0,))[0], Holiday)
+
+
+def _names_only_a_clock(sentence: Sentence) -> bool:
+    slots = {slot for phrase in sentence.phrases if not phrase.weak for slot in phrase.said}
+    return bool(slots) and slots <= {"clocks", "window", "zone"}
 
 
 def _two_reminders(roles: Sequence[Role], sentence: Sentence) -> Selection | None:
@@ -121,8 +146,12 @@ def _as_meant(role: Role, so_far: Said, sentence: Sentence) -> Said | None:
         return without(said, {"length"}) if _is_how_long_it_takes(said, so_far) else said
     if said.keys() == {"repeats"}:
         return said if has(so_far, DAY_SLOTS) and role.connector != "to" else None
-    if "zone" in said:
+    phrase = Phrase(group.start, group.end, said, weak=True)
+    if "zone" in said or is_season(phrase, sentence.phrases, sentence.tokens):
         return None
+    if group.start == sentence.opening and _could_be_the_day(group, sentence) and _names_only_a_clock(sentence):
+        # "Sat gym 10am" has its day, and "sun cream at 10" has none.
+        return None if sentence.word(group.start) in ("sun", "weekend") else said
     if role.attached and asking and (is_boundary(group.end, sentence) or "weekdays" in said):
         return said
     last = group.end >= len(sentence.tokens) - (sentence.tokens[-1].kind == "MARK")
@@ -177,9 +206,19 @@ def _is_how_long_it_takes(said: Said, so_far: Said) -> bool:
 
 def _adds(role: Role, said: Said, so_far: Said, used: Sequence[Role], sentence: Sentence) -> bool:
     """Whether a group is about when to ring, given what is known already."""
-    if "offset" in so_far and not (has(so_far, DAY_SLOTS) and "clocks" in so_far):
+    another_day = role.describes and has(said, DAY_SLOTS | REPEAT_SLOTS) and names_its_day(so_far)
+    if "offset" in so_far and not (has(so_far, DAY_SLOTS) and "clocks" in so_far) and not another_day:
+        return True
+    if _anchors(said, so_far):
+        return True
+    names_a_day = role.describes and has(said, DAY_SLOTS) and not has(said, REPEAT_SLOTS)
+    verbs = {sentence.word(role.group.start - back) for back in (1, 2) if names_a_day}
+    if verbs & _ATTENDS and not another_day and not any(each.attached for each in used):
+        # "Attend the Friday meeting at 3" is on Friday. "Order the Sunday roast at 3" need not be on Sunday.
         return True
     if not role.connector:
+        if names_a_day and (another_day or (verbs & CHORES and used)):
+            return False
         named = role.describes and has(said, REPEAT_SLOTS) and sentence.word(role.group.start - 1) not in ("a", "an")
         return not named or (sentence.asking is not None and sentence.asking.kind == "enter")
     if role.describes:
@@ -195,6 +234,14 @@ def _adds(role: Role, said: Said, so_far: Said, used: Sequence[Role], sentence: 
         return not (role.embedded and has(so_far, REPEAT_SLOTS) and has(said, DAY_SLOTS))
     vague_day = said.keys() <= {"period", "months", "year"} | BOUND_SLOTS
     return not vague_day and not (role.embedded and has(said, DAY_SLOTS | REPEAT_SLOTS))
+
+
+def _anchors(said: Said, so_far: Said) -> bool:
+    """A yearly or monthly repeat with no day of its own takes the message's date, rather than today's."""
+    if "every" not in so_far or has(so_far, DAY_SLOTS | {"start"}) or has(said, REPEAT_SLOTS):
+        return False
+    dated = not isinstance(said.get("days", (0,))[0], int)
+    return {"year": dated, "month": dated or "positions" in said}.get(so_far["every"].unit, False)
 
 
 def _merged(so_far: Said, said: Said) -> Said | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from app.base.text import one_line
 from app.when.grammar.frames import Asking
+from app.when.grammar.modifiers import without_modifiers
 from app.when.grammar.parser import Parser
 from app.when.grammar.phrases import Phrase, find_phrases, grammar
 from app.when.grammar.spelling import TIME_WORDS, words
@@ -17,6 +18,10 @@ _BEFORE_A_MESSAGE = TIME_WORDS | words("uh um , on at for in ( - and the please 
 _STRENGTH = ("remind", "set", "enter", "tell", "calendar", "noun")
 _LEADING = CONNECTORS | words("uh um for and then so please as called named titled saying i need 's me is it")
 _DANGLING = words("for on at to from and in is around of this")
+_AFTER_A_NOUN = words(", . to so and about") | {""}
+_TAKE_A_PARTICLE = words("check log sign clock dial tune")
+_SWITCHES = words("turn switch")
+_BEGIN_A_TIME = words("at on in every by before after around from tomorrow tonight")
 _TRAILING = words("please thanks thx ty cheers ok okay")
 _TIDY = re.compile(r"\(\s*\)|^[\s,;:.!?>-]+|[\s,;:(-]+$|\s+(?=[,;!?]|\.(?!\w))")
 
@@ -38,7 +43,7 @@ class Sentence:
         self.parser = Parser(grammar(), self.tokens)
         self.opening = max(self.parser.matches("_courtesy", 0), default=0)
         """The first token after any "hey, could you please"."""
-        self.phrases: list[Phrase] = find_phrases(self.parser, self.tokens, text)
+        self.phrases: list[Phrase] = without_modifiers(find_phrases(self.parser, self.tokens, text), self.tokens)
         self.timed = {at for phrase in self.phrases for at in range(phrase.start, phrase.end)}
         self.frames = list(self._frames())
         self.asking = min(self.frames, key=lambda frame: _STRENGTH.index(frame.kind), default=None)
@@ -79,7 +84,7 @@ class Sentence:
         gone = {*timed, *framed, *range(self.opening)}
         gone |= {at for at in range(self.opener or 0) if self.word(at) in ("uh", "um", "like")}
         # In "an hour before my 2pm" the time is the noun.
-        nouns = [at for at in timed if at + 1 not in timed and self.word(at + 1) in ("", ",", ".", "to")]
+        nouns = [at for at in timed if at + 1 not in timed and self.word(at + 1) in _AFTER_A_NOUN]
         for at in nouns:
             first = next(start for start in range(at, -1, -1) if start - 1 not in timed)
             gone |= {first - 1} if self.word(first - 1) in ("my", "our") else set()
@@ -88,28 +93,31 @@ class Sentence:
                 gone.add(at := at - 1)
         for at in range(len(self.tokens)):
             after_frame = at - 1 in gone and (at - 1 in framed or gone.issuperset(range(at)))
+            if (after_frame or at == 0) and at not in gone:
+                gone.update(range(at, max(self.parser.matches("run_up", at), default=at)))
             if after_frame and self._is_lead_in(at, gone):
                 gone.add(at)
         kept = [at for at in range(len(self.tokens)) if at not in gone]
         while kept and (end := self._closing_words(kept)):
             del kept[-end:]
         text = _TIDY.sub("", _TIDY.sub("", self.wording(kept)))
+        text = text if "(" in text else text.replace(" )", "")
         text = re.sub(r"([,;.])(?:\s*[,;])+", r"\1", text)
         return text[1:-1] if re.fullmatch(r"[\"'\u201c][^\"'\u201c]+[\"'\u201d]", text) else text
 
     def _ends_verb(self, at: int, gone: Collection[int]) -> bool:
         """Whether the word belongs to the message, as in "check in tomorrow" and "turn the heat on at 6"."""
-        return (
-            self.word(at) in ("in", "on")
-            and at - 1 not in gone
-            and self.opener is not None
-            and (self.word(at + 1) in ("at", "on", "in", "every", "tomorrow", "tonight"))
-        )
+        if self.word(at) not in ("in", "on") or at - 1 in gone:
+            return False
+        switched = self.word(at) == "on" and not _SWITCHES.isdisjoint(map(self.word, range(at)))
+        if switched or self.word(at - 1) in _TAKE_A_PARTICLE:
+            return True
+        return self.opener is not None and self.word(at + 1) in _BEGIN_A_TIME
 
     def _is_lead_in(self, at: int, gone: Collection[int]) -> bool:
         word = self.word(at)
         if word in ("i", "need"):
-            return self.word(at + 1 + (word == "i")) == "to" and self.word(at + (word == "i")) == "need"
+            return False
         if word == "it":
             return self.word(at - 1) in ("for", "of", "about") and at + 1 == len(self.tokens)
         return word in _STOPS or (word in _LEADING and (at == 0 or self.word(at - 1) != "to" or at - 1 not in gone))
@@ -150,7 +158,7 @@ class Sentence:
                 continue
             opens = place in (0, previous) or self.starts_clause(at) or at - 1 in timed or self.word(at - 1) == "and"
             found = parser.longest("frame" if opens else "frame_anywhere", place)
-            if found and self._is_frame(found[1], place == previous, asked, at):
+            if found and self._is_frame(found[1], place == previous or self._tells(plain, place, found[0]), asked, at):
                 own = plain[place : found[0]]
                 kind, name, must_do = found[1]
                 yield Frame(at, own[-1] + 1, kind, name, must_do, frozenset(own))
@@ -158,6 +166,11 @@ class Sentence:
                 place = previous = found[0]
             else:
                 place += 1
+
+    def _tells(self, plain: Sequence[int], place: int, end: int) -> bool:
+        """After the time that opens a sentence, "tell me to" and "tell me that" ask for a reminder."""
+        opens = place == 0 or plain[place - 1] < self.opening
+        return opens and end < len(plain) and self.word(plain[end]) in ("to", "that")
 
     def _is_frame(self, asking: Asking, follows_frame: bool, asked: bool, start: int) -> bool:
         """Once a reminder is asked for, most such words are its message: "remind me to set an alarm"."""

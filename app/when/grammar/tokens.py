@@ -34,11 +34,15 @@ _SHAPES = re.compile(
         |[0-9]{8}T[0-9]{4}(?:[0-9]{2})?Z?)
     | (?P<ZONE>(?:Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US)/[\w/+-]*\w)
     | (?P<OTHER>(?:https?://|www\.)\S+ | [\w.+-]{1,64}@[a-z][\w-]*\.[\w.]*\w | [$£€¥\#]\ ?[0-9][0-9.,]*(?<![.,])
-        | [0-9][0-9.,]{0,20}\ ?[%$£€°] | [0-9]{3}(?:-[0-9]{3})?-[0-9]{4}\b | 24/7
+        | [0-9][0-9.,]{0,20}\ ?(?:[%°]|[$£€](?![0-9])) | [0-9]{3}(?:-[0-9]{3})?-[0-9]{4}\b | 24/7
+        | (?<![0-9])x[0-9]{1,2}\b(?!\ ?(?:a|per|daily|weekly)\b)
+        | (?<!twenty[\ -])\b(?:one[\ -](?:to|on)[\ -]one|1[\ -]on[\ -]1)\b(?![\ -](?:thirty|fifteen|forty))
+        | \b(?:[567]|five|six|seven)[\ -]a[\ -]side\b
+        | (?<=\bthe\ )sun\b(?!\ (?:before|after))
         | v[0-9]+(?:\.[0-9]+)+ | [0-9]{10,} | [0-9]:[0-9](?![0-9]))
     | (?P<MERIDIEM>(?<![^\W\d])[ap]\ ?\.\ ?m\b(?:\ ?\.)? | (?<=[:.][0-9]{2})[ap]\b)
     | (?P<CLOCK>[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?![0-9]))
-    | (?P<DATE>[0-9]{1,4}(?:(?P<mark>[/.-])[0-9]{1,2}(?P=mark)[0-9]{1,4}|/[0-9]{1,2})(?![0-9:]))
+    | (?P<DATE>[0-9]{1,4}(?:(?P<mark>[/.-])[0-9]{1,2}(?P=mark)[0-9]{1,4}|/[0-9]{1,2})(?!:?[0-9]))
     | (?P<DECIMAL>[0-9]{1,4}\.[0-9]{1,4}(?![0-9]))
     | (?P<ORDINAL>[0-9]{1,3}(?:st|nd|rd|th)\b)
     | (?P<WORD>2(?:mo?r+o?w?|moz|day|nite|night)\b | b4\b | ['\u2019]s\b | [^\W\d_]+(?:['\u2019](?!s\b)[^\W\d_]+)*)
@@ -56,15 +60,19 @@ _TOUCH_FIGURES = words(
 _LABELS = words(
     "room chapter page gate platform flight route number channel apartment apt suite episode season level version"
     " floor unit section step size bus line terminal table track lesson question ticket issue pr verse psalm exit"
-    " grade item iphone windows formula highway building aisle"
+    " grade item iphone windows formula highway building aisle part phase stage module volume"
 )
 _FRACTIONS = words("1/2 1/3 2/3 1/4 3/4")
 _BEFORE_DATES = words("on by until from starting")
 _STREETS = words("street st avenue ave road rd boulevard blvd lane")
 _MEASURED = _STREETS | words(
     "percent degrees dollars bucks euros pounds cents miles km kg mg ml grams lbs people guests mph cup cups tsp tbsp"
-    " inch inches floor grade anniversary birthday century edition eleven"
+    " inch inches eleven"
 )
+_RANKED = words("floor grade century edition")
+_OCCASIONS = words("anniversary birthday")
+_MONTHS = frozenset(name.lower() for name in MONTH_NAMES)
+_BEFORE_THE_DAY = _BEFORE_DATES | {name.lower() for name in WEEKDAY_NAMES}
 
 
 def tokenize(text: str) -> list[Token]:
@@ -134,8 +142,21 @@ def _is_no_time(tokens: list[Token], at: int) -> bool:
         return after[-1].text != "hours"
     if token.kind == "CLOCK" or following in _TOUCH_FIGURES - {"at", "in", "today", "tomorrow", "tonight", "every"}:
         return token.kind == "NUMBER" and before.text in _LABELS and following.title() in WEEKDAY_NAMES
+    if following in _RANKED | _OCCASIONS:
+        return token.kind == "ORDINAL" and not _is_day_of_month(tokens, at)
     if following in _MEASURED:
         return following != "eleven" or token.text == "7"
     if token.kind != "NUMBER":
         return False
+    if at > 1 and tokens[at - 2].text == "flight" and len(before.text) == 2:
+        return before.text not in ("at", "on", "in", "by", "is")
     return before.text in _LABELS or (len(after) == 2 and after[0].kind != "MARK" and after[1].text in _STREETS)
+
+
+def _is_day_of_month(tokens: list[Token], at: int) -> bool:
+    """As in "June 5th anniversary" and "on the 23rd birthday party", and unlike "our 5th anniversary"."""
+    earlier, before = ("", "", *(token.text for token in tokens[max(at - 2, 0) : at]))[-2:]
+    if before in _MONTHS or (before == "the" and earlier in _MONTHS):
+        return True
+    occasion = tokens[at + 1].text in _OCCASIONS and all(token.text != "of" for token in tokens[at + 2 : at + 3])
+    return occasion and before == "the" and earlier in _BEFORE_THE_DAY

@@ -14,6 +14,7 @@ CHORES = words(
     " transfer trim try unload unpack update upload use vacuum visit vote walk wash watch water weed weigh wish"
     " withdraw work wrap write"
 )
+ONLY_VERBS = CHORES - words("call run walk visit report review order meet test check")
 
 _PAIRS = (
     "took take, taken take, went go, gone go, did do, ate eat, eaten eat, drank drink, drunk drink, fed feed, paid pay,"

@@ -175,6 +175,9 @@ def _schedule(clauses: Sequence[Said], setting: Setting, tz: str | None) -> Sche
 def _ringing(said: Said, setting: Setting) -> Said:
     """A deadline with no other time also says when to ring."""
     deadline = said.get("deadline")
+    if deadline is not None and "offset" in said and not has(said, DAY_SLOTS) and has(said, CLOCK_SLOTS):
+        # "Due by Friday, remind me at 6 the day before" counts from the deadline's day.
+        return {**only(deadline, DAY_SLOTS), **said}
     if deadline is None or (has(said, CLOCK_SLOTS | {"delay"}) and not has(deadline, DAY_SLOTS)):
         return said
     if has(said, DAY_SLOTS) and has(deadline, DAY_SLOTS):
