@@ -90,9 +90,9 @@ class QuickAsk(Floating):
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        focused = self.focusWidget()
+
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            (focused.click if isinstance(focused, Button) and self._options.indexOf(focused) >= 0 else self._send)()
+            self._send()
         elif event.key() == Qt.Key.Key_Down:
             self.focusNextChild()
         elif event.key() == Qt.Key.Key_Escape:

@@ -47,7 +47,7 @@ class Shell:
         self.popups = popups
         self.jobs = Jobs()
         self.key = QuickKey(engine.settings.now.ui.hotkey)
-        self.menu = Menu(engine, Doors(self.show, self._attempt, stop))
+        self.menu = Menu(engine, Doors(self.show, self._attempt, lambda: self._attempt(self._quit)))
         self.wizard: Wizard | None = None
         self._tray = Tray(icon, self.menu, lambda: self.show("today"))
         self._told = Told(engine.home)
@@ -127,7 +127,7 @@ class Shell:
             engine = self._engine
             known = (await engine.registry.get(da)).id if da or engine.registry.primary else None
             outset = await engine.identities.outset(da=known, update=known is not None)
-            if not (self.wizard and self.wizard.isVisible()):
+            if not (self.wizard and self.wizard.resumes(known)):
                 self.wizard = Wizard(engine, self.jobs, outset, da=known)
                 self.wizard.saved.connect(lambda: self._told.add(AT_LOGIN))
             bring_forward(self.wizard, Activation(token))
@@ -179,6 +179,21 @@ class Shell:
             buttons = (Button("Start at login", lambda: self._attempt(accept)), Button("Not now", lambda: None))
             self.popups.say(AT_LOGIN, "Start Kith when you log in?", why, *buttons, stays=True)
 
+    async def _quit(self) -> None:
+        if self._window and (page := self._window.unsaved()):
+            self.show(page)
+            answer = await choose(
+                "Quit Kith",
+                "You have changes that are not saved",
+                "Quitting discards them.",
+                "Quit",
+                "Go back",
+                parent=self._window,
+            )
+            if answer != "Quit":
+                return
+        self._stop()
+
     async def _quit_if_sure(self) -> None:
         """The key has no label that could name what would be missed, as the menu's entry does."""
         glance = await self._engine.board.glance()
@@ -191,4 +206,4 @@ class Shell:
             not stakes
             or await choose("Quit Kith", "Quit Kith?", detail, "Quit", "Keep running", parent=self._window) == "Quit"
         ):
-            self._stop()
+            await self._quit()

@@ -72,6 +72,10 @@ def _in_words(problem: dict[str, Any], field: str, known: tuple[str, ...]) -> st
             return (
                 f"{name} has {len(problem['input']):,} characters, and the limit is {problem['ctx']['max_length']:,}."
             )
+        case "less_than_equal" | "greater_than_equal":
+            [(kind, bound)] = problem["ctx"].items()
+            side, given = "most" if kind == "le" else "least", one_line(str(problem["input"]), width=SHOWN_VALUE_WIDTH)
+            return f"{name} can be at {side} {bound:.12g}, not {given}."
         case "too_long":
             return f"{name} has too many items: the limit is {problem['ctx']['max_length']:,}."
     given = one_line(repr(problem["input"]), width=SHOWN_VALUE_WIDTH)

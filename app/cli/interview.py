@@ -1,7 +1,6 @@
 """`interview`: the questions in the terminal, or their answers from a file."""
 
 import json
-import textwrap
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -45,7 +44,7 @@ def _from_file(name: str) -> Json:
 def _asked(session: Session, given: Namespace) -> Json:
     outset = json.loads(session.call("interview.outset", da=given.da, update=given.update))
     talk = Interview(identity_from(outset["identity"]), outset["preset"])
-    tell("Enter keeps what is offered. Ctrl+C stops, and changes nothing.")
+    tell("Enter keeps what is offered in [brackets], and - empties it. Ctrl+C stops, and changes nothing.")
     if outset["replaces"]:
         tell(f"This starts {outset['replaces']} afresh. To build on what there is, use --update.")
     place, phase = 0, ""
@@ -93,7 +92,7 @@ def _list(choices: Sequence[Choice]) -> None:
     for number, choice in enumerate(choices, 1):
         tell(f"  {number}. {choice.label}" + f": {choice.detail}" * bool(choice.detail))
         if choice.sample:
-            tell(textwrap.fill(f"“{choice.sample}”", 100, initial_indent=" " * 5, subsequent_indent=" " * 6))
+            tell(f"     “{choice.sample}”")
 
 
 def _picked(text: str, choices: Sequence[Choice]) -> str:

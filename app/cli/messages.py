@@ -26,8 +26,10 @@ def notify(session: Session, given: Namespace) -> None:
 
 def say(session: Session, given: Namespace) -> None:
     def in_words(message: Json) -> str:
-        said = message["deliveries"][0]["status"] == "delivered"
-        return "Said." if said else "Not said, as speech is muted or paused. `kith status` shows which."
+        [speech] = message["deliveries"]
+        if speech["status"] == "delivered":
+            return f"Said. {speech['detail']}".strip()
+        return speech["detail"] or "Not said, as speech is muted or paused. `kith status` shows which."
 
     session.show(session.call("say", text=text_of(given.text), da=given.da), in_words)
 

@@ -1,6 +1,8 @@
 """Asking in the terminal. All of it goes to standard error, which leaves standard output to the result."""
 
+import shutil
 import sys
+import textwrap
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
@@ -14,17 +16,26 @@ LONGEST_LINE = 2**16
 
 
 def tell(*lines: str) -> None:
-    print(printable("\n".join(lines)), file=sys.stderr, flush=True)
+    """Long lines are folded between words, and keep their indent."""
+    width = shutil.get_terminal_size().columns - 1
+    folded = (
+        textwrap.fill(line, width, subsequent_indent=line.removesuffix(line.lstrip()), break_long_words=False)
+        for line in "\n".join(lines).split("\n")
+    )
+    print(printable("\n".join(folded if sys.stderr.isatty() else lines)), file=sys.stderr, flush=True)
 
 
 def typed(prompt: str = "> ", *, default: str = "") -> str:
-    """At a terminal the default stands in the line, to be edited. Raises `EOFError` when the input ends."""
+    """An empty line gives the default, and a dash nothing. Raises `EOFError` when the input ends."""
+    prompt = printable(f"[{default}] {prompt}" if default else prompt)
     if sys.stdin.isatty() and sys.stderr.isatty():
-        return _terminal().prompt(prompt, default=default).strip()
-    tell(f"{prompt}[{default}]" if default else prompt)
-    if not (line := sys.stdin.readline(LONGEST_LINE)):
-        raise EOFError
-    return printable(line).strip() or default
+        line = _terminal().prompt(prompt)
+    else:
+        tell(prompt)
+        if not (line := sys.stdin.readline(LONGEST_LINE)):
+            raise EOFError
+    answer = printable(line).strip()
+    return "" if answer == "-" else answer or default
 
 
 def confirmed(question: str, *, usually: bool = False) -> bool:

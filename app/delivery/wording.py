@@ -76,8 +76,8 @@ def _around_reminder(parcel: Parcel, now: datetime, zone: tzinfo, primary: Ident
     if primary:
         again = overdue or parcel.again
         words = nudge(primary, again=again, occasion=message.id)
-        close = f"It {'was' if again else 'is'} due {due}. {words.close}".strip()
-        return f"{words.lead}. {close}", (Nudge(words.lead, close) if again else words).around(text)
+        aloud = Nudge(words.lead, f"It was due {due}. {words.close}".strip()) if again else words
+        return f"{words.lead} · {due}\n{words.close}".strip(), aloud.around(text)
     if overdue:
         return f"Still to do. It was due {due}.", f"Reminder, from {due}: {text}"
     return f"Reminder, {due}", f"Reminder: {text}"

@@ -13,7 +13,7 @@ from app.identity import schema
 from app.identity.changes import with_values
 from app.identity.describing import described
 from app.identity.presets import DEFAULT_PRESET, PresetName, presets
-from app.identity.schema import Belief, Companion, Core, Dynamic, Identity, Items, Name, Part, Prose, Score
+from app.identity.schema import Belief, Companion, Core, Dynamic, Identity, Items, Name, Part, Prose, Score, Traits
 
 FORMALITY = {1: 10, 2: 30, 3: 50, 4: 70, 5: 90}
 ROLE = "a personal assistant"
@@ -41,6 +41,8 @@ def _companion(value: object) -> object:
         return [value] if isinstance(value, dict) else value or ()
     if value.strip().lower() in ("", "no", "none", "false"):
         return ()
+    value = re.sub(r"^yes\b\W*", "", value.strip(), flags=re.IGNORECASE)
+    value = re.sub(r"^([^,]+?),? (?:called|named) ([^,]+)", r"\2, \1", value)
     parts = [part.strip() for part in re.split(r",| the ", value, maxsplit=2)]
     parts[1:2] = [re.sub(r"^(an?|my) ", "", part, flags=re.IGNORECASE) for part in parts[1:2]]
     return [dict(zip(("name", "species", "personality"), parts, strict=False))]
@@ -55,7 +57,7 @@ def voice_named(text: str) -> tuple[str, str]:
         return "piper", text
     if re.fullmatch(r"[A-Za-z0-9]{20}", text):
         return "elevenlabs", text
-    raise ValueError('write "system", or a voice as `kith voices` lists it, such as "piper:en_GB-cori-high".')
+    raise ValueError('write "system", or a voice as `kith voice list` names it, such as "piper:en_GB-cori-high".')
 
 
 def _known_traits(scores: Mapping[str, int]) -> Mapping[str, int]:
@@ -132,7 +134,14 @@ def answered(identity: Identity, preset: PresetName, answers: Answers) -> Identi
     """Only an answer that differs from today's changes anything, so what was learned or edited since is kept."""
     today = answers_of(identity, preset)
     new = {name: value for name, value in answers if value is not None and value != getattr(today, name)}
-    values = _names(identity, new) | _character(identity, today, new) | _relationship(identity, new)
+    if "description" in new and answers.formality:
+        # Given beside a description, it is meant even if it is today's.
+        new["formality"] = answers.formality
+    values = (
+        following_names(identity.core, new.get("name", identity.core.name))
+        | _character(identity, today, new)
+        | _relationship(identity, new)
+    )
     if "voice" in new:
         provider, voice_id = voice_named(new["voice"])
         values |= {"voice.provider": provider, "voice.main.voice_id": voice_id}
@@ -149,9 +158,9 @@ def answered(identity: Identity, preset: PresetName, answers: Answers) -> Identi
     return with_values(identity, values)
 
 
-def _names(identity: Identity, new: Mapping[str, Any]) -> dict[str, object]:
+def following_names(core: Core, name: str) -> dict[str, object]:
     """The longer names follow the short one, unless the user has given them a form of their own."""
-    core, name = identity.core, new.get("name", identity.core.name)
+
     return {
         "core.name": name,
         "core.full_name": name if core.full_name == core.name else core.full_name,
@@ -162,7 +171,8 @@ def _names(identity: Identity, new: Mapping[str, Any]) -> dict[str, object]:
 def _character(identity: Identity, today: Answers, new: Mapping[str, Any]) -> dict[str, object]:
     """A number that the user gave outranks one that was read from their words, and that outranks the preset's."""
     preset = presets()[new.get("preset", today.preset)]
-    scores = dict(preset.traits if "preset" in new else {})
+    plain = {trait: getattr(Traits(), trait) for trait in presets()[DEFAULT_PRESET].traits}
+    scores = dict((preset.traits or plain) if "preset" in new else {})
     scores |= described(new.get("description", ""), dict(identity.personality.traits) | scores).scores
     scores |= {"formality": FORMALITY[new["formality"]]} if "formality" in new else {}
     values: dict[str, object] = {

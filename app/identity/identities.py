@@ -12,7 +12,7 @@ from app.base.errors import NotFound
 from app.base.validation import Limit
 from app.base.zones import wall
 from app.identity import store
-from app.identity.answers import answered, answers_from, newborn
+from app.identity.answers import answered, answers_from, following_names, newborn
 from app.identity.changes import Difference, differences, merged, with_values
 from app.identity.presets import DEFAULT_PRESET, PresetName
 from app.identity.registry import Registry, enrol, named, revise
@@ -82,7 +82,9 @@ class Identities:
 
         def save(tx: Transaction, now: datetime) -> Assistant:
             assistant = named(tx, da)
-            result = merged(assistant.identity, base=_revision(tx, assistant, based_on).identity, edited=edited)
+            base = _revision(tx, assistant, based_on).identity
+            following = with_values(base, following_names(base.core, edited.core.name))
+            result = merged(merged(assistant.identity, base=base, edited=following), base=base, edited=edited)
             return revise(tx, assistant, result, now, author=author, reason="edited")
 
         return (await self._registry.write(save)).identity

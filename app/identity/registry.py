@@ -19,7 +19,7 @@ from app.base.validation import BadField, Limit
 from app.base.zones import wall
 from app.identity import store
 from app.identity.answers import answered, answers_from, newborn
-from app.identity.changes import with_values
+from app.identity.changes import value_at, with_values
 from app.identity.presets import DEFAULT_PRESET, PresetName
 from app.identity.schema import DEFAULT_NAME, Identity
 from app.identity.store import Assistant, Author, Revision, Role
@@ -102,6 +102,11 @@ class Registry:
         def promote(tx: Transaction, now: datetime) -> Assistant:
             chosen = named(tx, da)
             _demote_primary(tx, now, unless=chosen.id)
+            # What it was given for the background, and the user has left so, would keep it from notifying.
+            usual, data = newborn(now.date()).data(), chosen.identity.data()
+            outgrown = [path for path, value in _IN_THE_BACKGROUND.items() if value_at(data, path) == value]
+            identity = with_values(chosen.identity, {path: value_at(usual, path) for path in outgrown})
+            chosen = revise(tx, chosen, identity, now, author="user", reason="made primary")
             return _restand(
                 tx, replace(chosen, role="primary", enabled=True, channels=PRIMARY_CHANNELS), "made primary", now
             )

@@ -99,7 +99,7 @@ def test_editing_in_the_users_editor(real):
 
 @pytest.mark.parametrize(
     ("new", "status", "cause"),
-    [("warmth: 400  # mine", 0, 'line 29: "personality.traits.warmth"'), ("warmth: 1  # mine", 3, "status 3")],
+    [("warmth: 400  # mine", 0, 'line 30: "personality.traits.warmth"'), ("warmth: 1  # mine", 3, "status 3")],
 )
 def test_an_edit_that_cannot_be_saved_is_kept_and_can_be_handed_in_again(real, new, status, cause):
     before = meet(real)

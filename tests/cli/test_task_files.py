@@ -81,7 +81,6 @@ def test_a_task_that_cannot_work_is_refused_with_its_cause(served, fields, cause
 @pytest.mark.parametrize(
     "fields",
     [
-        {"private": True},
         {"kind": "checkin"},
         {"gates": [{"kind": "quiet_hours"}]},
         {"completion": {"kind": "user_replied"}},

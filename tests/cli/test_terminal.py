@@ -5,6 +5,7 @@ import os
 import select
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -16,9 +17,11 @@ CURSOR_QUESTION, CURSOR_ANSWER = b"\x1b[6n", b"\x1b[1;1R"
 
 
 class Terminal:
-    def __init__(self, kith):
+    def __init__(self, kith, *words):
         self._user, program = os.openpty()
-        self.process = kith.start(stdin=program, stdout=program, stderr=program, env=kith.env | {"TERM": "xterm"})
+        self.process = kith.start(
+            *words, stdin=program, stdout=program, stderr=program, env=kith.env | {"TERM": "xterm"}
+        )
         self._program, self.screen = program, b""
 
     def type(self, keys):
@@ -108,3 +111,22 @@ def test_a_window_cannot_be_shown_and_the_message_says_what_works(alone):
     assert "There is no display" in alone.refuses("show", "quick-ask", status=1)
     assert "`kith serve` needs no display" in alone.refuses("--background", status=1)
     assert "quick-ask" in alone.refuses("show", "attic")
+
+
+def test_the_interview_at_a_real_terminal_takes_what_is_typed_in_place_of_what_is_offered(alone):
+    with closing(Terminal(alone, "interview")) as terminal:
+        for prompt, keys in (
+            ("Sam", ""),
+            ("[Kith]", "Juno"),
+            ("[friendly]", "4"),
+            ("[3]", ""),
+            ("[piper]", "system"),
+            ("(Y/n)", "n"),
+        ):
+            terminal.shows(prompt)
+            terminal.type(f"{keys}\r")
+        terminal.shows("\n")
+        assert terminal.process.wait(PATIENCE_SECONDS) == 0
+
+    identity = alone.json("identity", "show")
+    assert (identity["core"]["name"], identity["personality"]["traits"]["precision"]) == ("Juno", 85)

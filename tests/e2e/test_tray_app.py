@@ -159,3 +159,16 @@ def test_a_damaged_database_is_restored_only_when_the_user_says_so(tray, key):
         assert "kith restore" in tray.printed.read_text()
     [kept] = tray.home.data.glob("damaged-*.db")
     assert kept.read_bytes() == b"not a database" * 500
+
+
+def test_a_newcomer_meets_their_assistant_and_gets_a_test_reminder_from_it(tray):
+    tray.open("--background")
+    tray.says("show", "interview")
+    tray.wait_for_focus("Meet your assistant")
+    tray.press(*"Sam", "Return", *"Juno", *["Return"] * 4)
+    wait_for(lambda: tray.call("da.list"), "the assistant")
+    tray.press("shift+Tab", "Return")
+
+    tray.notifications.wait_until(1)
+    [shown] = tray.notifications.take_all()
+    assert (shown["appname"], shown["summary"], "Sam" in shown["body"]) == ("Juno", "Say hello to Juno", True)

@@ -118,6 +118,19 @@ async def test_an_update_can_take_an_answer_back(kith):
     assert (identity.companion, len(identity.autonomy.must_ask), len(identity.growth.initial_beliefs)) == (None, 5, 2)
 
 
+@pytest.mark.parametrize("said", ["Yes, a dog called Rex", "my dog, named Rex", "Rex the dog", "Rex, a dog"])
+def test_a_companion_as_people_name_one(talk, said):
+    talk.answer("companion", said)
+
+    assert (talk.result.companion.name, talk.result.companion.species) == ("Rex", "dog")
+
+
+async def test_a_formality_that_is_given_outranks_the_description(kith):
+    identity = await kith.engine.identities.interview({"formality": 3, "description": "a casual pal"})
+
+    assert identity.personality.traits.formality == 50
+
+
 async def test_there_is_nothing_to_update_before_the_first_interview(kith):
     with pytest.raises(NotFound, match="kith interview"):
         await kith.engine.identities.interview({"name": "Io"}, update=True)

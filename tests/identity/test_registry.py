@@ -66,6 +66,7 @@ async def test_there_is_always_exactly_one_primary(kith, juno):
 
     await asyncio.gather(registry.make_primary("zoë two"), registry.make_primary("scout"))
     assert await standing(kith) == [("scout", "primary", True), ("juno", "worker", True), ("zoe-two", "worker", True)]
+    assert registry.primary.autonomy == juno.autonomy
     assert (registry.name, (await registry.get("juno")).channels) == ("Scout", ("background", "voice"))
 
 

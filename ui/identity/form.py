@@ -71,11 +71,14 @@ class IdentityForm(QObject):
             "Growth": self._growth(),
         }
 
-    def load(self, identity: Identity) -> None:
-        self._base, data = None, identity.data()
+    def load(self, identity: Identity, *, keeping: bool = False) -> None:
+        """With `keeping`, what has been touched stays as it is."""
+        self._base, data, kept = None, identity.data(), self.touched if keeping else {}
         for path, each in self.inputs.items():
-            each.load(value_at(data, path))
-        self._base, self._loaded = identity, {path: each.value() for path, each in self.inputs.items()}
+            if path not in kept:
+                each.load(value_at(data, path))
+                self._loaded[path] = each.value()
+        self._base = identity
         self._check()
 
     @property
@@ -90,6 +93,9 @@ class IdentityForm(QObject):
         if OTHERS in values:
             gone = dict.fromkeys(self._base.relationship.others)
             values |= {f"{OTHERS}.{key}": text for key, text in (gone | values.pop(OTHERS)).items()}
+        for path in [path for path, value in values.items() if isinstance(value, dict)]:
+            moved = values.pop(path).items()
+            values |= {f"{path}.{key}": value for key, value in moved if value != self._loaded[path][key]}
         companion = [path for path in self.inputs if path.startswith("companion.")]
         if not any(self.inputs[path].value().strip() for path in companion):
             values["companion"] = None

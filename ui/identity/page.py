@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QFontDatabase, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from app.base.errors import KithError
@@ -56,6 +56,16 @@ class IdentityPage(Page):
         self._tools = holding(row(Button("Read it", self._read, name="Read it as one text"), again))
         self.lay_out(self._stack, self._tools)
 
+    @property
+    def unsaved(self) -> bool:
+        return bool(self.form.touched)
+
+    def turn_to(self, tab: str) -> None:
+        """Of the primary, unless another is being edited."""
+        self._wanted = None
+        self.tabs.turn_to(tab)
+        self._reload()
+
     def opened(self) -> None:
         self.refresh()
         self.tabs.bar.setFocus(Qt.FocusReason.OtherFocusReason)
@@ -72,13 +82,10 @@ class IdentityPage(Page):
         self._tools.setVisible(shown is not None)
         self.roster.rows.reload()
         self.subtitle.say(f"{shown.name}, {'the' if shown.role == 'primary' else 'a'} {shown.role}" if shown else "")
-        same = shown and self.assistant and shown.id == self.assistant.id
-        if shown and shown != self.assistant:
+        before, self.assistant = self.assistant, shown
+        if shown and shown != before:
             self.history.show_for(shown)
-        if not (same and (self.form.touched or shown == self.assistant)):
-            self.assistant = shown
-            if shown:
-                self.form.load(shown.identity)
+            self.form.load(shown.identity, keeping=before is not None and before.id == shown.id)
 
     def _pick(self, da: str) -> None:
         if self.assistant and self.assistant.id != da and self.form.touched:
@@ -98,6 +105,7 @@ class IdentityPage(Page):
             if not (self.assistant and (touched := self.form.touched)):
                 return
             da, base, identities = self.assistant.id, self.assistant.latest.number, self._engine.identities
+            self._wanted = da
             was = (await self._engine.registry.get(da)).latest.number
             saved = await identities.edit(self.form.identity().data(), da=da, based_on=base)
             self._desk.did(f"Saved {saved.core.name}.", lambda: identities.revert(was, da=da))
@@ -120,5 +128,6 @@ class IdentityPage(Page):
             reader = Reader(
                 self, "Identity", f"{as_markdown(identity)}\n## As a system prompt\n\n{as_prompt(identity)}"
             )
+            reader.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
             reader.resize(self.size())
             reader.open()

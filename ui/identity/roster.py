@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.identity.registry import SPEECH
 from app.identity.store import Assistant
+from ui.theme.style import tokens
+from ui.theme.tokens import tokens_for
 from ui.widgets.basic import Button, capitalised
 from ui.widgets.choice import choose
 from ui.widgets.controls import Picker
@@ -151,5 +153,5 @@ def _face(assistant: Assistant) -> Face:
         icon="kith",
         tone="accent" if assistant.role == "primary" else "muted",
         faded=not assistant.enabled,
-        colour=assistant.identity.core.color if assistant.enabled else "",
+        colour=tokens_for(dark=tokens().dark, colour=assistant.identity.core.color).fill if assistant.enabled else "",
     )

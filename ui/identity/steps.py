@@ -47,9 +47,9 @@ class Step(QWidget):
     def usable(self) -> bool:
         return self.error.isHidden()
 
-    def answer(self, text: str) -> None:
+    def answer(self, given: str | list[str]) -> None:
         try:
-            self.talk.answer(self.question.key, text)
+            self.talk.answer(self.question.key, given)
             self.error.say("")
         except KithError as error:
             self.error.say(without_path(str(error)))
@@ -88,7 +88,7 @@ class LinesStep(Step):
         super().__init__(question, talk)
         box = TextBox(LINES, question.hint)
         box.setPlainText(talk.text_of(question.key))
-        box.textChanged.connect(lambda: self.answer(box.toPlainText()))
+        box.textChanged.connect(lambda: self.answer([line for line in box.toPlainText().splitlines() if line.strip()]))
         self.lay_out(box, Label("One to a line. Ctrl+Enter goes on.", tone="muted", size="small"))
 
 
@@ -146,11 +146,12 @@ class VoiceStep(Step):
     def enter(self) -> None:
         if self.talk.result.voice.provider == "elevenlabs" and "elevenlabs" not in self._providers:
             self._providers.insert(0, "elevenlabs")
-        self._more.setVisible("elevenlabs" not in self._providers)
+
         self.voices.show_voices(self._providers, self.talk.text_of(self.question.key))
 
     def _add_elevenlabs(self) -> None:
-        self._providers.append("elevenlabs")
+        if "elevenlabs" not in self._providers:
+            self._providers.append("elevenlabs")
         self.enter()
 
     def _audition(self) -> tuple[Voice, str]:

@@ -39,7 +39,7 @@ class TraitSliders(QWidget):
         grid, half = QGridLayout(self), len(TRAITS) // 2
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2 * GRID)
-        grid.setColumnMinimumWidth(3, 2 * GRID)
+        grid.setColumnMinimumWidth(3, 6 * GRID)
         for place, trait in enumerate(dict.fromkeys(HEARD + TRAITS)):
             slider = self.sliders[trait] = Slider(trait.capitalize(), 0, 100)
             score = Label("0", tone="muted", size="small")

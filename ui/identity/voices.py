@@ -1,4 +1,4 @@
-"""A list of voices to hear, download and choose from."""
+"""A list of voices to hear and choose from."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -6,21 +6,20 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.base.errors import KithError
 from app.base.text import one_line
 from app.engine import Engine
 from app.identity.schema import Provider, Voice
 from app.voice.voices import Offered
+from ui.identity.download import Download
 from ui.jobs import Jobs
 from ui.widgets.basic import Button, Label
 from ui.widgets.controls import Option, Options
-from ui.widgets.layout import column, holding, row
+from ui.widgets.layout import column
 
-STEPS = 1000
-MOST_SHOWN = 100
-NOT_READY = "Until it is downloaded, from Hugging Face, the system's voice speaks instead."
+MOST_SHOWN = 8
 Audition = Callable[[], tuple[Voice, str]]
 """The settings to play a voice with, and what it says."""
 
@@ -35,20 +34,19 @@ class VoiceList(QWidget):
         self._voices, self._jobs, self._audition = engine.voices, jobs, audition
         self._providers: Sequence[Provider] = ()
         self._offered: dict[str, Offered] = {}
-        self._download: asyncio.Task[None] | None = None
         self._playing: asyncio.Task[None] | None = None
         self.value = ""
         self.options = Options("Voices")
         self.options.chosen.connect(self._choose)
+        self.download = Download(engine.voices, jobs)
+        self.download.finished.connect(self._arrived)
         self.note = Label(tone="muted", size="small", wraps=True)
-        self._bar = QProgressBar(maximum=STEPS, textVisible=False)
-        self._bar.setAccessibleName("Download")
-        self._progress = holding(
-            row(self._bar, Button("Stop the download", self.stop_download), gap=3, grows=self._bar)
-        )
-        self._progress.hide()
+        self.search = QLineEdit()
+        self.search.setAccessibleName("Search the voices")
+        self.search.textChanged.connect(self._show_cards)
         self._list = jobs.repeatable(self._list_voices, self._complain)
-        self.setLayout(column(self.options, self._progress, self.note))
+        self.setLayout(column(self.download, self.note, self.search, self.options))
+        self.search.hide()
         self.setFocusProxy(self.options)
 
     def show_voices(self, providers: Sequence[Provider], value: str) -> None:
@@ -56,83 +54,65 @@ class VoiceList(QWidget):
         self.note.say("Looking for voices…", "muted")
         self._list()
 
-    def stop_download(self) -> None:
-        if self._download:
-            self._download.cancel()
-
     def hideEvent(self, event: QHideEvent) -> None:
         if self._playing:
             self._playing.cancel()
 
     async def _list_voices(self) -> None:
         """A provider that fails does not hide the others."""
-        offered, problem = [], None
+        offered, problem = [], ""
         for provider in self._providers:
             try:
-                offered += (await self._voices.offered(provider))[:MOST_SHOWN]
+                offered += await self._voices.offered(provider)
             except KithError as error:
-                problem = error
-        focused = self.isAncestorOf(self.window().focusWidget() or self)
+                problem = str(error)
         self._offered = {f"{each.provider}:{each.id}".rstrip(":"): each for each in offered}
-        cards = [self._card(name, each) for name, each in self._offered.items()]
-        if self._in_force() not in self._offered:
-            cards.append(
-                Option(self.value, one_line(self.value, width=40), "The present choice, which is not on offer here")
-            )
-        self.options.fill(cards, self._in_force())
+        self.search.setPlaceholderText(f"Search all {len(offered):,} voices")
+        self.search.setVisible(len(offered) > MOST_SHOWN)
+        self.note.say(problem, "danger")
+        self.download.offer(self._offered.get(self._in_force()))
+        self._show_cards()
+
+    def _show_cards(self) -> None:
+        """The chosen one is always among them."""
+        chosen, words = self._in_force(), self.search.text().casefold().split() if self.search.isVisible() else []
+        texts = {name: f"{name} {each.name} {each.detail}".casefold() for name, each in self._offered.items()}
+        shown = {chosen, *[name for name, text in texts.items() if all(word in text for word in words)][:MOST_SHOWN]}
+        cards = [self._card(name, each) for name, each in self._offered.items() if name in shown]
+        if chosen not in self._offered and ":" in chosen:
+            cards.append(Option(chosen, one_line(chosen, width=40), "Your choice, which is not on offer now"))
+        focus = self.window().focusWidget()
+        focused = focus is self.options or (focus is not None and self.options.isAncestorOf(focus))
+        self.options.fill(cards, chosen)
         if focused:
             self.options.setFocus()
-        self._explain()
-        if problem:
-            self._complain(problem)
 
     def _in_force(self) -> str:
         return next((name for name, each in self._offered.items() if self.value in (name, each.provider)), self.value)
 
     def _card(self, name: str, voice: Offered) -> Option:
-        label = one_line(voice.name, width=30)
-        if voice.ready:
-            button = Button("Play", partial(self._play, voice), icon="play", name=f"Play {name}")
-        else:
-            button = Button(
-                f"Get ({voice.megabytes} MB)", partial(self._get, name), icon="download", name=f"Download {name}"
-            )
-        return Option(name, label, one_line(voice.detail, width=120), "", button)
+        label, detail = one_line(voice.name, width=30), one_line(voice.detail, width=120)
+        if not voice.ready:
+            return Option(name, label, f"{detail} · {voice.megabytes} MB to download")
+        return Option(
+            name, label, detail, "", Button("Play", partial(self._play, voice), icon="play", name=f"Play {name}")
+        )
 
     def _choose(self, name: str) -> None:
         self.value = name
-        self._explain()
+        self.download.offer(self._offered.get(name))
         self.chosen.emit(name)
 
-    def _explain(self) -> None:
-        voice = self._offered.get(self._in_force())
-        self.note.say(NOT_READY if voice and not voice.ready and not self._download else "", "muted")
+    def _arrived(self, voice: Offered) -> None:
+        self._list()
+        if self.window().isVisible():
+            self._play(voice)
 
     def _play(self, voice: Offered) -> None:
         settings, text = self._audition()
         settings = settings.model_copy(update={"voice_id": voice.id})
-        self._explain()
+        self.note.say("")
         self._playing = self._jobs.attempt(lambda: self._voices.preview(voice.provider, settings, text), self._complain)
-
-    def _get(self, name: str) -> None:
-        voice = self._offered[name]
-
-        async def download() -> None:
-            try:
-                await self._voices.download(voice.id, lambda share: self._bar.setValue(round(share * STEPS)))
-            finally:
-                self._download = None
-                self._progress.hide()
-                self._explain()
-            await self._list_voices()
-            if self.isVisible():
-                self._play(voice)
-
-        if self._download is None:
-            self._bar.setValue(0)
-            self._progress.show()
-            self._download = self._jobs.attempt(download, self._complain)
-            next(card for card in self.options.cards if card.value == name).radio.click()
 
     def _complain(self, error: KithError) -> None:
         self.note.say(str(error), "danger")

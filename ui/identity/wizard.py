@@ -12,6 +12,7 @@ from app.identity.interview import DEPTHS, PHASES, Depth, Interview, Question, t
 from app.identity.manner import greeting
 from app.identity.schema import Identity
 from ui.desktop.autostart import set_start_at_login, starts_at_login
+from ui.identity.download import Download
 from ui.identity.steps import Step, VoiceStep, step_for
 from ui.jobs import Jobs
 from ui.theme.icons import MARK
@@ -36,14 +37,14 @@ class Wizard(QDialog):
         self._depth: Depth = "quick"
         self._place = 0
         self._steps: dict[str, Step] = {}
-        self._saving = self._saved = False
+        self._saving = self._saved = self._cancelled = False
         self.setWindowTitle(TITLE)
         self.resize(SIZE.boundedTo(self.screen().availableSize()))
 
         self._caption, self._bar = Label(tone="muted", size="small"), QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._stack, self.error = QStackedWidget(), Label(tone="danger", wraps=True)
-        self._cancel, self._back = Button("Cancel", self.reject, look="quiet"), Button("Back", self._go_back)
+        self._cancel, self._back = Button("Cancel", self._give_up, look="quiet"), Button("Back", self._go_back)
         self._deeper, self._next = Button("", self._go_deeper), Button("", self._go_on, look="primary")
         self._next.setDefault(True)
         progress = column(self._caption, self._bar, gap=1)
@@ -62,11 +63,20 @@ class Wizard(QDialog):
         return self._steps[self._questions()[self._place].key]
 
     def reject(self) -> None:
-        """A voice that is on its way goes on downloading only for an assistant that was saved."""
-        for step in self._steps.values():
-            if isinstance(step, VoiceStep) and not self._saved:
-                step.voices.stop_download()
+        """As in quick-ask, Esc keeps the draft. A voice goes on downloading only for an assistant that was saved."""
+        if not self._saved and (download := self._download()):
+            download.stop()
         super().reject()
+
+    def resumes(self, da: str | None) -> bool:
+        return self.isVisible() or (da == self._da and not (self._saved or self._cancelled))
+
+    def _give_up(self) -> None:
+        self._cancelled = True
+        self.reject()
+
+    def _download(self) -> Download | None:
+        return next((step.voices.download for step in self._steps.values() if isinstance(step, VoiceStep)), None)
 
     def _questions(self) -> list[Question]:
         return list(self.talk.questions(self._depth))
@@ -131,6 +141,7 @@ class Wizard(QDialog):
         for gone in (self._heading, self._cancel, self._back, self._deeper):
             gone.hide()
         self._next.rename("Done")
+        QWidget.setTabOrder(self._trial, self._next)
         self._next.setFocus()
 
     def _farewell(self, identity: Identity) -> QWidget:
@@ -145,15 +156,19 @@ class Wizard(QDialog):
         self.at_login = QCheckBox("Start at login, so that reminders ring after a restart")
         self.at_login.setChecked(starts_at_login())
         self.at_login.clicked.connect(lambda on: self._jobs.attempt(lambda: self._set_at_login(on), self._complain))
-        trial = Button(
+        trial = self._trial = Button(
             "Send a test reminder", lambda: self._jobs.attempt(lambda: self._try(identity), self._complain), icon="bell"
         )
         offers = column(
             row(STRETCH, self.at_login, STRETCH), row(STRETCH, trial, STRETCH), self._sent, gap=4, margins=(0, 6)
         )
-        return holding(
-            column(STRETCH, row(Glyph(MARK, size=18 * GRID), margins=3), *words, offers, STRETCH, margins=(8, 0))
-        )
+        page = pane(column(row(Glyph(MARK, size=18 * GRID), margins=(0, 8, 0, 3)), *words, offers))
+        if download := self._download():
+            # A voice that is still missing is offered once more, and one that is on its way shows its progress.
+            wanted = not download.isHidden()
+            offers.insertWidget(0, download)
+            download.setVisible(wanted)
+        return page
 
     async def _set_at_login(self, on: bool) -> None:
         try:

@@ -24,7 +24,7 @@ class VoiceTab(Tab):
         self._heard = Status()
         self._look = desk.jobs.repeatable(self._find_devices, self._heard.complain)
         self._play = Button("Play a sample", desk.jobs.repeatable(self._sample, self._heard.complain), icon="play")
-        choose = Button("Choose a voice", lambda: around.show("identity"))
+        choose = Button("Choose a voice", lambda: around.show("identity/Voice"))
         self.lay_out(
             group(
                 "Sound",

@@ -134,7 +134,8 @@ def _sheet(t: Tokens) -> str:
     QRadioButton::indicator {{ width: 14px; height: 14px; border: 1px solid {t.outline}; border-radius: 8px }}
     QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 5px solid {t.fill}; background: {WHITE} }}
     QCheckBox, QRadioButton {{ spacing: 8px; outline: none }}
-    QCheckBox:focus, QRadioButton:focus {{ color: {t.accent} }}
+    #option[chosen="true"] QPushButton {{ background: {t.page} }}
+    QCheckBox:focus {{ color: {t.accent} }}
     QCheckBox::indicator {{ width: 16px; height: 16px; border: 1px solid {t.outline}; border-radius: 4px }}
     QCheckBox::indicator:checked {{ background: {t.fill}; border-color: {t.fill}; image: url("{icons}/check.svg") }}
     QCheckBox::indicator:focus {{ width: 14px; height: 14px; border: 2px solid {t.accent} }}

@@ -8,6 +8,7 @@ SMALL_RADIUS = 6
 LARGE_RADIUS = 10
 ICON = 18
 LEAST_CONTRAST = 4.5
+STANDS_OUT = 2.0
 KITH_COLOUR = "#6260e0"
 WHITE, BLACK = "#ffffff", "#000000"
 
@@ -43,7 +44,7 @@ class Tokens:
 def tokens_for(*, dark: bool, colour: str = KITH_COLOUR) -> Tokens:
     """Whatever the assistant's colour, each tone can be read on each surface."""
     page, side, raised = ("#1f1f24", "#18181c", "#2b2b32") if dark else (WHITE, "#f6f6f8", "#ededf1")
-    fill = _readable(colour, on=(WHITE,), towards=BLACK)
+    fill = _readable(_readable(colour, on=(WHITE,), towards=BLACK), on=(page,), towards=WHITE, least=STANDS_OUT)
     selected = blend(page, fill, 0.24 if dark else 0.11)
 
     def tone(on_light: str, on_dark: str) -> str:
@@ -79,9 +80,9 @@ def contrast(one: str, other: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
-def _readable(colour: str, *, on: tuple[str, ...], towards: str) -> str:
+def _readable(colour: str, *, on: tuple[str, ...], towards: str, least: float = LEAST_CONTRAST) -> str:
     steps = (blend(colour, towards, step / 25) for step in range(26))
-    return next(each for each in steps if all(contrast(each, surface) >= LEAST_CONTRAST for surface in on))
+    return next(each for each in steps if all(contrast(each, surface) >= least for surface in on))
 
 
 def _channels(colour: str) -> bytes:

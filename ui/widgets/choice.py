@@ -29,8 +29,7 @@ async def choose(title: str, question: str, detail: str, *answers: str, parent: 
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(WIDTH)
     dialog.rejected.connect(partial(settle, ""))
-    for button in buttons:
-        button.setAutoDefault(True)
+
     buttons[-1].setFocus()
     dialog.open()
     try:

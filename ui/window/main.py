@@ -72,11 +72,17 @@ class MainWindow(QWidget):
         self._show_hotkey()
         self.refresh()
 
-    def go_to(self, name: str) -> bool:
-        """False if there is no such page."""
-        names = [place.name for place in self._places]
+    def unsaved(self) -> str:
+        """The name of a page with an edit that is not saved, if there is one."""
+        return next((self._places[place].name for place, page in self._pages.items() if page.unsaved), "")
+
+    def go_to(self, address: str) -> bool:
+        """Takes a page's name, with a tab's after a slash. False if there is no such page."""
+        names, (name, _, tab) = [place.name for place in self._places], address.partition("/")
         if name in names:
             self._sidebar.select(names.index(name))
+            if tab:
+                self.page.turn_to(tab)
         return name in names
 
     def refresh(self) -> None:

@@ -21,6 +21,13 @@ class Page(QWidget):
         heading = column(row(title, *tools, grows=title), self.subtitle, gap=1, margins=(3, 0))
         self.setLayout(column(heading, body, gap=2, grows=body))
 
+    @property
+    def unsaved(self) -> bool:
+        return False
+
+    def turn_to(self, tab: str) -> None:
+        """For a page with tabs."""
+
     def opened(self) -> None:
         """The user has come to the page."""
         self.refresh()

@@ -4,6 +4,7 @@ from PySide6.QtGui import QColor
 from app.identity.changes import with_values
 from app.identity.schema import Identity, Part
 from tests.support.at_the_windows import buttons, said
+from tests.support.waiting import eventually
 from ui.theme.style import tokens
 
 
@@ -50,6 +51,7 @@ async def test_edits_on_several_tabs_are_saved_as_one_revision_which_can_be_undo
 
     after = stored(user)
     assert (after.core.name, after.companion.name, after.autonomy.must_ask[-1]) == ("Io", "Biscuit", "Book flights")
+    assert (after.core.full_name, after.core.display_name) == ("Io", "IO")
     assert (after.voice.main.volume, after.voice.algorithm.volume, after.relationship.others) == (
         1.5,
         1,
@@ -101,10 +103,23 @@ async def test_a_change_from_elsewhere_shows_at_once_and_never_costs_an_edit(use
     await elsewhere({"core.role": "a poet"})
     assert page.form.inputs["core.role"].value() == "a poet"
     page.form.inputs["backstory"].box.setPlainText("Found in a teapot.")
-    await elsewhere({"personality.traits.warmth": 5})
+    page.form.inputs["personality.traits"].sliders.sliders["energy"].setValue(7)
+    await elsewhere({"personality.traits.warmth": 5, "core.role": "a cook"})
+    assert page.form.inputs["core.role"].value() == "a cook"
     await user.press("Ctrl+S")
 
     assert (stored(user).backstory, stored(user).personality.traits.warmth) == ("Found in a teapot.", 5)
+    assert stored(user).personality.traits.energy == 7
+
+
+async def test_quitting_asks_about_an_edit_that_is_not_saved(user, page):
+    page.form.inputs["core.role"].line.setText("a poet")
+    user.shell.menu.actions()[-1].trigger()
+    await eventually(lambda: user.dialog, "the question")
+    buttons(user.dialog)["Go back"].click()
+    await user.settle()
+
+    assert (user.quit, page.form.inputs["core.role"].value()) == (False, "a poet")
 
 
 async def test_the_history_compares_and_goes_back(user, page):

@@ -109,10 +109,45 @@ async def test_a_voice_is_downloaded_only_when_asked_for_and_a_failure_can_be_tr
     wizard = await name_both(user)
     await user.press("Return", "Return")
     assert fetched == []
-    await user.click(wizard, "Get (60 MB)")
+    await user.click(wizard, "Download (60 MB)")
     assert "Hugging Face cannot be reached." in said(wizard)
 
-    await user.click(wizard, "Get (60 MB)")
-    assert ("Play" in buttons(wizard), played) == (True, [("en_XX-a-low", True)])
     await user.click(wizard, "Finish")
-    assert user.kith.engine.registry.primary.voice.main.voice_id == "en_XX-a-low"
+    await user.click(wizard, "Download (60 MB)")
+    assert ("Download (60 MB)" in buttons(wizard), played) == (False, [("en_XX-a-low", True)])
+
+
+async def test_enter_presses_the_button_that_has_the_keyboard_and_not_finish(user):
+    wizard = await name_both(user)
+    await user.press("Return", "Return")
+    buttons(wizard)["Back"].setFocus()
+    await user.press("Return")
+
+    assert (wizard.step.question.key, user.kith.engine.registry.primary) == ("formality", None)
+
+
+async def test_escape_keeps_the_answers_for_later_and_cancel_drops_them(user):
+    await name_both(user)
+    await user.press("Esc")
+    assert (await user.open("interview")).talk.given["name"] == "Juno"
+
+    await user.click(user.shell.wizard, "Cancel")
+    assert (await user.open("interview")).talk.given == {}
+
+
+async def test_one_of_hundreds_of_voices_is_found_by_searching(user, monkeypatch):
+    async def offered(provider):
+        return [
+            Offered(provider, f"v{number}", f"Voice {number}", "") for number in range(230) if provider == "elevenlabs"
+        ]
+
+    monkeypatch.setattr(user.kith.engine.voices, "offered", offered)
+    wizard = await name_both(user)
+    await user.press("Return", "Return")
+    await user.click(wizard, "Show my ElevenLabs voices")
+    wizard.step.voices.search.setText("voice 229")
+    await user.click(wizard, "Voice 229")
+    await user.click(wizard, "Finish")
+
+    voice = user.kith.engine.registry.primary.voice
+    assert (voice.provider, voice.main.voice_id) == ("elevenlabs", "v229")
