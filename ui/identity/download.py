@@ -64,9 +64,7 @@ class Download(Panel):
         self._stop.setVisible(busy)
         self._start.rename(f"Download ({voice.megabytes} MB)" if voice and not busy else "")
         if voice and not busy:
-            self._text.say(
-                f"{voice.name} is one download from Hugging Face away. Until then another voice speaks.", "text"
-            )
+            self._text.say(f"Download {voice.name} from Hugging Face. Until then, another voice speaks.", "text")
         self.setVisible(busy or voice is not None)
 
     def _complain(self, error: KithError) -> None:

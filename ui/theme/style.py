@@ -124,6 +124,7 @@ def _sheet(t: Tokens) -> str:
     QLineEdit, QComboBox {{ min-height: 18px }}
     QLineEdit:hover, QComboBox:hover, QPlainTextEdit:hover {{ border-color: {t.outline} }}
     QLineEdit:focus, QComboBox:focus, QPlainTextEdit:focus {{ border-color: {t.accent} }}
+    QLineEdit:disabled, QComboBox:disabled {{ background: {t.side}; color: {t.muted} }}
     QLineEdit#bare {{ background: transparent; border: none; padding: 0 }}
     QLineEdit#large {{ padding: 10px 12px }}
     QComboBox {{ combobox-popup: 0 }}
