@@ -27,7 +27,7 @@ PURPOSE = "Five questions give it a name, a character and a voice. Reminders wor
 class IdentityPage(Page):
     def __init__(self, desk: Desk, interview: Callable[[str | None], None]) -> None:
         """`interview` takes the id of the assistant to update, or None for the first."""
-        super().__init__("Assistant", "assistant")
+        super().__init__("Assistant")
         self._desk, self._engine = desk, desk.engine
         self.assistant: Assistant | None = None
         self._wanted: str | None = None

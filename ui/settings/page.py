@@ -27,7 +27,7 @@ TABS: tuple[type[Tab], ...] = (GeneralTab, NotificationsTab, VoiceTab, KeysTab, 
 
 class SettingsPage(Page):
     def __init__(self, desk: Desk, key: QuickKey, show: Callable[[str], None]) -> None:
-        super().__init__("Settings", "settings")
+        super().__init__("Settings")
         # A click anywhere else then leaves a field, which saves it.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._settings, self._outcome = desk.engine.settings, desk.outcome

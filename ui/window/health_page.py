@@ -22,7 +22,7 @@ TRIAL = "This is how a message from Kith arrives."
 
 class HealthPage(Page):
     def __init__(self, desk: Desk) -> None:
-        super().__init__("Health", "health")
+        super().__init__("Health")
         self._desk = desk
         self._check = desk.jobs.repeatable(self._show_checks, desk.complain)
         self._checks = column(gap=0)

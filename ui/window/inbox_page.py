@@ -32,7 +32,7 @@ _CLOSED = {
 
 class InboxPage(Page):
     def __init__(self, desk: Desk) -> None:
-        super().__init__("Inbox", "inbox")
+        super().__init__("Inbox")
         self._desk, self._engine = desk, desk.engine
         self.rows = Rows(
             "Inbox", self._fetch, lambda each: _face(each, desk.engine.here.context()), desk.jobs, desk.complain

@@ -10,9 +10,9 @@ from ui.widgets.rows.view import Rows
 
 
 class Page(QWidget):
-    def __init__(self, title: str, icon: str) -> None:
+    def __init__(self, title: str) -> None:
         super().__init__()
-        self.title, self.icon = title, icon
+        self.title = title
         self.subtitle = Label(tone="muted", wraps=True)
         self.setAccessibleName(title)
 

@@ -61,7 +61,7 @@ HISTORY = View(
 
 class TaskPage(Page):
     def __init__(self, view: View, desk: Desk, quick_ask: Callable[[], None]) -> None:
-        super().__init__(view.title, view.icon)
+        super().__init__(view.title)
         self._view, self._desk, self._engine = view, desk, desk.engine
         self.search = QLineEdit(placeholderText="Search", maxLength=MAX_TEXT)
         self.search.setAccessibleName("Search all tasks")
