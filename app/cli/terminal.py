@@ -23,6 +23,7 @@ GREETINGS = {
     "terminal": "Type a reminder, such as “remind me in 10 minutes to stretch”. “quit” or Ctrl+D stops Kith.",
     "serve": "Kith is running with no windows. `kith quit` or Ctrl+C stops it.",
 }
+INVITATION = "To give your assistant a name, a character and a voice, run `kith interview`."
 LEAVING = ("quit", "exit")
 LONGEST_LINE_BYTES = 2**16
 
@@ -48,6 +49,8 @@ async def _run(session: Session, mode: Mode, channels: list[Channel]) -> None:
                     print(home.instance.read_text(), file=output, flush=True)
                 print(GREETINGS[mode], file=sys.stderr, flush=True)
                 if mode == "terminal":
+                    if engine.registry.primary is None:
+                        print(INVITATION, file=sys.stderr, flush=True)
                     talk.spawn(_talk(engine, stopping))
                 await stopping.wait()
                 await talk.drain(seconds=0)

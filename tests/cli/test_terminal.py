@@ -130,3 +130,9 @@ def test_the_interview_at_a_real_terminal_takes_what_is_typed_in_place_of_what_i
 
     identity = alone.json("identity", "show")
     assert (identity["core"]["name"], identity["personality"]["traits"]["precision"]) == ("Juno", 85)
+
+
+def test_with_no_assistant_the_terminal_offers_the_interview(terminal):
+    terminal.shows("kith interview")
+
+    assert terminal.process.poll() is None
