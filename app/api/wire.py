@@ -13,6 +13,7 @@ from app.conversation.turns import Reply
 from app.delivery.message import Message
 from app.identity.schema import Identity
 from app.identity.store import Assistant
+from app.identity.voice_names import voice_name
 from app.schedule.agenda import Item
 from app.schedule.change import Change
 from app.schedule.records import action_record, schedule_record
@@ -83,7 +84,7 @@ class Wire:
             "created": str(assistant.created_at.astimezone(self.context.zone).date()),
             "channels": assistant.channels,
             "color": identity.core.color,
-            "voice": f"{identity.voice.provider}:{identity.voice.main.voice_id}".rstrip(":"),
+            "voice": voice_name(identity.voice.provider, identity.voice.main.voice_id),
             "revision": assistant.latest.number,
         }
 

@@ -73,5 +73,10 @@ def one_line(text: str, *, width: int | None = None) -> str:
     return line if width is None or len(line) <= width else line[: width - 1].rstrip() + "…"
 
 
+def quoted(text: str) -> str:
+    """The user's words inside a sentence of Kith's."""
+    return f"“{one_line(text, width=80)}”"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -7,6 +7,7 @@ from argparse import Namespace
 from app.base.errors import BadInput
 from app.cli.session import Json, Session
 from app.cli.table import table
+from app.identity.voice_names import voice_name, voice_named
 
 SAMPLE = "Hello. This is how I sound."
 WITHOUT_A_KEY = ("piper", "system")
@@ -26,7 +27,7 @@ def download(session: Session, given: Namespace) -> None:
     if provider != "piper":
         raise BadInput("Only Piper's voices are downloaded.", "`kith voice list` shows them.")
     fetch(session, voice_id)
-    session.show(json.dumps({"voice": f"piper:{voice_id}".rstrip(":")}), lambda _: "The voice is ready.")
+    session.show(json.dumps({"voice": voice_name(provider, voice_id)}), lambda _: "The voice is ready.")
 
 
 def play(session: Session, given: Namespace) -> None:
@@ -46,7 +47,7 @@ def stop(session: Session, given: Namespace) -> None:
 
 def offered(session: Session, providers: tuple[str, ...]) -> list[Json]:
     found = [each for provider in providers for each in json.loads(session.call("voices.list", provider=provider))]
-    return [{"voice": f"{each['provider']}:{each['id']}".rstrip(":")} | each for each in found]
+    return [{"voice": voice_name(each["provider"], each["id"])} | each for each in found]
 
 
 def described(voice: Json) -> str:
@@ -72,8 +73,6 @@ def fetch(session: Session, voice_id: str) -> None:
 
 
 def _named(text: str) -> tuple[str, str]:
-    from app.identity.answers import voice_named
-
     try:
         return voice_named(text)
     except ValueError as error:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from app.conversation.picking import MOST_TIMED, due_then, is_a_time
-from app.schedule.board import Board, Line, Section
+from app.schedule.board import CURRENT, Board, Line, Section
 from app.when.matching import best_matches, stems
 from app.when.reading import Context, Request
 from app.when.schedule import Recurring
 
-CURRENT = tuple(section for section in Section if section != Section.HISTORY)
 MOST_CANDIDATES = 2000
 RECENT = timedelta(minutes=10)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from app.base.text import counted, one_line
+from app.base.text import counted, one_line, quoted
 from app.delivery.message import Message
 from app.schedule.agenda import Item
 from app.schedule.board import Line, Lines, Section
@@ -38,7 +38,7 @@ _DOING = {
 
 
 def named(task: Task) -> str:
-    return f"“{one_line(task.description, width=80)}”"
+    return quoted(task.description)
 
 
 def moment(at: datetime, context: Context) -> str:

@@ -10,12 +10,12 @@ from app.base.errors import BadInput
 from app.base.text import one_line
 from app.base.zones import instant, wall
 from app.conversation import replies
-from app.conversation.finding import CURRENT, has_rung, meant, repeats
+from app.conversation.finding import has_rung, meant, repeats
 from app.conversation.picking import due_then, is_a_time, is_for_good, picked
 from app.conversation.question import Question
 from app.schedule.agenda import Agenda
 from app.schedule.answers import Answers
-from app.schedule.board import Board, Line, Section
+from app.schedule.board import CURRENT, Board, Line, Section
 from app.schedule.change import Change
 from app.schedule.task import Task
 from app.schedule.tasks import Tasks

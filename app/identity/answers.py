@@ -14,6 +14,7 @@ from app.identity.changes import with_values
 from app.identity.describing import described
 from app.identity.presets import DEFAULT_PRESET, PresetName, presets
 from app.identity.schema import Belief, Companion, Core, Dynamic, Identity, Items, Name, Part, Prose, Score, Traits
+from app.identity.voice_names import voice_name, voice_named
 
 FORMALITY = {1: 10, 2: 30, 3: 50, 4: 70, 5: 90}
 ROLE = "a personal assistant"
@@ -48,18 +49,6 @@ def _companion(value: object) -> object:
     return [dict(zip(("name", "species", "personality"), parts, strict=False))]
 
 
-def voice_named(text: str) -> tuple[str, str]:
-    """The provider and the id in "piper:en_GB-cori-high". A bare id shows by its form whose it is."""
-    provider, _, voice_id = (part.strip() for part in text.partition(":"))
-    if provider.lower() in ("elevenlabs", "piper", "system"):
-        return provider.lower(), voice_id
-    if re.fullmatch(r"[a-z]{2,3}_[A-Z]{2}-\w+-\w+", text):
-        return "piper", text
-    if re.fullmatch(r"[A-Za-z0-9]{20}", text):
-        return "elevenlabs", text
-    raise ValueError('write "system", or a voice as `kith voice list` names it, such as "piper:en_GB-cori-high".')
-
-
 def _known_traits(scores: Mapping[str, int]) -> Mapping[str, int]:
     if stray := [name for name in scores if name not in schema.TRAITS]:
         raise ValueError(f'"{one_line(stray[0], width=40)}" is not one of {", ".join(schema.TRAITS)}.')
@@ -74,9 +63,7 @@ class Answers(Part):
     preset: Annotated[PresetName, AnyCase] | None = None
     formality: Annotated[Whole, Field(ge=1, le=5)] | None = None
     voice: (
-        Annotated[
-            Annotated[str, Field(max_length=120)], AfterValidator(lambda text: ":".join(voice_named(text)).rstrip(":"))
-        ]
+        Annotated[Annotated[str, Field(max_length=120)], AfterValidator(lambda text: voice_name(*voice_named(text)))]
         | None
     ) = None
     description: Prose | None = None
@@ -118,7 +105,7 @@ def answers_of(identity: Identity, preset: PresetName) -> Answers:
         name=identity.core.name,
         preset=preset,
         formality=min(FORMALITY, key=lambda level: abs(FORMALITY[level] - personality.traits.formality)),
-        voice=f"{identity.voice.provider}:{identity.voice.main.voice_id}",
+        voice=voice_name(identity.voice.provider, identity.voice.main.voice_id),
         description="" if personality.base_description == given.description else personality.base_description,
         traits={},
         never=tuple(each for each in identity.autonomy.must_ask if each not in schema.MUST_ASK),

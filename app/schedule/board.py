@@ -31,6 +31,9 @@ class Section(IntEnum):
     HISTORY = 5
 
 
+CURRENT = tuple(section for section in Section if section != Section.HISTORY)
+
+
 @dataclass(frozen=True, slots=True)
 class Line:
     task: Task

@@ -11,7 +11,7 @@ from sqlalchemy import Row, bindparam
 from app.base import journal
 from app.base.database import Transaction, new_id
 from app.base.journal import Entry
-from app.base.text import one_line
+from app.base.text import quoted
 from app.delivery import inbox
 from app.delivery.message import DESKTOP, MISSED_AFTER, VOICE, Message
 from app.delivery.quiet import quiet_at
@@ -79,7 +79,7 @@ def set_aside(tx: Transaction, row: Row[*tuple[Any, ...]], now: datetime) -> Non
     log.exception("The schedule of task %s cannot be worked out", task_id)
     store.halt(tx, task_id, now)
     journal.record(tx, Entry(now, "paused", task_id, "its next time could not be worked out"))
-    text = f"{_named(description)} is paused, because its next time cannot be worked out. Edit it to give it a new one."
+    text = f"{quoted(description)} is paused, because its next time cannot be worked out. Edit it to give it a new one."
     inbox.post(tx, [Message(new_id(), text, now, now, task_id=task_id, priority="high", private=row.private)])
 
 
@@ -114,7 +114,7 @@ def interrupt(tx: Transaction, cut_off: Sequence[Run], now: datetime) -> None:
         journal.record(tx, Entry(now, "interrupted", run.task_id, "Kith stopped while it ran"))
         if (task := store.find(tx, run.task_id)) and not task.built_in:
             text = (
-                f"{_named(task.description)} was interrupted, because Kith stopped while it ran. It was not run again."
+                f"{quoted(task.description)} was interrupted, because Kith stopped while it ran. It was not run again."
             )
             inbox.post(tx, [_notice(task, text, run.due_at, now)])
 
@@ -125,7 +125,7 @@ def hold_scripts_due(tx: Transaction, now: datetime) -> None:
         if isinstance(task.action, Script):
             store.halt(tx, task.id, now)
             journal.record(tx, Entry(now, "paused", task.id, "it may have run since the backup was made"))
-            text = f"{_named(task.description)} is paused, because it may have run since the backup was made."
+            text = f"{quoted(task.description)} is paused, because it may have run since the backup was made."
             inbox.post(tx, [replace(_notice(task, text, now, now), priority="medium")])
 
 
@@ -227,12 +227,8 @@ def _channels(task: Task) -> tuple[str, ...]:
 
 
 def _report(task: Task, outcome: Outcome, *, gives_up: bool) -> str:
-    name = _named(task.description)
+    name = quoted(task.description)
     if not outcome.failure:
         return outcome.text or f"{name} ran, and printed nothing."
     ending = f" That is {task.failures} times in a row, so it is paused." if gives_up else ""
     return f"{name} failed: {outcome.failure}.{ending}\n{outcome.text}".strip()
-
-
-def _named(description: str) -> str:
-    return f"“{one_line(description, width=80)}”"

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from app.engine import Engine
 from app.identity.schema import FASTEST, LOUDEST, SLOWEST, Provider, Voice
+from app.identity.voice_names import voice_name
 from ui.identity.inputs import Input, Record
 from ui.identity.voices import VoiceList
 from ui.jobs import Jobs
@@ -73,7 +74,7 @@ class _OneVoice(Input):
         self._list()
 
     def _list(self) -> None:
-        self.voices.show_voices([self._provider], f"{self._provider}:{self._data['voice_id']}".rstrip(":"))
+        self.voices.show_voices([self._provider], voice_name(self._provider, self._data["voice_id"]))
 
     def _set(self, name: str, value: object) -> None:
         self._data[name] = value

@@ -12,6 +12,7 @@ from app.base.errors import KithError
 from app.base.text import one_line
 from app.engine import Engine
 from app.identity.schema import Provider, Voice
+from app.identity.voice_names import voice_name
 from app.voice.voices import Offered
 from ui.identity.download import Download
 from ui.jobs import Jobs
@@ -66,7 +67,7 @@ class VoiceList(QWidget):
                 offered += await self._voices.offered(provider)
             except KithError as error:
                 problem = str(error)
-        self._offered = {f"{each.provider}:{each.id}".rstrip(":"): each for each in offered}
+        self._offered = {voice_name(each.provider, each.id): each for each in offered}
         self.search.setPlaceholderText(f"Search all {len(offered):,} voices")
         self.search.setVisible(len(offered) > MOST_SHOWN)
         self.note.say(problem, "danger")

@@ -1,12 +1,10 @@
 """The settings page. It has no Save button: each change is written to `config.toml` and applies at once."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import Qt
 
 from app.base.errors import KithError
-from app.base.live_settings import SettingsChanged
 from ui.quick_key import QuickKey
 from ui.settings.advanced import AdvancedTab
 from ui.settings.fields import LiveField
@@ -40,20 +38,12 @@ class SettingsPage(Page):
         self._banner = holding(column(card, margins=(3, 1, 3, 0)))
         edit = Button("Open config.toml", lambda: desk.jobs.attempt(self._open_file, desk.complain))
         self.lay_out(holding(column(self._banner, self.tabs, grows=self.tabs)), edit)
-        self._unsubscribe: Callable[[], None] | None = None
-        self._subscribe = partial(desk.engine.events.subscribe, SettingsChanged, lambda _: self.refresh())
 
     def opened(self) -> None:
-        self._unsubscribe = self._unsubscribe or self._subscribe()
         self._settings.refresh()
         self.refresh()
         self.setFocus()
         self._panes[self.tabs.current].opened()
-
-    def left(self) -> None:
-        if self._unsubscribe:
-            self._unsubscribe()
-            self._unsubscribe = None
 
     def refresh(self) -> None:
         if problem := self._settings.problem:

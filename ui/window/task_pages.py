@@ -11,7 +11,7 @@ from app.base.text import counted, one_line
 from app.base.zones import wall
 from app.conversation import replies
 from app.identity.manner import greeting
-from app.schedule.board import Line, Section
+from app.schedule.board import CURRENT, Line, Section
 from app.schedule.change import Change
 from app.when.reading import MAX_TEXT
 from app.when.wording import weekday_and_date
@@ -27,8 +27,6 @@ from ui.window.editor import Editor
 from ui.window.page import Page, rows_or_empty
 from ui.window.snooze import SnoozeUntil
 from ui.window.task_face import face_of
-
-CURRENT = tuple(section for section in Section if section != Section.HISTORY)
 
 
 @dataclass(frozen=True, slots=True)
