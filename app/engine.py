@@ -4,14 +4,17 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+import app.tables  # noqa: F401 (declares them)
 from app.base.clock import Clock
 from app.base.database import Database
-from app.base.events import Events
+from app.base.events import Events, Replaced
 from app.base.health import Health
 from app.base.home import Home
 from app.base.keychain import check_keyring
 from app.base.live_settings import LiveSettings
 from app.base.settings import Settings, check_settings
+from app.base.work import Work
+from app.conversation.mcp.servers import McpServers
 from app.conversation.turns import Conversation
 from app.delivery.channel import Channel
 from app.delivery.channels.notification import NotificationChannel
@@ -20,6 +23,9 @@ from app.delivery.dispatcher import Dispatcher
 from app.delivery.messages import Messages
 from app.identity.identities import Identities
 from app.identity.registry import Registry
+from app.llm.gateway import Gateway
+from app.memory.memories import Memories
+from app.memory.recall.service import Recall
 from app.schedule.agenda import Agenda
 from app.schedule.ahead import Ahead
 from app.schedule.answers import Answers
@@ -29,11 +35,13 @@ from app.schedule.outage import Outage
 from app.schedule.pause import Pause
 from app.schedule.runner import Runner
 from app.schedule.tasks import Tasks
+from app.sources.service import Sources
 from app.transfer.backup import Backups
 from app.voice.voices import Voices
 
 FIRST_TURN_SECONDS = 0.5
 SCRIPTS_DRAIN_SECONDS = 10
+FEATURES_DRAIN_SECONDS = 0.5
 DELIVERIES_DRAIN_SECONDS = 4
 
 
@@ -68,10 +76,32 @@ class Engine:
         self.pause = Pause(database, clock, here)
         self.board = Board(database, clock)
         self.agenda = Agenda(database, clock, here)
+        self.work = work = Work()
+        """What the features do in the background."""
+        events, live, registry, runner = self.events, self.settings, self.registry, self.runner
+        self.gateway = gateway = Gateway(database, clock, events, live)
+        self.mcp = McpServers(home, clock, events, live)
+        self.sources = Sources(home, database, clock, events, live, runner, self.agenda, work)
+        self.recall = Recall(home, database, clock, events, live, here, gateway, work)
+        self.memories = Memories(
+            home,
+            database,
+            clock,
+            events,
+            live,
+            here,
+            registry,
+            gateway,
+            self.dispatcher,
+            runner,
+            self.tasks,
+            self.recall,
+            work,
+        )
         self.conversation = Conversation(
             database, here, self.tasks, self.answers, self.board, self.agenda, self.registry
         )
-        self.backups = Backups(home, database, clock, self.tasks, self.runner, self.registry)
+        self.backups = Backups(home, database, clock, runner, registry)
         self.answers.offer_buttons(self.dispatcher)
 
         self._stop_watching: Callable[[], None] = lambda: None
@@ -82,6 +112,8 @@ class Engine:
         self.health.register("deliveries", self.dispatcher.check)
         for channel in channels:
             channel.register_check(self.health)
+        for part in (gateway, self.mcp, self.sources, self.recall):
+            part.register_check(self.health)
         self.health.register("keyring", check_keyring, slow=True)
 
     async def start(self) -> None:
@@ -90,21 +122,31 @@ class Engine:
         self._stop_watching = self.clock.watch(self.settings.refresh)
         await self.registry.load()
         self.dispatcher.listen()
+        self.events.subscribe(Replaced, lambda _: self.work.spawn(self._start_features()))
         self.runner.start()
         self.runner.turns.spawn(self.backups.schedule_daily())
         # What was missed comes before the rest of the start, unless there is a flood of it or the database is locked.
         with suppress(TimeoutError):
             await asyncio.wait_for(self.runner.turns.finished(), FIRST_TURN_SECONDS)
+        self.work.spawn(self._start_features())
+
+    async def _start_features(self) -> None:
+        """Again after a restore, so each must bear being started twice."""
+        for feature in (self.sources, self.recall, self.memories):
+            self.work.spawn(feature.start())
 
     async def settled(self) -> None:
         """Waits until nothing is under way."""
-        groups = (self.runner.turns, self.runner.actions, self._ahead.work, self.dispatcher.work)
+        groups = (self.runner.turns, self.runner.actions, self._ahead.work, self.work, self.dispatcher.work)
         while any(group.busy for group in groups):
             await asyncio.gather(*(group.finished() for group in groups))
 
     async def stop(self) -> None:
         self._stop_watching()
         await self.runner.stop(seconds=SCRIPTS_DRAIN_SECONDS)
+        await self.work.drain(seconds=FEATURES_DRAIN_SECONDS)
+        for part in (self.sources, self.recall, self.mcp, self.gateway):
+            await part.close()
         await self.dispatcher.close(seconds=DELIVERIES_DRAIN_SECONDS)
         await self.voices.close()
         self.clock.stop()

@@ -95,6 +95,7 @@ def for_tests() -> list[Need]:
         program("desktop-file-validate", "tests", _everywhere("desktop-file-utils")),
         program("setxkbmap", "tests", Packages("x11-xkb-utils", "setxkbmap", "xorg-setxkbmap", "setxkbmap")),
         debian_package("gnome-settings-daemon-common"),
+        debian_package("dovecot-imapd"),
         *(debian_package(name) for name in desktop_packages()),
     ]
 

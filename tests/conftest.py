@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from tests.support.on_desktop import Desktop
 
-NO_DOWNLOAD = "The voice cannot be downloaded"
+NO_DOWNLOAD = "The model hub refused a download"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,7 +17,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 def pytest_runtest_makereport(item, call):
     """CI installs all that the tests need, so a skip there means that something went unchecked.
 
-    A voice is the exception: the hub that serves it is not CI's to install.
+    A voice or a model is the exception: the hub that serves it is not CI's to install.
     """
     report = yield
     if (

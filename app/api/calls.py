@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
+from operator import attrgetter
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from app.api.named import CALLS
 from app.api.status import Status, status_of
 from app.api.wire import Wire
 from app.base.errors import BadInput, NotFound
@@ -25,63 +27,18 @@ class Calls:
 
         self._engine = engine
         self._adapters: dict[str, TypeAdapter[Awaitable[object]]] = {}
-        self._calls: dict[str, Call] = {
-            "status": status,
-            "doctor": engine.health.check,
-            "ask": engine.conversation.ask,
-            "remind": engine.tasks.remind,
-            "tasks.add": engine.tasks.add,
-            "tasks.list": engine.tasks.active,
-            "tasks.history": engine.tasks.history,
-            "tasks.log": engine.tasks.log,
-            "tasks.cancel": engine.tasks.cancel,
-            "tasks.pause": engine.tasks.hold,
-            "tasks.resume": engine.tasks.resume,
-            "tasks.purge": engine.tasks.purge,
-            "tasks.done": engine.answers.done,
-            "tasks.skip": engine.answers.skip,
-            "tasks.snooze": engine.answers.snooze,
-            "tasks.run": engine.runner.run_now,
-            "agenda": engine.agenda.days,
-            "inbox": engine.messages.newest,
-            "notify": engine.messages.notify,
-            "say": engine.messages.say,
-            "mute": engine.messages.mute,
-            "pause": engine.pause.begin,
-            "resume": engine.pause.end,
-            "interview": engine.identities.interview,
-            "interview.outset": engine.identities.outset,
-            "identity.show": engine.identities.show,
-            "identity.edit": engine.identities.edit,
-            "identity.history": engine.identities.history,
-            "identity.compare": engine.identities.compare,
-            "identity.revert": engine.identities.revert,
-            "da.list": engine.registry.everyone,
-            "da.get": engine.registry.get,
-            "da.add": engine.registry.add,
-            "da.primary": engine.registry.make_primary,
-            "da.enable": engine.registry.set_enabled,
-            "da.role": engine.registry.set_role,
-            "da.channels": engine.registry.set_channels,
-            "da.remove": engine.registry.remove,
-            "voices.list": engine.voices.offered,
-            "voices.preview": engine.voices.preview,
-            "voices.devices": engine.voices.devices,
-            "voices.stop": engine.voices.stop,
-            "voices.test_key": engine.voices.test_key,
-            "backup": engine.backups.save,
-            "restore": engine.backups.restore,
-        }
+        self._calls: dict[str, Call] = {"status": status}
 
     def register(self, **calls: Call) -> None:
         self._calls |= calls
 
     async def invoke(self, name: str, arguments: Mapping[str, Any], *, zone: str | None = None) -> object:
         """The arguments are checked against the method's own signature."""
-        if name not in self._calls:
+        if name not in self._calls and name not in CALLS:
             raise NotFound(f"The running Kith has no call named {name[:40]!r}.", "Restart it, if it was updated.")
         if name not in self._adapters:
-            self._adapters[name] = TypeAdapter(self._calls[name])  # type: ignore[arg-type]
+            method = self._calls.get(name) or attrgetter(CALLS[name])(self._engine)
+            self._adapters[name] = TypeAdapter(method)  # type: ignore[arg-type]
         self._engine.settings.refresh()
         callers_zone.set(zone_from_key(zone) if zone else None)
         try:

@@ -1,8 +1,9 @@
 """The JSON that commands and routes give. Scripts rely on these names: add to them, and rename none."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -52,7 +53,7 @@ class Wire:
             case Change():
                 return self._task(value.task) | ({"words": replies.changed(value, self.context)} if self.words else {})
             case Item():
-                return {"at": self._time(value.at), "title": value.title, "source": "task", "task_id": value.task_id}
+                return value.record(self.data)
             case Reply():
                 return {"reply": value.text, "cost": 0.0, "task": value.change and self._task(value.change.task)}
             case Identity():
@@ -61,8 +62,10 @@ class Wire:
                 return self._assistant(value)
             case datetime():
                 return self._time(value)
-            case Path():
+            case Path() | date():
                 return str(value)
+            case Mapping():
+                return {name: self.data(item) for name, item in value.items()}
             case list() | tuple():
                 return [self.data(item) for item in value]
         return (

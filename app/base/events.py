@@ -16,6 +16,11 @@ class Changed:
 
 
 @dataclass(frozen=True, slots=True)
+class Replaced:
+    """A backup has taken the place of all stored data, so whatever was kept in memory is void."""
+
+
+@dataclass(frozen=True, slots=True)
 class WindowWanted:
     window: str
     activation_token: str = ""

@@ -39,6 +39,10 @@ def about(tx: Transaction, subject: str, *, limit: int | None = None) -> list[En
     return [Entry(*row) for row in tx.execute(query.order_by(columns.seq.desc()).limit(limit))]
 
 
+def prune(tx: Transaction, subject: str, *, before: datetime) -> None:
+    tx.execute(delete(_journal).where(_journal.c.subject == subject, _journal.c.at < before))
+
+
 def forget(tx: Transaction, subjects: Sequence[str]) -> None:
     rows = [{"gone": subject} for subject in subjects]
     tx.execute_many(delete(_journal).where(_journal.c.subject == bindparam("gone")), rows)

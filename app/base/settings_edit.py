@@ -15,17 +15,19 @@ from typing import Any
 import tomlkit
 from pydantic import ValidationError
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT
 
 from app.base.errors import KithError
 from app.base.home import open_private
-from app.base.settings import Settings, load_settings
+from app.base.settings import LISTS, Settings, load_settings
 from app.base.text import decoded
 from app.base.validation import BadField, field_errors
 
 
 def write_settings(path: Path, values: Mapping[str, object]) -> None:
-    """A file that is broken is left for its owner to mend."""
-    wanted = _checked(values)
+    """A section that repeats is given whole, as a list. A file that is broken is left for its owner to mend."""
+    wanted = _checked({name: value for name, value in values.items() if name not in LISTS})
+    lists = {name: _entries(name, value) for name, value in values.items() if name in LISTS}
     load_settings(path)
     # The file may be a link into the user's dotfiles.
     target = Path(os.path.realpath(path))
@@ -34,6 +36,8 @@ def write_settings(path: Path, values: Mapping[str, object]) -> None:
         text = decoded(saved)
         for (section, key), value in wanted.items():
             text = _with_value(text, section, key, value)
+        for name, entries in lists.items():
+            text = _with_entries(text, name, entries)
         if text != decoded(saved):
             _replace(target, _encoded_like(saved, text))
     except OSError as error:
@@ -51,6 +55,40 @@ def _checked(values: Mapping[str, object]) -> dict[tuple[str, str], object]:
     except ValidationError as error:
         raise BadField(field_errors(error)) from None
     return {(section, key): _plain(valid[section][key]) for section, keys in given.items() for key in keys}
+
+
+def _entries(name: str, given: object) -> list[dict[str, object]]:
+    """Without the keys that have their default."""
+    try:
+        valid = getattr(Settings.model_validate({name: given}), name)
+    except ValidationError as error:
+        raise BadField(field_errors(error)) from None
+    return [entry.model_dump(mode="json", exclude_defaults=True) for entry in valid]
+
+
+def _with_entries(text: str, name: str, entries: list[dict[str, object]]) -> str:
+    """An entry that stays keeps its comments, and so does one that is changed where it stands."""
+    document: Any = tomlkit.parse(text)
+    spelled = _as_spelled(name, document)
+    tables = list(document[spelled]) if isinstance(document.get(spelled), AoT) else []
+    before = _entries(name, [{key.lower(): each for key, each in table.unwrap().items()} for table in tables])
+    if spelled in document and before == entries and tables:
+        return text
+    document.pop(spelled, None)
+    written = []
+    for place, entry in enumerate(entries):
+        if entry in before:
+            written.append(tables[before.index(entry)])
+            continue
+        edited = len(before) == len(entries) and before[place] not in entries
+        table = tables[place] if edited else tomlkit.table()
+        for key in [key for key in table if key.lower() in before[place] and key.lower() not in entry]:
+            del table[key]
+        table.update({_as_spelled(key, table): each for key, each in entry.items() if table.get(key) != each})
+        written.append(table)
+    # Joined as text, since tomlkit would put a table before the comments that end the file.
+    blocks = [tomlkit.dumps({name: AoT([table])}).strip() for table in written]
+    return "\n\n".join(filter(None, [tomlkit.dumps(document).rstrip("\n"), *blocks])) + "\n"
 
 
 def _plain(value: object) -> object:

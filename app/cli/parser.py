@@ -3,7 +3,8 @@
 from argparse import SUPPRESS, ArgumentParser
 
 from app import VERSION
-from app.cli.commands import COMMANDS, Command
+from app.cli.commands import COMMANDS
+from app.cli.commands.parts import Command
 
 NONE = ""
 """In place of a command's name, for a start with none."""

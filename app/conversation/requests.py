@@ -49,6 +49,12 @@ class Plan:
     """What going ahead would lose. `text` ends with it."""
     outcome: str = ""
     """Added to the reply once it is done; all of the reply where `act` gives no change."""
+    memory_ids: tuple[str, ...] = ()
+    """The memories that the reply quotes, or that `act` makes."""
+    unrecorded: bool = False
+    """Whether the exchange must stay out of the history, as when it names what is to be forgotten."""
+    outside: bool = False
+    """Whether the reply quotes outside text."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 
-from app.base.settings import Notify, hours_between
+from app.base.sections.desktop import Notify, hours_between
 from app.base.zones import instant, wall
 from app.delivery.message import VOICE, Delivery, Message, Parcel, Speech
 

@@ -85,7 +85,20 @@ def ringing_again(tx: Transaction, *, by: datetime, limit: int) -> list[Message]
 
 
 def open_notices(tx: Transaction) -> list[Message]:
-    return [message_of(row) for row in tx.execute(select(messages).where(_OPEN, messages.c.kind == "notice"))]
+    informs = messages.c.kind.in_(["notice", "result", "nudge"])
+    return [message_of(row) for row in tx.execute(select(messages).where(_OPEN, informs))]
+
+
+def about(tx: Transaction, subject: str) -> list[Message]:
+    return [message_of(row) for row in tx.execute(select(messages).filter_by(subject=subject).order_by("seq"))]
+
+
+def sent_since(tx: Transaction, since: datetime, *, limit: int) -> list[Message]:
+    """The latest so many, oldest first."""
+    query = (
+        select(messages).where(messages.c.sent_at >= since).order_by(messages.c.sent_at.desc(), messages.c.seq.desc())
+    )
+    return [message_of(row) for row in tx.execute(query.limit(limit))][::-1]
 
 
 def close(tx: Transaction, closing: Sequence[Message], state: State, now: datetime) -> None:

@@ -8,7 +8,8 @@ Priority = Literal["low", "medium", "high"]
 State = Literal["open", "acknowledged", "snoozed", "completed", "skipped", "expired"]
 Status = Literal["pending", "delivered", "failed", "unavailable", "muted", "withdrawn"]
 Speech = Literal["words", "chime", "off"]
-Source = Literal["user", "script", "upkeep"]
+Source = Literal["user", "script", "upkeep", "assistant"]
+Kind = Literal["reminder", "notice", "result", "approval", "nudge"]
 
 PRIVATE = "Reminder"
 """All that is shown or said, unasked, of a private task."""
@@ -30,8 +31,8 @@ class Message:
     text: str
     due_at: datetime
     sent_at: datetime
-    kind: Literal["reminder", "notice"] = "notice"
-    """A reminder waits to be done; a notice only informs."""
+    kind: Kind = "notice"
+    """A reminder waits to be done and an approval to be decided. The rest only inform."""
     task_id: str | None = None
     missed: bool = False
     priority: Priority = "medium"
@@ -47,6 +48,12 @@ class Message:
     source: Source = "user"
     assistant_id: str | None = None
     """Whose voice says it, if not the primary's."""
+    outside: bool = False
+    """Whether it holds outside text, or was derived from some."""
+    subject: str | None = None
+    """What it is about, for the part that sent it: an approval's id, for one."""
+    link: str | None = None
+    """A web address that one of its buttons opens."""
 
     @property
     def public_text(self) -> str:

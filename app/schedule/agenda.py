@@ -2,7 +2,7 @@
 
 import asyncio
 import heapq
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from itertools import islice, takewhile
@@ -31,6 +31,10 @@ class Item:
     at: datetime
     title: str
     task_id: str
+
+    def record(self, written: Callable[[object], object]) -> dict[str, object]:
+        """Its public JSON."""
+        return {"at": written(self.at), "title": self.title, "source": "task", "task_id": self.task_id}
 
 
 class Agenda:

@@ -15,16 +15,17 @@ from app.base.text import quoted
 from app.delivery import inbox
 from app.delivery.message import DESKTOP, MISSED_AFTER, VOICE, Message
 from app.delivery.quiet import quiet_at
-from app.schedule import runs, store
+from app.schedule import runs, store, upkeep
 from app.schedule.plan import latest_due, planned
 from app.schedule.runs import Run
-from app.schedule.task import Notify, Outcome, Script, Task
+from app.schedule.task import Notify, Outcome, Script, Task, Upkeep
 from app.when.summary import length_in_words
 
 log = logging.getLogger(__name__)
 
 PAUSED_AFTER_FAILURES = 5
 TRIED_AGAIN_SOON = timedelta(hours=1)
+UPKEEP_REMEMBERED = timedelta(days=7)
 _RANK = {"high": 0, "medium": 1, "low": 2}
 _DUE = store.SELECT_TASKS.where(store.tasks.c.next_fire <= bindparam("now", None)).order_by(store.tasks.c.next_fire)
 
@@ -94,8 +95,10 @@ def finish(tx: Transaction, started: Started, outcome: Outcome, now: datetime) -
         task = replace(task, status="paused", next_fire=None, planned_in=None, changed_at=now)
         journal.record(tx, Entry(now, "paused", task.id, f"it failed {task.failures} times in a row"))
     store.save(tx, [task])
-    if task.built_in and task.failures != 1:
-        return
+    if isinstance(task.action, Upkeep):
+        _tidy_up(tx, task, task.action, started.run, now)
+        if task.failures != 1:
+            return
     # The user hears of the pause, and of a first failure only if the pause is far off. The inbox has them all.
     retried_soon = not task.built_in and task.next_fire is not None and task.next_fire - now <= TRIED_AGAIN_SOON
     heard = gives_up or (task.failures == 1 and not retried_soon) or bool(outcome.text and not outcome.failure)
@@ -107,12 +110,24 @@ def finish(tx: Transaction, started: Started, outcome: Outcome, now: datetime) -
         inbox.post(tx, [replace(message, channels=(), state="acknowledged")])
 
 
+def _tidy_up(tx: Transaction, task: Task, job: Upkeep, run: Run, now: datetime) -> None:
+    """Some upkeep runs every few minutes, and its record must not outgrow the user's own."""
+    if task.ended:
+        upkeep.disarm(tx, job)
+    else:
+        runs.prune(tx, task.id, before=min(run.due_at, now - UPKEEP_REMEMBERED))
+        journal.prune(tx, task.id, before=now - UPKEEP_REMEMBERED)
+
+
 def interrupt(tx: Transaction, cut_off: Sequence[Run], now: datetime) -> None:
     """Nobody knows how far these runs came, so they are not run again, and the user is told."""
     for run in cut_off:
         runs.finish(tx, run, "interrupted", now)
         journal.record(tx, Entry(now, "interrupted", run.task_id, "Kith stopped while it ran"))
-        if (task := store.find(tx, run.task_id)) and not task.built_in:
+        task = store.find(tx, run.task_id)
+        if task and isinstance(task.action, Upkeep) and task.ended:
+            upkeep.arm(tx, task.action, task.description, at=now, now=now)
+        elif task and not task.built_in:
             text = (
                 f"{quoted(task.description)} was interrupted, because Kith stopped while it ran. It was not run again."
             )
@@ -143,7 +158,7 @@ def _occurrence(
     skipped_because = ""
     if paused and task.respects_pause:
         skipped_because = "Kith was paused"
-    elif busy:
+    elif busy and not (task.built_in and moved_on.ended):
         skipped_because = "its last run was still going"
     elif limit is not None and late.total_seconds() > max(limit, 1) and not task.must_do:
         skipped_because = f"it was {length_in_words(late)} late, past its limit"
@@ -189,7 +204,6 @@ def _expire_earlier(tx: Transaction, firing: Sequence[Task], now: datetime) -> N
 
 
 def reminder(task: Task, message_id: str, *, due_at: datetime, now: datetime, missed: bool = False) -> Message:
-
     return Message(
         id=message_id,
         text=task.said,
@@ -203,6 +217,7 @@ def reminder(task: Task, message_id: str, *, due_at: datetime, now: datetime, mi
         channels=_channels(task),
         private=task.private,
         speech=task.speech,
+        outside=task.outside,
     )
 
 
@@ -217,6 +232,7 @@ def _notice(task: Task, text: str, due_at: datetime, now: datetime) -> Message:
         private=task.private,
         speech=task.speech,
         source="upkeep" if task.built_in else "script",
+        outside=not task.built_in,
     )
 
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 from app.base.clock import Clock
 from app.base.errors import BadInput
 from app.base.live_settings import LiveSettings
-from app.base.settings import Time
+from app.base.sections.desktop import Time
 from app.base.zones import instant, zone_named
 from app.schedule.plan import follows_zone
 from app.when.read import read_time

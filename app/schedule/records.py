@@ -61,7 +61,7 @@ def action_record(action: Action, *, message: str | None = None) -> Record:
         case Script():
             return {"type": "script", "command": action.command, "timeout_seconds": action.timeout_seconds}
         case Upkeep():
-            return {"type": "upkeep", "job": action.job}
+            return {"type": "upkeep", "job": action.job} | ({"subject": action.subject} if action.subject else {})
 
 
 def action_of(record: Record) -> Action:
@@ -69,7 +69,7 @@ def action_of(record: Record) -> Action:
         return Notify(record.get("message"), record.get("channel"))
     if record["type"] == "script":
         return Script(record["command"], record.get("timeout_seconds", DEFAULT_TIMEOUT_SECONDS))
-    return Upkeep(record["job"])
+    return Upkeep(record["job"], record.get("subject", ""))
 
 
 def _one_or_all(lines: tuple[str, ...]) -> str | list[str]:

@@ -40,7 +40,7 @@ class Runner:
         self._events = events
         self._outage = outage
         self._ahead = ahead
-        self._jobs: dict[str, Callable[[], Awaitable[object]]] = {}
+        self._jobs: dict[str, Callable[[str], Awaitable[object]]] = {}
         self._slots = asyncio.Semaphore(SCRIPTS_AT_ONCE)
         self._alarm: Alarm | None = None
         self._cancels: list[Callable[[], None]] = []
@@ -49,8 +49,8 @@ class Runner:
         self.actions = Work()
         self._turn = Coalesced(self._take_turn, self.turns)
 
-    def register(self, job: str, perform: Callable[[], Awaitable[object]]) -> None:
-        """Names a job of upkeep, which fails by raising."""
+    def register(self, job: str, perform: Callable[[str], Awaitable[object]]) -> None:
+        """Names a job of upkeep, which is given its subject and fails by raising."""
         self._jobs[job] = perform
 
     def start(self) -> None:
@@ -179,8 +179,8 @@ class Runner:
             match task.action:
                 case Script():
                     return await run_script(task.action)
-                case Upkeep(job):
-                    await self._jobs[job]()
+                case Upkeep(job, subject):
+                    await self._jobs[job](subject)
         except KithError as error:
             return Outcome(error.remedy, error.title.rstrip("."))
         except Exception as error:

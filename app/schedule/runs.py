@@ -7,10 +7,12 @@ from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import (
+    Boolean,
     Column,
     ColumnElement,
     ForeignKey,
     Index,
+    Integer,
     Table,
     Text,
     delete,
@@ -34,6 +36,11 @@ _runs = Table(
     Column("status", Text, nullable=False),
     Column("started_at", Instant, nullable=False),
     Column("ended_at", Instant),
+    Column("attempts", Integer, nullable=False, server_default="0"),
+    # Null unless the run is waiting.
+    Column("retry_at", Instant),
+    Column("had_effect", Boolean, nullable=False, server_default="0"),
+    Index(None, "retry_at", sqlite_where=text("retry_at IS NOT NULL")),
     Index(None, "status", sqlite_where=text("status = 'running'")),
     sqlite_with_rowid=False,
 )
@@ -95,6 +102,10 @@ def taken_ahead(tx: Transaction, task_id: str, now: datetime) -> set[datetime]:
 def release_one(tx: Transaction, task_id: str, due_at: datetime) -> None:
     """Frees an occurrence that was dealt with ahead of its time, to fire after all."""
     tx.execute(delete(_runs).filter_by(task_id=task_id, due_at=due_at).where(~_RUNNING))
+
+
+def prune(tx: Transaction, task_id: str, *, before: datetime) -> None:
+    tx.execute(delete(_runs).where(_runs.c.task_id == task_id, _runs.c.due_at < before, ~_RUNNING))
 
 
 def release(tx: Transaction, task_id: str, *, since: datetime) -> None:

@@ -67,6 +67,7 @@ tasks = Table(
     Column("searched", Text, nullable=False),
     Column("private", Boolean, nullable=False, server_default="0"),
     Column("speech", Text),
+    Column("outside", Boolean, nullable=False, server_default="0"),
     Index(None, "deadline", sqlite_where=text("deadline IS NOT NULL")),
 )
 

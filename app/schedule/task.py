@@ -31,6 +31,8 @@ class Upkeep:
     """A job of Kith's own, known to the runner by this name."""
 
     job: str
+    subject: str = ""
+    """What the job is given."""
 
 
 Action = Notify | Script | Upkeep
@@ -66,6 +68,8 @@ class Task:
     """Whether its words stay out of pop-ups and speech."""
     speech: Speech | None = None
     """None follows the setting."""
+    outside: bool = False
+    """Whether a model wrote it with outside text in view."""
 
     @property
     def said(self) -> str:

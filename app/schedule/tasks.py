@@ -101,10 +101,6 @@ class Tasks:
         new = all_ready() if len(forms) == 1 else await asyncio.to_thread(all_ready)
         return await self._database.write(lambda tx: _insert(tx, new, context.now))
 
-    async def ensure_built_in(self, task: Task) -> None:
-        if not await self._database.read(lambda tx: store.find(tx, task.id), urgent=True):
-            await self._database.write(lambda tx: store.add(tx, [self._ready(task)]))
-
     async def edit(self, edited: Task, *, reschedule: bool) -> Change:
         """Takes from `edited` only what a user can edit, as the stored task may have fired meanwhile."""
         edited = _tidied(edited)

@@ -9,17 +9,17 @@ from app.base import backups, schema
 from app.base.clock import Clock
 from app.base.database import Damaged, Database
 from app.base.errors import BadInput
+from app.base.events import Replaced
 from app.base.health import Caution
 from app.base.home import Home
 from app.identity.registry import Registry
-from app.schedule import store
+from app.schedule import store, upkeep
 from app.schedule.claim import hold_scripts_due
 from app.schedule.runner import Runner
-from app.schedule.task import Task, Upkeep
-from app.schedule.tasks import Tasks
+from app.schedule.task import Upkeep
 from app.when.schedule import Recurring
 
-JOB = "backup"
+JOB, TITLE = "backup", "Back up the database"
 DAILY = timedelta(days=1)
 # Long enough for a new home to hold something worth keeping.
 FIRST_AFTER = timedelta(hours=1)
@@ -38,22 +38,20 @@ class Restored:
 
 
 class Backups:
-    def __init__(
-        self, home: Home, database: Database, clock: Clock, tasks: Tasks, runner: Runner, registry: Registry
-    ) -> None:
+    def __init__(self, home: Home, database: Database, clock: Clock, runner: Runner, registry: Registry) -> None:
         self._registry = registry
         self._home = home
         self._database = database
         self._clock = clock
-        self._tasks = tasks
         self._runner = runner
-        runner.register(JOB, lambda: asyncio.to_thread(backups.back_up, home, "daily", clock.now()))
+        runner.register(JOB, lambda _: asyncio.to_thread(backups.back_up, home, "daily", clock.now()))
 
     async def schedule_daily(self) -> None:
         now = self._clock.now()
         daily = Recurring(every_seconds=int(DAILY.total_seconds()), start=now + FIRST_AFTER)
-        task = Task(JOB, "Back up the database", daily, now, now, Upkeep(JOB), built_in=True)
-        await self._tasks.ensure_built_in(task)
+        zone, job = self._clock.zone(), Upkeep(JOB)
+        if not await self._database.read(lambda tx: upkeep.next_run(tx, job), urgent=True):
+            await self._database.write(lambda tx: upkeep.repeat(tx, job, TITLE, daily, now=now, zone=zone))
 
     async def save(self, file: Path | None = None) -> Saved:
         return Saved(await asyncio.to_thread(self._save, file))
@@ -67,6 +65,7 @@ class Backups:
         await self.schedule_daily()
         await self._registry.load()
         self._runner.recover()
+        await self._database.write(lambda tx: tx.emit(Replaced()))
         return Restored(file, previous)
 
     async def check(self) -> str:

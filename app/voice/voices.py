@@ -7,11 +7,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from app.base import settings
 from app.base.errors import BadInput, KithError, Unavailable
 from app.base.events import Events
 from app.base.health import Caution
 from app.base.live_settings import LiveSettings
+from app.base.sections import desktop
 from app.identity import schema
 from app.identity.registry import PrimaryChanged, Registry
 from app.identity.schema import Provider, Voice
@@ -153,7 +153,7 @@ class Voices:
     async def close(self) -> None:
         await self._speaker.close()
 
-    def _now(self) -> settings.Voice:
+    def _now(self) -> desktop.Voice:
         self._settings.refresh()
         return self._settings.now.voice
 

@@ -51,7 +51,7 @@ def saved_a_while_ago(config, text):
         ('# ui.theme = "system"\n[ui]\n', '# ui.theme = "system"\n[ui]\ntheme = "dark"\n'),
         ('[api]\n# ui.theme = "system"\n', '[api]\n# ui.theme = "system"\n\n[ui]\ntheme = "dark"\n'),
         ('ui = { theme = "light" } # short\n', 'ui = { theme = "dark" } # short\n'),
-        ("[[calendars]]\nweight = nan", '[[calendars]]\nweight = nan\n\n[ui]\ntheme = "dark"\n'),
+        ("[[gardens]]\nweight = nan", '[[gardens]]\nweight = nan\n\n[ui]\ntheme = "dark"\n'),
     ],
 )
 def test_a_change_leaves_the_rest_of_the_file_as_its_owner_wrote_it(config, before, after):

@@ -9,6 +9,7 @@ from app.api import server
 from app.base import chord, documents, keychain, settings
 from app.base.text import MEGABYTE
 from app.cli import commands, tasks, when
+from app.cli.commands import parts, upkeep
 from app.conversation import replies, requests
 from app.identity import registry, schema
 from app.schedule import agenda, form, runner, script
@@ -56,7 +57,7 @@ def test_every_command_is_described_with_its_arguments():
 
     assert described.keys() == helps.keys()
     assert [usage for usage, help_text in helps.items() if not described[usage].startswith(help_text)] == []
-    assert re.findall(r"`([a-z-]+)`", described["kith show WINDOW"]) == list(commands.WINDOWS)
+    assert re.findall(r"`([a-z-]+)`", described["kith show WINDOW"]) == list(upkeep.WINDOWS)
 
 
 def test_every_command_has_its_help(alone):
@@ -94,7 +95,7 @@ def test_every_setting_is_described_with_its_default():
         "The input of `when --batch`": [when.MAX_BATCH_BYTES / MEGABYTE],
         "An HTTP body": [server.MAX_BODY_BYTES / MEGABYTE],
         "`config.toml`": [settings.MAX_FILE_BYTES / MEGABYTE],
-        "`--limit`": [commands.MAX_LIMIT],
+        "`--limit`": [parts.MAX_LIMIT],
         "Days of an agenda": [agenda.MAX_DAYS],
         "Entries of an agenda": [agenda.MAX_ITEMS],
         "The hotkey": [chord.MAX_LENGTH],

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from app.base.errors import KithError
-from app.base.settings import Notify
+from app.base.sections.desktop import Notify
 from app.base.zones import zone_named
 from app.delivery.holding import quiet_until
 from app.schedule.task import Task, Upkeep
@@ -16,13 +16,13 @@ NIGHT = "2027-03-01T23:00"
 
 
 async def upkeep_fails_at_night(kith, priority="medium"):
-    async def fail():
+    async def fail(_):
         raise KithError("The disk is full.")
 
     now = kith.clock.now()
     kith.engine.runner.register("tidy", fail)
     task = Task("tidy", "Tidy", Once(kith.at(NIGHT)), now, now, Upkeep("tidy"), built_in=True, priority=priority)
-    await kith.engine.tasks.ensure_built_in(task)
+    await kith.engine.tasks.create(task)
     await kith.until("23:30")
 
 

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox
 
 from app.base.errors import BadInput, KithError
-from app.base.settings import Notify, hours_between
+from app.base.sections.desktop import Notify, hours_between
 from ui.settings.fields import LiveField, Text, Typed, whole_number
 from ui.settings.tab import Status, Surroundings, Tab, half, note
 from ui.widgets.basic import Button

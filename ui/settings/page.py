@@ -10,9 +10,13 @@ from ui.settings.advanced import AdvancedTab
 from ui.settings.fields import LiveField
 from ui.settings.file import MISTAKE, open_file
 from ui.settings.general import GeneralTab
+from ui.settings.heartbeat.tab import HeartbeatTab
 from ui.settings.keys import KeysTab
+from ui.settings.models.tab import ModelsTab
 from ui.settings.notifications import NotificationsTab
+from ui.settings.sources.tab import SourcesTab
 from ui.settings.tab import Status, Surroundings, Tab
+from ui.settings.tools.tab import ToolsTab
 from ui.settings.voice import VoiceTab
 from ui.widgets.basic import Button, Panel
 from ui.widgets.form import Tabs
@@ -20,7 +24,17 @@ from ui.widgets.layout import column, holding, row
 from ui.window.desk import Desk
 from ui.window.page import Page
 
-TABS: tuple[type[Tab], ...] = (GeneralTab, NotificationsTab, VoiceTab, KeysTab, AdvancedTab)
+TABS: tuple[type[Tab], ...] = (
+    GeneralTab,
+    NotificationsTab,
+    VoiceTab,
+    ModelsTab,
+    ToolsTab,
+    SourcesTab,
+    HeartbeatTab,
+    KeysTab,
+    AdvancedTab,
+)
 
 
 class SettingsPage(Page):

@@ -62,7 +62,7 @@ class MainWindow(QWidget):
             "Ctrl+,": partial(self.go_to, "settings"),
             "F10": self._sidebar.more.showMenu,
         }
-        keys |= {f"Ctrl+{number}": partial(self.go_to, place.name) for number, place in enumerate(self._places, 1)}
+        keys |= {f"Ctrl+{number % 10}": partial(self.go_to, place.name) for number, place in enumerate(self._places, 1)}
         for name, press in keys.items():
             QShortcut(QKeySequence(name), self, press)
         # "In 5 minutes" goes out of date with nothing written. The timer runs only while someone may be looking.

@@ -24,6 +24,21 @@ class Place:
 def places(
     desk: Desk, key: QuickKey, show: Callable[[str], None], interview: Callable[[str | None], None]
 ) -> list[Place]:
+    def chat() -> Page:
+        from ui.chat.page import ChatPage
+
+        return ChatPage(desk, show)
+
+    def memory() -> Page:
+        from ui.memory.page import MemoryPage
+
+        return MemoryPage(desk, show)
+
+    def cost() -> Page:
+        from ui.cost.page import CostPage
+
+        return CostPage(desk, show)
+
     def identity() -> Page:
         from ui.identity.page import IdentityPage
 
@@ -41,7 +56,10 @@ def places(
             for view in (TODAY, TASKS, HISTORY)
         ),
         Place("inbox", "Inbox", "inbox", partial(InboxPage, desk)),
+        Place("chat", "Chat", "chat", chat),
+        Place("memory", "Memory", "memory", memory),
         Place("identity", "Assistant", "assistant", identity),
+        Place("cost", "Cost", "cost", cost),
         Place("settings", "Settings", "settings", settings),
         Place("health", "Health", "health", partial(HealthPage, desk)),
     ]

@@ -26,7 +26,7 @@ class Sidebar(Panel):
         for number, page in enumerate(pages, 1):
             item = QStandardItem(page.title)
             item.setData(page.icon, _ICON)
-            item.setToolTip(key_name(f"Ctrl+{number}"))
+            item.setToolTip(key_name(f"Ctrl+{number % 10}"))
             item.setEditable(False)
             self._model.appendRow(item)
         self.places = QListView()

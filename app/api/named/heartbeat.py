@@ -1,0 +1,3 @@
+"""The heartbeat and its signals."""
+
+CALLS: dict[str, str] = {}

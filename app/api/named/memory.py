@@ -1,0 +1,3 @@
+"""Memories and past conversations."""
+
+CALLS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""The model and its cost."""
+
+CALLS: dict[str, str] = {}

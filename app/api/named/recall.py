@@ -1,0 +1,3 @@
+"""Searching and importing."""
+
+CALLS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Calendars and mailboxes."""
+
+CALLS: dict[str, str] = {}

@@ -1,0 +1,5 @@
+"""The conversation and its approvals."""
+
+CALLS = {
+    "ask": "conversation.ask",
+}

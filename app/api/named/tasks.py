@@ -1,0 +1,27 @@
+"""Tasks, messages and upkeep."""
+
+CALLS = {
+    "doctor": "health.check",
+    "remind": "tasks.remind",
+    "tasks.add": "tasks.add",
+    "tasks.list": "tasks.active",
+    "tasks.history": "tasks.history",
+    "tasks.log": "tasks.log",
+    "tasks.cancel": "tasks.cancel",
+    "tasks.pause": "tasks.hold",
+    "tasks.resume": "tasks.resume",
+    "tasks.purge": "tasks.purge",
+    "tasks.done": "answers.done",
+    "tasks.skip": "answers.skip",
+    "tasks.snooze": "answers.snooze",
+    "tasks.run": "runner.run_now",
+    "agenda": "agenda.days",
+    "inbox": "messages.newest",
+    "notify": "messages.notify",
+    "say": "messages.say",
+    "mute": "messages.mute",
+    "pause": "pause.begin",
+    "resume": "pause.end",
+    "backup": "backups.save",
+    "restore": "backups.restore",
+}

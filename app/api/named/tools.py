@@ -1,0 +1,3 @@
+"""The model's tools."""
+
+CALLS: dict[str, str] = {}

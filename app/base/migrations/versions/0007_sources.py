@@ -1,0 +1,8 @@
+"""What is known of calendars and mailboxes."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""The sections of `config.toml`. Each setting's type, default and help are declared here, once."""

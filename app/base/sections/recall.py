@@ -1,0 +1,7 @@
+"""How memories and past turns are searched."""
+
+from app.base.sections.section import Section
+
+
+class Recall(Section):
+    pass

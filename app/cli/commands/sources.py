@@ -1,0 +1,5 @@
+"""Calendars, mailboxes, and signals from the user."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

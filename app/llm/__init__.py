@@ -1,0 +1,1 @@
+"""The one gateway to language models, with their prices and the ledger."""

@@ -1,0 +1,1 @@
+"""Conversations, memories, and finding them again."""

@@ -1,0 +1,38 @@
+"""Keeping, changing and forgetting memories."""
+
+from app.base.clock import Clock
+from app.base.database import Database
+from app.base.events import Events
+from app.base.home import Home
+from app.base.live_settings import LiveSettings
+from app.base.work import Work
+from app.delivery.dispatcher import Dispatcher
+from app.identity.registry import Registry
+from app.llm.gateway import Gateway
+from app.memory.recall.service import Recall
+from app.schedule.here import Here
+from app.schedule.runner import Runner
+from app.schedule.tasks import Tasks
+
+
+class Memories:
+    def __init__(
+        self,
+        home: Home,
+        database: Database,
+        clock: Clock,
+        events: Events,
+        settings: LiveSettings,
+        here: Here,
+        registry: Registry,
+        gateway: Gateway,
+        dispatcher: Dispatcher,
+        runner: Runner,
+        tasks: Tasks,
+        recall: Recall,
+        work: Work,
+    ) -> None:
+        self._database = database
+
+    async def start(self) -> None:
+        pass

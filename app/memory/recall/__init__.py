@@ -1,0 +1,1 @@
+"""Finding memories and past turns, by their words and by their meaning."""

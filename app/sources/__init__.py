@@ -1,0 +1,1 @@
+"""Calendars, mailboxes and current work."""

@@ -1,0 +1,1 @@
+"""The Heartbeat tab of the settings page."""

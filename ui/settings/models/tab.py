@@ -1,0 +1,7 @@
+"""The Models tab."""
+
+from ui.settings.tab import Tab
+
+
+class ModelsTab(Tab):
+    title = "Models"

@@ -1,0 +1,1 @@
+"""The Accounts tab of the settings page."""
