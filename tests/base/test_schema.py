@@ -39,7 +39,7 @@ def sql(path, statements):
 
 
 def shape(path):
-    """Every table's columns, keys and indexes, whatever the order in which they were made."""
+    """Every table's columns, keys, indexes and triggers, whatever the order in which they were made."""
     with closing(sqlite3.connect(path)) as database:
         things = database.execute("SELECT type, name, sql FROM sqlite_master WHERE name NOT LIKE '%alembic%'")
         return {
@@ -74,8 +74,10 @@ def test_the_revision_is_that_of_the_last_migration():
 
 
 def test_the_migrations_give_the_tables_that_the_code_declares(tmp_path):
+    """Alembic knows neither FTS5's own tables nor triggers. The next test compares those."""
+    options = {"include_name": lambda name, kind, _: not (kind == "table" and name.startswith("recall_words"))}
     with engine_for(migrated(tmp_path / "migrated.db", "head")).connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
 
 
 def test_the_real_program_creates_just_what_the_migrations_give(home, tmp_path):

@@ -45,7 +45,25 @@ class Recall:
         hurried: bool = False,
     ) -> list[Hit]:
         """The best first. A hurried search waits for no model to load and no server: it makes do with words."""
-        return []
+        from app.memory.recall import first_search
+
+        await self._index_words()
+        return await self._database.read(lambda tx: first_search.search(tx, query, limit, only, assistant_id))
+
+    async def scrub(self) -> None:
+        """For after a deletion or an edit: takes the last traces of the old words out of the indexes."""
+        from app.memory.recall import word_index
+
+        more = await self._database.write(lambda tx: word_index.merge_some(tx, begin=True))
+        while more:
+            more = await self._database.write(lambda tx: word_index.merge_some(tx, begin=False))
+
+    async def _index_words(self) -> None:
+        from app.memory.recall import word_index
+
+        more = await self._database.read(word_index.behind)
+        while more:
+            more = await self._database.write(word_index.index_some)
 
     async def close(self) -> None:
         pass
