@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import time
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from app.base.errors import BadInput
 from app.base.health import Caution
@@ -21,7 +21,7 @@ from app.base.sections.model import Model
 from app.base.sections.recall import Recall
 from app.base.sections.section import Section
 from app.base.sections.sources import Calendar, Mailbox
-from app.base.sections.tools import McpServer, Web
+from app.base.sections.tools import McpServer, Web, named_once
 from app.base.text import MEGABYTE, pasting_remedy, read_file
 from app.base.validation import did_you_mean, first_problem
 
@@ -44,7 +44,9 @@ class Settings(Section):
     recall: Recall = Field(default_factory=Recall)
     calendars: tuple[Calendar, ...] = Field(default=(), max_length=MAX_ENTRIES)
     mailboxes: tuple[Mailbox, ...] = Field(default=(), max_length=MAX_ENTRIES)
-    mcp_servers: tuple[McpServer, ...] = Field(default=(), max_length=MAX_ENTRIES)
+    mcp_servers: Annotated[tuple[McpServer, ...], AfterValidator(named_once)] = Field(
+        default=(), max_length=MAX_ENTRIES
+    )
 
 
 class Setting(NamedTuple):
@@ -97,7 +99,7 @@ def _load(path: Path) -> tuple[Settings, tuple[str, ...]]:
     text = read_file(path, limit=MAX_FILE_BYTES)
     remedy = "Correct it, or remove the line to get the default."
     try:
-        table = _lower_keys(tomllib.loads(text))
+        table = lower_keys(tomllib.loads(text))
         return Settings.model_validate(table), _unused(table, text)
     except tomllib.TOMLDecodeError as error:
         line, cause = _syntax_error(str(error), text)
@@ -110,12 +112,12 @@ def _load(path: Path) -> tuple[Settings, tuple[str, ...]]:
         raise BadInput(f"{path}, line {_line_of(where, text)}: {problem}", remedy) from None
 
 
-def _lower_keys(value: Any, depth: int = 2) -> Any:
+def lower_keys(value: Any, depth: int = 2) -> Any:
     """Those of the sections and of their settings. Keys inside a value, such as a variable's name, keep their case."""
     if isinstance(value, list):
-        return [_lower_keys(each, depth) for each in value]
+        return [lower_keys(each, depth) for each in value]
     if depth and isinstance(value, dict):
-        return {key.lower(): _lower_keys(each, depth - 1) for key, each in value.items()}
+        return {key.lower(): lower_keys(each, depth - 1) for key, each in value.items()}
     return value
 
 

@@ -15,11 +15,11 @@ from typing import Any
 import tomlkit
 from pydantic import ValidationError
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT
 
 from app.base.errors import KithError
 from app.base.home import open_private
-from app.base.settings import LISTS, Settings, load_settings
+from app.base.settings import LISTS, Settings, load_settings, lower_keys
+from app.base.settings_lists import with_entries
 from app.base.text import decoded
 from app.base.validation import BadField, field_errors
 
@@ -67,28 +67,19 @@ def _entries(name: str, given: object) -> list[dict[str, object]]:
 
 
 def _with_entries(text: str, name: str, entries: list[dict[str, object]]) -> str:
-    """An entry that stays keeps its comments, and so does one that is changed where it stands."""
-    document: Any = tomlkit.parse(text)
-    spelled = _as_spelled(name, document)
-    tables = list(document[spelled]) if isinstance(document.get(spelled), AoT) else []
-    before = _entries(name, [{key.lower(): each for key, each in table.unwrap().items()} for table in tables])
-    if spelled in document and before == entries and tables:
+    """As with a value, the edit counts only if it reads back as that one change."""
+
+    def read(text: str) -> tuple[list[dict[str, object]], dict[str, object]]:
+        listed = _entries(name, lower_keys(tomllib.loads(text)).get(name, []))
+        return listed, {key: each for key, each in tomllib.loads(text, parse_float=str).items() if key.lower() != name}
+
+    before, rest = read(text)
+    if before == entries:
         return text
-    document.pop(spelled, None)
-    written = []
-    for place, entry in enumerate(entries):
-        if entry in before:
-            written.append(tables[before.index(entry)])
-            continue
-        edited = len(before) == len(entries) and before[place] not in entries
-        table = tables[place] if edited else tomlkit.table()
-        for key in [key for key in table if key.lower() in before[place] and key.lower() not in entry]:
-            del table[key]
-        table.update({_as_spelled(key, table): each for key, each in entry.items() if table.get(key) != each})
-        written.append(table)
-    # Joined as text, since tomlkit would put a table before the comments that end the file.
-    blocks = [tomlkit.dumps({name: AoT([table])}).strip() for table in written]
-    return "\n\n".join(filter(None, [tomlkit.dumps(document).rstrip("\n"), *blocks])) + "\n"
+    with suppress(TOMLKitError, ValueError, BadField):
+        if read(edited := with_entries(text, name, before, entries)) == (entries, rest):
+            return edited
+    raise KithError(f"Kith cannot change {name} without disturbing the rest of the file.", "Change it there by hand.")
 
 
 def _plain(value: object) -> object:
