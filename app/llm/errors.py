@@ -47,3 +47,11 @@ class OverCeiling(ModelError):
     def __init__(self, title: str, remedy: str, *, worst_case: float) -> None:
         super().__init__(title, remedy)
         self.worst_case = worst_case
+
+
+class NoPrice(NoModel):
+    """A hosted model whose price is not known. Refused before it was sent."""
+
+    def __init__(self, title: str, remedy: str, *, model: str) -> None:
+        super().__init__(title, remedy)
+        self.model = model

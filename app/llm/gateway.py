@@ -1,8 +1,11 @@
 """Every call to a model: checked against the budget before, and recorded after."""
 
+import asyncio
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel
 
@@ -11,8 +14,14 @@ from app.base.database import Database
 from app.base.events import Events
 from app.base.health import Health
 from app.base.live_settings import LiveSettings
+from app.llm.errors import ModelError
 from app.llm.request import Abilities, Answer, Delta, Request, Tier
+from app.llm.route import allowed_route, route_of
 
+if TYPE_CHECKING:
+    from app.llm.calls import Calls
+
+log = logging.getLogger(__name__)
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
@@ -25,37 +34,66 @@ class BudgetReached:
 
 class Gateway:
     def __init__(self, database: Database, clock: Clock, events: Events, settings: LiveSettings) -> None:
+        self._database = database
+        self._clock = clock
         self._settings = settings
+        self._calls: Calls | None = None
 
     @property
     def connected(self) -> bool:
         """Whether a model is set up and allowed. Contacts nothing."""
-        return False
+        route = route_of(settings := self._settings.now.model)
+        return route is not None and not (settings.local_only and route.hosted)
 
     @property
     def hosted(self) -> bool:
         """Whether what is sent to it leaves this machine."""
-        return False
+        return (route := route_of(self._settings.now.model)) is not None and route.hosted
 
     def register_check(self, health: Health) -> None:
         pass
 
     async def warm_up(self) -> None:
         """Loads the SDK, off the event loop. Sends nothing and never raises."""
+        try:
+            await (await self._allowed()).warm_up()
+        except ModelError:
+            pass
+        except Exception:
+            log.exception("The model's SDK could not be loaded")
 
     async def abilities(self, tier: Tier) -> Abilities:
-        raise NotImplementedError
+        """Raises `NoModel`. Of a server that is out of reach it assumes the usual."""
+        return await (await self._allowed()).abilities(tier)
 
     async def complete(self, request: Request, on_delta: Callable[[Delta], None] | None = None) -> Answer:
-        """Raises `ModelError`. Cancelling it stops the stream, and what was used is still recorded."""
-        raise NotImplementedError
+        """Raises `ModelError`. Cancelling it stops the stream, and what was used is still recorded.
+
+        The answer's text is the one to keep: only at its end may a model show that it began with reasoning.
+        """
+        return await (await self._allowed()).complete(request, None, on_delta)
 
     async def structured(self, request: Request, shape: type[Shape]) -> tuple[Shape, Answer]:
-        raise NotImplementedError
+        """One call. Raises `BadAnswer` for another shape, and for a refusal."""
+        from app.llm.shapes import shaped
+
+        answer = await (await self._allowed()).complete(request, shape.model_json_schema(), None)
+        return shaped(answer, shape), answer
 
     async def embed(self, texts: Sequence[str], *, model: str) -> list[list[float]]:
         """At the provider's embedding endpoint."""
-        raise NotImplementedError
+        return await (await self._allowed()).embed(texts, model)
 
     async def close(self) -> None:
-        pass
+        if self._calls:
+            await self._calls.close()
+
+    async def _allowed(self) -> "Calls":
+        allowed_route(self._settings.now.model)
+        return await self._loaded()
+
+    async def _loaded(self) -> "Calls":
+        if self._calls is None:
+            module = await asyncio.to_thread(import_module, "app.llm.calls")
+            self._calls = self._calls or module.Calls(self._database, self._clock, self._settings)
+        return self._calls

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 Tier = Literal["fast", "smart"]
 Stop = Literal["end", "tools", "length", "refusal"]
+Schema = Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
