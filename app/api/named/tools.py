@@ -1,3 +1,3 @@
 """The model's tools."""
 
-CALLS: dict[str, str] = {}
+CALLS = {"tools": "mcp.examine"}

@@ -1,5 +1,5 @@
 """The tools that the model has."""
 
-from app.cli.commands.parts import Command
+from app.cli.commands.parts import LIMIT, Command
 
-COMMANDS: tuple[Command, ...] = ()
+COMMANDS = (Command("tools", "tools.list_", "Try each MCP server, and list its tools or its error", (LIMIT,)),)
