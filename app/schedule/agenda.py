@@ -1,11 +1,13 @@
-"""The user's fires over a stretch of days, in order."""
+"""The user's fires and events over a stretch of days, in order."""
 
 import asyncio
 import heapq
-from collections.abc import Callable, Container, Iterator, Mapping
-from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from collections.abc import Awaitable, Callable, Container, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta, tzinfo
 from itertools import islice, takewhile
+from operator import attrgetter
+from typing import Literal
 
 from app.base.clock import Clock
 from app.base.database import Database, Transaction
@@ -24,17 +26,39 @@ from app.when.fires import fires
 
 MAX_DAYS = 3660
 MAX_ITEMS = 200_000
+DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True, order=True)
 class Item:
     at: datetime
     title: str
-    task_id: str
+    task_id: str = field(default="", compare=False)
+    source: Literal["task", "calendar"] = field(default="task", compare=False)
+    until: datetime | None = field(default=None, compare=False)
+    day: date | None = field(default=None, compare=False)
+    """The first day of an all-day event, whose `at` and `until` are midnights."""
+    event_id: str = field(default="", compare=False)
+    calendar: str = field(default="", compare=False)
+    location: str = field(default="", compare=False)
+    link: str | None = field(default=None, compare=False)
+
+    @property
+    def all_day(self) -> bool:
+        return self.day is not None
 
     def record(self, written: Callable[[object], object]) -> dict[str, object]:
         """Its public JSON."""
-        return {"at": written(self.at), "title": self.title, "source": "task", "task_id": self.task_id}
+        record = {"at": written(self.day or self.at), "title": self.title, "source": self.source}
+        if self.source == "task":
+            return record | {"task_id": self.task_id}
+        until = self.day + timedelta(round((self.until - self.at) / DAY)) if self.day and self.until else self.until
+        about = {name: getattr(self, name) for name in ("all_day", "event_id", "calendar", "location", "link")}
+        return record | {"until": written(until)} | about
+
+
+Listed = Callable[[datetime, datetime], Awaitable[list[Item]]]
+"""Gives what is under way at any time in between."""
 
 
 class Agenda:
@@ -42,6 +66,10 @@ class Agenda:
         self._database = database
         self._clock = clock
         self._here = here
+        self._others: list[Listed] = []
+
+    def register(self, listed: Listed) -> None:
+        self._others.append(listed)
 
     async def days(self, *, start: str | None = None, days: int = 7, limit: Limit = None) -> list[Item]:
         """From `start`, or now, up to the same time on the wall so many days later."""
@@ -54,7 +82,9 @@ class Agenda:
         )
 
     async def between(self, since: datetime, until: datetime, *, limit: Limit = None) -> list[Item]:
-        """`since` is included and `until` is not."""
+        """`since` is included and `until` is not. An event that is still under way at `since` is included too."""
+        others = [item for listed in self._others for item in await listed(since, until)]
+        others.sort(key=attrgetter("at"))
         now, zone = self._clock.now(), self._clock.zone()
         coming = tasks.c.next_fire < until
         relevant = coming if since >= now else tasks.c.status.in_(["active", "completed"])
@@ -68,7 +98,8 @@ class Agenda:
 
         def merge() -> list[Item]:
             streams = [_items(task, since, now, zone, taken.get(task.id, ())) for task in found]
-            merged = heapq.merge(sorted(item for item in again if item.at >= since), *streams)
+            own = heapq.merge(sorted(item for item in again if item.at >= since), *streams)
+            merged = heapq.merge(others, own, key=attrgetter("at")) if others else own
             wanted = MAX_ITEMS + 1 if limit is None else min(limit, MAX_ITEMS + 1)
             return list(islice(takewhile(lambda item: item.at < until, merged), wanted))
 

@@ -1,0 +1,1 @@
+"""Calendars: files, feeds and CalDAV."""

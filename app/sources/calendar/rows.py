@@ -1,0 +1,44 @@
+"""What is asked of a calendar, and what it answers. The engine needs these without the code that reads one."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+UNTITLED = "Untitled event"
+MAX_TEXT = 300
+
+
+class Span(NamedTuple):
+    since: datetime
+    until: datetime
+
+
+class Row(NamedTuple):
+    """An instance as it is stored."""
+
+    key: str
+    starts: int
+    ends: int
+    day: str | None
+    title: str
+    location: str
+    link: str | None
+    free: bool
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """All that decides, besides the documents, which instances a calendar has."""
+
+    span: Span
+    zone: str
+    addresses: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Read:
+    rows: list[Row]
+    title: str = ""
+    entries: int = 0
+    warnings: tuple[str, ...] = ()
+    copy: bytes | None = None

@@ -1,0 +1,1 @@
+"""Mailboxes: the headers of recent mail."""
