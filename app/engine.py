@@ -3,27 +3,31 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import app.tables  # noqa: F401 (declares them)
+from app.autonomy.approvals import Approvals
 from app.base.clock import Clock
 from app.base.database import Database
 from app.base.events import Events, Replaced
 from app.base.health import Health
 from app.base.home import Home
 from app.base.keychain import check_keyring
-from app.base.live_settings import LiveSettings
+from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.settings import Settings, check_settings
 from app.base.work import Work
 from app.conversation.mcp.servers import McpServers
-from app.conversation.turns import Conversation
 from app.delivery.channel import Channel
 from app.delivery.channels.notification import NotificationChannel
 from app.delivery.channels.speech import SpeechChannel
 from app.delivery.dispatcher import Dispatcher
 from app.delivery.messages import Messages
+from app.heartbeat.service import Heartbeat
 from app.identity.identities import Identities
 from app.identity.registry import Registry
-from app.llm.gateway import Gateway
+from app.llm.gateway import BudgetReached, Gateway
+from app.memory.history import History
 from app.memory.memories import Memories
 from app.memory.recall.service import Recall
 from app.schedule.agenda import Agenda
@@ -39,6 +43,13 @@ from app.sources.service import Sources
 from app.transfer.backup import Backups
 from app.voice.voices import Voices
 
+if TYPE_CHECKING:
+    from app.conversation.jobs import Jobs
+    from app.conversation.loop import Loop
+    from app.conversation.remembering import Remembering
+    from app.conversation.resuming import Resuming
+    from app.conversation.turns import Conversation
+
 FIRST_TURN_SECONDS = 0.5
 SCRIPTS_DRAIN_SECONDS = 10
 FEATURES_DRAIN_SECONDS = 0.5
@@ -47,6 +58,14 @@ DELIVERIES_DRAIN_SECONDS = 4
 
 def usual_channels(home: Home, *, needs_buttons: bool = False) -> list[Channel]:
     return [NotificationChannel(needs_buttons=needs_buttons, icons=home.data / "icons"), SpeechChannel()]
+
+
+class _Thinking(NamedTuple):
+    """What only a model needs, and so is loaded when one is first asked."""
+
+    loop: "Loop"
+    jobs: "Jobs"
+    resuming: "Resuming"
 
 
 class Engine:
@@ -71,7 +90,7 @@ class Engine:
         self.messages = Messages(database, clock, self.dispatcher, self.registry)
         self._ahead = Ahead(database, clock, self.dispatcher)
         self.runner = Runner(database, clock, self.events, Outage(database, clock, self.dispatcher), self._ahead)
-        self.tasks = Tasks(database, clock, here)
+        self.tasks = Tasks(database, clock, here, lambda: self.gateway.connected)
         self.answers = Answers(database, clock, here, self.settings)
         self.pause = Pause(database, clock, here)
         self.board = Board(database, clock)
@@ -98,8 +117,28 @@ class Engine:
             self.recall,
             work,
         )
-        self.conversation = Conversation(
-            database, here, self.tasks, self.answers, self.board, self.agenda, self.registry
+        self.history = History(database, clock)
+        self.approvals = Approvals(database, clock, events, self.dispatcher, runner, work)
+        self.approvals.register("conversation", lambda approval: self._thinking.resuming.decided(approval))
+        runner.prompter = lambda task, run: self._thinking.jobs.run(task, run)
+        events.subscribe(BudgetReached, lambda reached: work.spawn(self.messages.tell(reached.text)))
+        self.heartbeat = Heartbeat(
+            database=database,
+            clock=clock,
+            events=events,
+            settings=live,
+            here=here,
+            registry=registry,
+            gateway=gateway,
+            dispatcher=self.dispatcher,
+            runner=runner,
+            tasks=self.tasks,
+            board=self.board,
+            agenda=self.agenda,
+            approvals=self.approvals,
+            sources=self.sources,
+            history=self.history,
+            work=work,
         )
         self.backups = Backups(home, database, clock, runner, registry)
         self.answers.offer_buttons(self.dispatcher)
@@ -112,9 +151,52 @@ class Engine:
         self.health.register("deliveries", self.dispatcher.check)
         for channel in channels:
             channel.register_check(self.health)
-        for part in (gateway, self.mcp, self.sources, self.recall):
+        for part in (gateway, self.mcp, self.sources, self.recall, self.heartbeat):
             part.register_check(self.health)
         self.health.register("keyring", check_keyring, slow=True)
+
+    @cached_property
+    def conversation(self) -> "Conversation":
+        from app.conversation.planning import Planner
+        from app.conversation.requests import Requests
+        from app.conversation.turns import Conversation
+
+        requests = Requests(self.tasks, self.answers, self.board, self.agenda)
+        planner = Planner(self.settings, self.registry, self.gateway, self.tasks, requests, self._remembering)
+        return Conversation(
+            self.database,
+            self.here,
+            self.registry,
+            self.gateway,
+            self.history,
+            planner,
+            lambda: self._thinking.loop,
+            self.work,
+        )
+
+    @cached_property
+    def _remembering(self) -> "Remembering":
+        from app.conversation.remembering import Remembering
+
+        return Remembering(self.memories, self.recall)
+
+    @cached_property
+    def _thinking(self) -> "_Thinking":
+        from app.conversation.composing import Composer
+        from app.conversation.jobs import Jobs
+        from app.conversation.loop import Loop
+        from app.conversation.resuming import Resuming
+        from app.conversation.tools.tasks import TaskTools
+        from app.conversation.tools.toolbox import Toolbox
+
+        database, clock, registry, gateway = self.database, self.clock, self.registry, self.gateway
+        tasks = TaskTools(self.here, registry, self.tasks, self.board, self.runner)
+        tools = Toolbox(self.settings, registry, tasks, self._remembering, self.mcp).offered
+        composer = Composer(database, self.here, gateway, self._remembering, tools)
+        loop = Loop(database, clock, self.events, gateway, composer, self.work)
+        return _Thinking(
+            loop, Jobs(database, clock, registry, gateway, loop), Resuming(database, clock, registry, loop, tools)
+        )
 
     async def start(self) -> None:
         """From here on tasks fire. The caller holds the home's lock."""
@@ -123,6 +205,7 @@ class Engine:
         await self.registry.load()
         self.dispatcher.listen()
         self.events.subscribe(Replaced, lambda _: self.work.spawn(self._start_features()))
+        self.events.subscribe(SettingsChanged, self._follow_model)
         self.runner.start()
         self.runner.turns.spawn(self.backups.schedule_daily())
         # What was missed comes before the rest of the start, unless there is a flood of it or the database is locked.
@@ -132,8 +215,12 @@ class Engine:
 
     async def _start_features(self) -> None:
         """Again after a restore, so each must bear being started twice."""
-        for feature in (self.sources, self.recall, self.memories):
+        for feature in (self.history, self.approvals, self.sources, self.recall, self.memories, self.heartbeat):
             self.work.spawn(feature.start())
+
+    def _follow_model(self, change: SettingsChanged) -> None:
+        if change.before.model != change.after.model:
+            self.work.spawn(self.runner.hurry_prompts())
 
     async def settled(self) -> None:
         """Waits until nothing is under way."""

@@ -1,6 +1,8 @@
 """Declares the tables whose packages load late, so that a new database gets them all."""
 
 import app.autonomy.tables
+import app.conversation.question
+import app.heartbeat.tables
 import app.llm.tables
 import app.memory.memory_store
 import app.memory.recall.tables

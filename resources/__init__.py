@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 ICONS = Path(__file__).parent / "icons"
+PROMPTS = Path(__file__).parent / "prompts"
 
 
 def character(name: str) -> dict[str, Any]:

@@ -43,3 +43,20 @@ async def kith(tmp_path):
 
     async with VirtualKith(tmp_path / "home") as kith:
         yield kith
+
+
+@pytest.fixture
+def scripted():
+    """A model's server that is not connected yet."""
+    from tests.support.scripted_model import ScriptedModel
+
+    with ScriptedModel() as server:
+        yield server
+
+
+@pytest.fixture
+async def llm(scripted, kith):
+    """The same, as `kith`'s free model. A request that the test did not expect fails it."""
+    await scripted.connect(kith)
+    yield scripted
+    assert not scripted.unscripted

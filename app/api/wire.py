@@ -8,9 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from app.autonomy.approval import Approval, Decision
 from app.base.zones import instant, iso
 from app.conversation import replies
-from app.conversation.turns import Reply
+from app.conversation.reply import Reply
 from app.delivery.message import Message
 from app.identity.schema import Identity
 from app.identity.store import Assistant
@@ -24,6 +25,7 @@ from app.when.reading import Context
 from app.when.schedule import Manual, Once
 
 ITEMS_AT_ONCE = 100
+_APPROVAL = ("id", "action", "title", "detail", "reason", "sensitive", "asked_at", "expires_at", "state")
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # A one-off's time is also its next fire, and tasks that were added together share their creation.
 _iso = lru_cache(16)(iso)
@@ -55,11 +57,19 @@ class Wire:
             case Item():
                 return value.record(self.data)
             case Reply():
-                return {"reply": value.text, "cost": 0.0, "task": value.change and self._task(value.change.task)}
+                return self._reply(value)
+            case Approval():
+                return {name: self.data(getattr(value, name)) for name in _APPROVAL}
+            case Decision():
+                return self.data(value.approval) | {"reply": value.sequel.reply, "cost": value.sequel.cost}
             case Identity():
                 return value.data()
             case Assistant():
                 return self._assistant(value)
+        return self._plain(value)
+
+    def _plain(self, value: object) -> Any:
+        match value:
             case datetime():
                 return self._time(value)
             case Path() | date():
@@ -76,6 +86,21 @@ class Wire:
 
     def _time(self, at: datetime | None) -> str | None:
         return _iso(at, self.context.zone) if at else None
+
+    def _reply(self, reply: Reply) -> dict[str, Any]:
+        said = [turn for turn in reply.turns if turn.role == "assistant"]
+        return {
+            "reply": reply.text,
+            "cost": reply.cost,
+            "task": reply.change and self._task(reply.change.task),
+            "id": said[-1].id if said else None,
+            "conversation": reply.conversation_id,
+            "reasoning": "\n\n".join(turn.reasoning for turn in said if turn.reasoning),
+            "approvals": reply.approval_ids,
+            "sources": reply.sources,
+            "memories": reply.memory_ids,
+            "stopped": reply.stopped,
+        }
 
     def _assistant(self, assistant: Assistant) -> dict[str, Any]:
         identity = assistant.identity

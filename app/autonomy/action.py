@@ -16,7 +16,7 @@ class Action:
     categories: tuple[str, ...] = ()
     """The user's lists may allow or forbid it by any of these, or by its name."""
     risks: tuple[str, ...] = ()
-    """Categories that it may touch as well. These can forbid it, and never allow it."""
+    """Categories that it may touch as well. Each must be allowed too, and none is enough to allow it."""
     guarded: bool = False
     """Whether it needs approval while outside text is in the context, whatever the lists say."""
     has_effect: bool = False

@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,11 +46,17 @@ class _Capture(asyncio.SubprocessProtocol):
 
 
 async def run_process(
-    command: str | Sequence[str], *, seconds: float, keep: int, feed: bytes = b"", folder: Path | None = None
+    command: str | Sequence[str],
+    *,
+    seconds: float,
+    keep: int,
+    feed: bytes = b"",
+    folder: Path | None = None,
+    environment: Mapping[str, str] | None = None,
 ) -> Finished:
     """A string is a line for the shell. A time-out or a cancellation ends the program and all that it started."""
     loop, capture = asyncio.get_running_loop(), _Capture(keep)
-    options: dict[str, Any] = {"cwd": folder, **unattached()}
+    options: dict[str, Any] = {"cwd": folder, "env": environment, **unattached()}
     if isinstance(command, str):
         transport, _ = await loop.subprocess_shell(lambda: capture, command, **options)
     else:

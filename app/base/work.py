@@ -5,6 +5,8 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
+from app.base.errors import KithError
+
 log = logging.getLogger(__name__)
 Value = TypeVar("Value")
 
@@ -22,6 +24,19 @@ class Work:
         self._jobs.add(running)
         running.add_done_callback(self._ended)
         return running
+
+    async def outlasting(self, job: Coroutine[Any, Any, Value]) -> Value:
+        """Waits for a job that goes on if the caller stops waiting. Its `KithError` is for the caller, not the log."""
+
+        async def guarded() -> Value | KithError:
+            try:
+                return await job
+            except KithError as error:
+                return error
+
+        if isinstance(outcome := await asyncio.shield(self.spawn(guarded())), KithError):
+            raise outcome
+        return outcome
 
     def _ended(self, job: asyncio.Task[Any]) -> None:
         self._jobs.discard(job)

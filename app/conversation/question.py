@@ -17,6 +17,7 @@ _questions = Table(
     Column("asked_at", Instant, nullable=False),
     Column("sentence", Text, nullable=False),
     Column("task_ids", Text, nullable=False),
+    Column("proposed", Text, nullable=False, server_default=""),
 )
 
 
@@ -26,15 +27,17 @@ class Question:
     """What the user said that left something open."""
     task_ids: tuple[str, ...] = ()
     """None while a new reminder lacks its time, several while Kith asks which, and one for any other question."""
+    proposed: str = ""
+    """The time that a model took it to mean, which a yes accepts."""
 
 
 def open_question(tx: Transaction, now: datetime) -> Question | None:
     row = tx.execute(select(_questions).where(_questions.c.asked_at.between(now - OPEN_FOR, now))).first()
-    return Question(row.sentence, tuple(json.loads(row.task_ids))) if row else None
+    return Question(row.sentence, tuple(json.loads(row.task_ids)), row.proposed) if row else None
 
 
 def keep(tx: Transaction, question: Question | None, now: datetime) -> None:
     tx.execute(delete(_questions))
     if question:
         row = {"asked_at": now, "sentence": question.sentence, "task_ids": json.dumps(question.task_ids)}
-        tx.execute(insert(_questions), row)
+        tx.execute(insert(_questions), row | {"proposed": question.proposed})

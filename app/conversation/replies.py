@@ -9,7 +9,7 @@ from app.schedule.agenda import Item
 from app.schedule.board import Line, Lines, Section
 from app.schedule.change import Change
 from app.schedule.plan import passed_over
-from app.schedule.task import Task
+from app.schedule.task import Prompt, Task
 from app.when.reading import Context
 from app.when.schedule import Recurring
 from app.when.summary import moment_in_words, summary
@@ -19,6 +19,11 @@ WHAT_I_CAN_DO = (
     "That does not read as a reminder, so nothing was saved. "
     "Try “remind me at 5pm to stretch”, “what reminders do I have?” or “snooze 20 minutes”."
 )
+CONNECT_A_MODEL = (
+    "I can also remember things for you. To talk about anything else, connect a model in Settings, under Models, "
+    "or with `kith model connect`."
+)
+MODEL_BLOCKED = "“Local only” is on, so I may not ask your hosted model. That switch is in Settings, under Models."
 WHICH = "Which one do you mean?"
 ONCE_OR_FOR_GOOD = ("Only this time", "For good")
 NO_TIMED_PAUSE = (
@@ -68,6 +73,8 @@ def _what_changed(change: Change, context: Context) -> str:
             return f"Resumed {name}.{following}"
         case "added" if task.next_fire is None:
             return f"Saved {name} under Anytime."
+        case "added" if isinstance(task.action, Prompt):
+            return f"Saved {name}: {schedule_of(task, context)}. I will do it then, and report."
         case "added":
             nagging = " It rings until you answer." if task.must_do else ""
             return f"Saved {name}: {schedule_of(task, context)}.{deadline}{nagging}"
@@ -120,6 +127,8 @@ def standing(line: Line, context: Context) -> str:
     if line.at is None:
         return "paused" if line.section == Section.PAUSED else "no date"
     at = moment(line.at, context)
+    if line.waits_for_model:
+        return f"waiting for a model, due {at}"
     if line.section == Section.OVERDUE:
         return f"{'missed' if line.missed else 'overdue'}, due {at}"
     if line.snoozed:

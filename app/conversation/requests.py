@@ -55,6 +55,12 @@ class Plan:
     """Whether the exchange must stay out of the history, as when it names what is to be forgotten."""
     outside: bool = False
     """Whether the reply quotes outside text."""
+    unread: bool = False
+    """Whether Kith made nothing of the sentence."""
+    unmatched: bool = False
+    """Whether it reads as a request about a task, and there is no such task."""
+    for_model: bool = False
+    """Whether a model will be asked. The rest is then what Kith would have done by itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +82,7 @@ class Requests:
     async def plan(self, asked: Asked) -> Plan:
         request = asked.request
         if request.verb == "list":
-            return Plan(asked.reading, await self._listing(asked))
+            return await self._listing(asked)
         if _EVERYTHING.fullmatch(request.subject):
             return Plan(asked.reading, "I take reminders one at a time, so nothing was changed. Name the one you mean.")
         if request.verb == "pause" and not request.subject:
@@ -88,14 +94,14 @@ class Requests:
                 return Plan(asked.reading, replies.found(found, asked.context))
             return await self._one_of(found, asked)
         if request.in_passing:
-            return Plan(Reading("none"), replies.WHAT_I_CAN_DO)
+            return Plan(Reading("none"), replies.WHAT_I_CAN_DO, unread=True)
         ends = request.verb in ("cancel", "dismiss", "skip")
         when = request.time if ends and request.time not in request.subject else ""
         subject = one_line(f"{request.subject} {when}", width=80)
         state = "paused" if request.verb == "resume" else "waiting"
         cause = f"No reminder matches “{subject}”" if subject else f"No reminder is {state}"
         only_asks = request.verb in ("check", "find")
-        return Plan(asked.reading, f"{cause}." if only_asks else f"{cause}, so nothing was changed.")
+        return Plan(asked.reading, f"{cause}." if only_asks else f"{cause}, so nothing was changed.", unmatched=True)
 
     async def again(self, asked: Asked) -> Plan | None:
         """The snooze of what has rung. None where nothing has, and the words are a new reminder."""
@@ -142,16 +148,19 @@ class Requests:
         text = replies.numbered(replies.WHICH, options, len(lines))
         return Plan(asked.reading, text, question=question, options=options, prompt=replies.WHICH)
 
-    async def _listing(self, asked: Asked) -> str:
+    async def _listing(self, asked: Asked) -> Plan:
         context, request = asked.context, asked.request
         if not (days := read_days(request.time, context) if request.time else None):
-            return replies.listing(await self._board.lines(CURRENT, limit=replies.MOST_LISTED), context)
+            found = await self._board.lines(CURRENT, limit=replies.MOST_LISTED)
+            outside = any(line.task.outside for line in found.lines)
+            return Plan(asked.reading, replies.listing(found, context), outside=outside)
         since, until = (
             instant(datetime.combine(day, time.min), context.zone) for day in (days[0], days[1] + timedelta(1))
         )
         since = context.now if since < context.now < until else since
         items = await self._agenda.between(since, until, limit=replies.MOST_LISTED + 1)
-        return replies.agenda(items, request.time, context)
+        outside = any(not item.task_id for item in items)
+        return Plan(asked.reading, replies.agenda(items, request.time, context), outside=outside)
 
     async def _about(self, line: Line, asked: Asked) -> Plan:
         task, name, reading = line.task, replies.named(line.task), asked.reading

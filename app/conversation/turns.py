@@ -1,157 +1,248 @@
-"""One turn: the user says something, and Kith acts and replies. No model takes part."""
+"""One turn: the user says something, and Kith or its model acts and replies."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from app.base.database import Database
+from app.base.database import Database, Transaction, new_id
 from app.base.errors import BadInput
 from app.base.text import printable
-from app.base.zones import wall
-from app.conversation import replies
+from app.base.work import Work
+from app.conversation.exchange import Exchange, Watch
+from app.conversation.planning import Planner
 from app.conversation.question import Question, keep, open_question
-from app.conversation.requests import Asked, Plan, Requests
-from app.identity.manner import greeting
+from app.conversation.reply import Reply, reply_of
+from app.conversation.requests import Plan
 from app.identity.registry import Registry
-from app.schedule.agenda import Agenda
-from app.schedule.answers import Answers
-from app.schedule.board import Board
-from app.schedule.change import Change
+from app.identity.store import Assistant
+from app.llm.errors import ModelError
+from app.llm.gateway import Gateway
+from app.memory import history, turn_store
+from app.memory.history import History
+from app.memory.turn import Thread, Turn
+from app.memory.turn_store import turns
 from app.schedule.here import Here
-from app.schedule.tasks import Tasks
-from app.when.read import read, read_again, read_answer, read_chore
-from app.when.reading import Context, Reading
+from app.when.reading import Context
 
-UNDO_WITHIN = timedelta(minutes=10)
-_HELLO = re.compile(r"(hi|hello|hey|hiya|howdy|good (morning|afternoon|evening|day)|who are you)( there)?[ ,.!?]*")
-_NEVER_MIND = re.compile(r"(never ?mind|forget it|cancel|no|none|neither|nothing|stop)[.!]?", re.IGNORECASE)
+if TYPE_CHECKING:
+    from app.conversation.loop import Loop
 
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    text: str
-    change: Change | None = None
-    asks: bool = False
-    options: tuple[str, ...] = ()
-    """As in `Plan`, and so is `prompt`."""
-    prompt: str = ""
+MAX_SAID = 50_000
 
 
 class Conversation:
+    """`conversation` names one beside the lasting one, wherever a method takes it."""
+
     def __init__(
         self,
         database: Database,
         here: Here,
-        tasks: Tasks,
-        answers: Answers,
-        board: Board,
-        agenda: Agenda,
         registry: Registry,
+        gateway: Gateway,
+        history: History,
+        planner: Planner,
+        loop: "Callable[[], Loop]",
+        work: Work,
     ) -> None:
-        self._registry = registry
         self._database = database
         self._here = here
-        self._tasks = tasks
-        self._requests = Requests(tasks, answers, board, agenda)
-        self._last: tuple[Change, datetime] | None = None
+        self._registry = registry
+        self._gateway = gateway
+        self._history = history
+        self._planner = planner
+        self._loop = loop
+        self._work = work
 
     async def preview(self, text: str, choices: Mapping[str, str] | None = None) -> Plan:
         """What `ask` would do. `choices` overrule the reading's assumptions."""
         context = self._here.context()
-        return await self._plan(text, await self._question(context), context, choices or {})
+        thread, question = await self._standing(None, context)
+        return (await self._planner.plan(text, question, context, choices or {}, thread.id if thread else None))[0]
 
-    async def ask(self, text: str, choices: Mapping[str, str] | None = None) -> Reply:
+    async def ask(
+        self,
+        text: str,
+        choices: Mapping[str, str] | None = None,
+        *,
+        conversation: str | None = None,
+        da: str | None = None,
+    ) -> Reply:
+        return await self.ask_watched(text, choices, conversation=conversation, da=da)
+
+    async def ask_watched(
+        self,
+        text: str,
+        choices: Mapping[str, str] | None = None,
+        *,
+        conversation: str | None = None,
+        da: str | None = None,
+        watch: Watch | None = None,
+    ) -> Reply:
+        """Raises `ModelError` if the model fails. The message is stored by then, and `retry` sends it again."""
+        if len(text) > MAX_SAID:
+            raise BadInput(f"That is {len(text):,} characters long, and the limit is {MAX_SAID:,}.", "Shorten it.")
         if not (text := printable(text).strip()):
             raise BadInput("Nothing was said.", 'Try "remind me at 5pm to stretch".')
-        context = self._here.context()
-        question = await self._question(context)
-        plan = await self._plan(text, question, context, choices or {})
-        change = await plan.act() if plan.act else None
-        if question or plan.question:
-            await self._database.write(lambda tx: keep(tx, plan.question, context.now))
-        if not plan.act:
-            return Reply(plan.text, asks=plan.question is not None, options=plan.options, prompt=plan.prompt)
-        self._last = (change, context.now) if change else None
-        said = [plan.outcome, plan.note]
-        if change:
-            change = replace(change, assumed=plan.reading.guesses)
-            said = [replies.changed(change, context), await self._requests.left_open(change), *said]
-        return Reply(" ".join(filter(None, said)), change)
+        context, conversation = self._here.context(), conversation or await self._conversation_with(da)
+        thread, question = await self._standing(conversation, context)
+        plan, route = await self._planner.plan(text, question, context, choices or {}, thread.id if thread else None)
+        if route == "model":
+            return await self._work.outlasting(self._by_model(text, plan, conversation, context, watch))
+        cost = 0.0
+        if route == "rewording":
+            plan, cost = await self._reworded(text, plan, context)
+        return await self._by_kith(text, plan, question, conversation, context, cost=cost)
+
+    async def retry(self, conversation: str | None = None) -> Reply:
+        return await self.retry_watched(conversation)
+
+    async def retry_watched(self, conversation: str | None = None, *, watch: Watch | None = None) -> Reply:
+        """Goes on with the last thing that a model was asked, if that failed or was stopped. No tool runs twice."""
+
+        def take_up(tx: Transaction) -> tuple[Thread, Turn]:
+            thread = history.still_open(tx, conversation) if conversation else turn_store.lasting(tx)
+            if not (thread and (last := _unfinished(tx, thread))):
+                raise BadInput("There is no failed turn to try again.")
+            again = replace(last, at=self._here.context().now, text="", reasoning="", note="", state="running")
+            if last.role == "assistant":
+                turn_store.save_turn(tx, again)
+            else:
+                again = Turn(new_id(), thread.id, last.exchange, again.at, "assistant", "", "running", by_model=True)
+                turn_store.add_turns(tx, [again])
+            return thread, again
+
+        async def again() -> Reply:
+            return await self._converse(*await self._database.write(take_up), watch)
+
+        return await self._work.outlasting(again())
+
+    async def stop(self, conversation: str | None = None) -> bool:
+        """Whether a reply was under way. What has arrived of it is kept."""
+        wanted = conversation or ((thread := await self._history.current()) and thread.id)
+        return bool(wanted) and self._loop().stop(wanted or "")
+
+    def live(self, conversation_id: str) -> list[Turn]:
+        """The turns that are running in this process, with the text that has been streamed so far."""
+        return self._loop().live(conversation_id) if self._gateway.connected else []
+
+    async def warm_up(self) -> None:
+        """For when the user starts to type."""
+        if self._gateway.connected:
+            await self._gateway.warm_up()
+            self._loop()
 
     async def drop_question(self) -> None:
         context = self._here.context()
-        if await self._question(context):
+        if (await self._standing(None, context))[1]:
             await self._database.write(lambda tx: keep(tx, None, context.now))
 
-    async def _question(self, context: Context) -> Question | None:
-        return await self._database.read(lambda tx: open_question(tx, context.now), urgent=True)
+    async def _standing(self, conversation: str | None, context: Context) -> tuple[Thread | None, Question | None]:
+        def read(tx: Transaction) -> tuple[Thread | None, Question | None]:
+            thread = history.still_open(tx, conversation) if conversation else turn_store.lasting(tx)
+            return thread, open_question(tx, context.now)
 
-    async def _plan(self, text: str, question: Question | None, context: Context, choices: Mapping[str, str]) -> Plan:
-        reading = read(text, context, choices)
-        if question and (answer := await self._as_answer(text, reading, question, context, choices)):
-            return answer
-        plan = await self._afresh(text, reading, context, choices)
-        if question and not (plan.act or plan.question):
-            # A slip of the keys, or a look at the list, must not lose the reminder that waits for its time.
-            understood = plan.reading.request or plan.greets
-            said = plan.text if understood else "I could not use that, so nothing was saved."
-            return replace(plan, text=f"{said}\n{replies.STILL_OPEN}", question=question)
-        if question and not question.task_ids:
-            waiting = _read_as_reminder(question.sentence, context).description
-            # Saying the same reminder again, now with its time, loses nothing.
-            if waiting.casefold() != plan.reading.description.casefold():
-                note = replies.dropped(waiting)
-                return replace(plan, text=f"{plan.text}\n{note}", note=note)
-        return plan
+        return await self._database.read(read, urgent=True)
 
-    async def _afresh(self, text: str, reading: Reading, context: Context, choices: Mapping[str, str]) -> Plan:
-        if _HELLO.fullmatch(text.casefold().strip(" .!?").removesuffix(f" {self._registry.name.casefold()}")):
-            return Plan(Reading("none"), self._greeting(context), greets=True)
-        if reading.request and reading.request.verb == "undo":
-            if self._last and context.now - self._last[1] <= UNDO_WITHIN:
-                return await self._requests.undoing(self._last[0], reading, context)
-            return Plan(reading, replies.NOTHING_TO_UNDO)
-        if reading.request:
-            return await self._requests.plan(Asked(text, reading, reading.request, context, choices))
-        if again := read_again(text):
-            snooze = Reading("none", spans=reading.spans, request=again)
-            if plan := await self._requests.again(Asked(text, snooze, again, context, choices)):
-                return plan
-        return self._reminder(text, read_chore(text, context) if reading.kind == "none" else reading)
-
-    async def _as_answer(
-        self, text: str, afresh: Reading, question: Question, context: Context, choices: Mapping[str, str]
-    ) -> Plan | None:
-        if _NEVER_MIND.fullmatch(text.strip()):
-            return Plan(Reading("none"), "All right. Nothing was changed.")
-        if afresh.request and afresh.request.verb == "undo":
-            return Plan(afresh, "All right. Nothing was changed.")
-        if not question.task_ids:
-            reading = read_answer(question.sentence, text, context, choices)
-            return None if reading.kind == "none" else self._reminder(question.sentence, reading)
-        request = read(question.sentence, context).request or read_again(question.sentence)
-        # "Cancel it for good" is both a request and an answer.
-        ends_it = request and request.verb in ("cancel", "dismiss") and len(question.task_ids) == 1
-        if not request or (afresh.request and not ends_it):
+    async def _conversation_with(self, da: str | None) -> str | None:
+        if da is None or (assistant := await self._registry.get(da)).role == "primary":
             return None
-        asked = Asked(question.sentence, Reading("none", request=request), request, context, choices)
-        return await self._requests.answered(asked, question.task_ids, text)
+        if not assistant.enabled:
+            raise BadInput(f"{assistant.name} is disabled.", f"Enable it with `kith da enable {assistant.id}`.")
+        return (await self._history.with_assistant(assistant.id)).id
 
-    def _greeting(self, context: Context) -> str:
-        if not (identity := self._registry.primary):
-            return "Hello. I can keep your reminders already. To give me a name and a character, run `kith interview`."
-        now = wall(context.now, context.zone)
-        return f"{greeting(identity, now.time(), occasion=f'{now:%F %H}')} {self._registry.name} here."
+    async def _by_kith(
+        self,
+        text: str,
+        plan: Plan,
+        question: Question | None,
+        conversation: str | None,
+        context: Context,
+        *,
+        cost: float,
+    ) -> Reply:
+        said, change = await self._planner.carry_out(plan, context)
+        stored: list[Turn] = []
 
-    def _reminder(self, sentence: str, reading: Reading) -> Plan:
-        if reading.kind == "none":
-            return Plan(reading, replies.WHAT_I_CAN_DO)
-        if reading.schedule is None:
-            return Plan(reading, reading.summary, question=Question(sentence))
-        return Plan(reading, reading.summary, lambda: self._tasks.create_as_read(reading))
+        def store(tx: Transaction) -> None:
+            if question or plan.question:
+                keep(tx, plan.question, context.now)
+            if not plan.unrecorded:
+                thread = history.next_exchange(tx, conversation, context.now)
+                asked = Turn(new_id(), thread.id, thread.exchanges, context.now, "user", text)
+                answer = replace(asked, id=new_id(), role="assistant", text=said, cost=cost, memory_ids=plan.memory_ids)
+                outside = plan.outside or bool(change and change.task.outside)
+                stored[:] = [replace(answer, task_id=change.task.id if change else None)]
+                stored[0] = replace(stored[0], outside_through=thread.exchanges + 1 if outside else None)
+                turn_store.add_turns(tx, [asked, *stored])
+
+        # Once something is done, a full disk must not make it look as if it had failed.
+        await (self._database.record(store) if plan.act else self._database.write(store))
+        asks = plan.question is not None and not plan.act
+        conversation = stored[0].conversation_id if stored else conversation
+        return Reply(said, change, asks, plan.options, plan.prompt, conversation, tuple(stored))
+
+    async def _reworded(self, text: str, plan: Plan, context: Context) -> tuple[Plan, float]:
+        """Kith's own question stands if the model cannot help."""
+        from app.conversation.rewording import reworded
+
+        try:
+            better, cost = await reworded(text, context, self._gateway, await self._speaker(None))
+        except ModelError:
+            return plan, 0.0
+        return better or plan, cost
+
+    async def _by_model(
+        self, text: str, plan: Plan, conversation: str | None, context: Context, watch: Watch | None
+    ) -> Reply:
+        def store(tx: Transaction) -> tuple[Thread, Turn]:
+            thread = history.next_exchange(tx, conversation, context.now)
+            asked = Turn(new_id(), thread.id, thread.exchanges, context.now, "user", text, by_model=True)
+            reply = replace(asked, id=new_id(), role="assistant", text="", state="running")
+            turn_store.add_turns(tx, [asked, reply])
+            return thread, reply
+
+        thread, first = await self._database.write(store)
+        try:
+            return await self._converse(thread, first, watch)
+        except ModelError as error:
+            # A reminder that was asked for in so many words does not wait for a model, nor does a known fact.
+            instead = plan if plan.reading.asked else await self._planner.from_memory(text, plan, context)
+            if instead is None:
+                raise
+            return await self._instead(instead, first, error, context)
+
+    async def _converse(self, thread: Thread, first: Turn, watch: Watch | None) -> Reply:
+        exchange = Exchange(thread.id, first.exchange, await self._speaker(thread.assistant_id), watch=watch)
+        recorder = await self._loop().go(exchange, first)
+        change = recorder.changes[-1] if recorder.changes else None
+        self._planner.model_did(change, self._here.context().now)
+        return replace(reply_of(thread.id, recorder.turns.values()), change=change)
+
+    async def _instead(self, plan: Plan, failed: Turn, error: ModelError, context: Context) -> Reply:
+        def used_tools(tx: Transaction) -> list[Turn]:
+            same = (turns.c.exchange == failed.exchange, turns.c.role == "tool")
+            return turn_store.turns_of(tx, failed.conversation_id, *same)
+
+        if await self._database.read(used_tools):
+            raise error
+        said, change = await self._planner.carry_out(plan, context)
+        note = f"I did that without the model. {error.title}"
+        turn = replace(failed, text=said, state="done", note=note, memory_ids=plan.memory_ids)
+
+        def store(tx: Transaction) -> None:
+            turn_store.save_turn(tx, replace(turn, task_id=change.task.id if change else None))
+            if plan.question:
+                keep(tx, plan.question, context.now)
+
+        await self._database.record(store)
+        return Reply(
+            f"{said}\n\n{note}", change, bool(plan.question), conversation_id=turn.conversation_id, turns=(turn,)
+        )
+
+    async def _speaker(self, assistant_id: str | None) -> Assistant | None:
+        return await self._registry.get(assistant_id) if assistant_id or self._registry.primary else None
 
 
-def _read_as_reminder(sentence: str, context: Context) -> Reading:
-    reading = read(sentence, context)
-    return read_chore(sentence, context) if reading.kind == "none" else reading
+def _unfinished(tx: Transaction, thread: Thread) -> Turn | None:
+    said = turn_store.turns_of(tx, thread.id, turns.c.by_model, after=thread.exchanges - 50)
+    return said[-1] if said and said[-1].state in ("failed", "stopped") else None

@@ -93,12 +93,11 @@ def about(tx: Transaction, subject: str) -> list[Message]:
     return [message_of(row) for row in tx.execute(select(messages).filter_by(subject=subject).order_by("seq"))]
 
 
-def sent_since(tx: Transaction, since: datetime, *, limit: int) -> list[Message]:
+def sent_between(tx: Transaction, since: datetime, until: datetime, *, limit: int) -> list[Message]:
     """The latest so many, oldest first."""
-    query = (
-        select(messages).where(messages.c.sent_at >= since).order_by(messages.c.sent_at.desc(), messages.c.seq.desc())
-    )
-    return [message_of(row) for row in tx.execute(query.limit(limit))][::-1]
+    query = select(messages).where(messages.c.sent_at.between(since, until))
+    query = query.order_by(messages.c.sent_at.desc(), messages.c.seq.desc()).limit(limit)
+    return [message_of(row) for row in tx.execute(query)][::-1]
 
 
 def close(tx: Transaction, closing: Sequence[Message], state: State, now: datetime) -> None:

@@ -50,6 +50,8 @@ class Message:
     """Whose voice says it, if not the primary's."""
     outside: bool = False
     """Whether it holds outside text, or was derived from some."""
+    confidential: bool = False
+    """Whether it is kept from hosted models."""
     subject: str | None = None
     """What it is about, for the part that sent it: an approval's id, for one."""
     link: str | None = None

@@ -44,6 +44,12 @@ class Messages:
             raise KithError(speech.detail)
         return message
 
+    async def tell(self, text: str) -> None:
+        """A notice of Kith's own, which waits for the end of quiet hours."""
+        now = self._clock.now()
+        notice = Message(new_id(), text, now, now, channels=(DESKTOP,), source="upkeep")
+        await self._database.record(lambda tx: inbox.post(tx, [notice]))
+
     async def acknowledge_notices(self) -> None:
         def acknowledge(tx: Transaction) -> None:
             inbox.close(tx, inbox.open_notices(tx), "acknowledged", self._clock.now())

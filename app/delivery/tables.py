@@ -29,6 +29,7 @@ messages = Table(
     Column("source", Text, nullable=False, server_default="user"),
     Column("assistant_id", Text),
     Column("outside", Boolean, nullable=False, server_default="0"),
+    Column("confidential", Boolean, nullable=False, server_default="0"),
     Column("subject", Text),
     Column("link", Text),
     Index(None, "subject", sqlite_where=text("subject IS NOT NULL")),

@@ -58,7 +58,7 @@ def _single(parcel: Parcel, now: datetime, zone: tzinfo, primary: Identity | Non
         body=printable("\n".join(filter(None, lines))),
         spoken=spoken,
         priority=message.priority,
-        stays=message.kind == "reminder" or message.priority == "high",
+        stays=message.kind in ("reminder", "approval") or message.priority == "high",
         must_do=message.must_do,
     )
 

@@ -124,9 +124,12 @@ def change_thread(tx: Transaction, conversation_id: str, **values: object) -> No
     tx.execute(update(conversations).filter_by(id=conversation_id).values(values))
 
 
-def turns_of(tx: Transaction, conversation_id: str, *, after: int = 0) -> list[Turn]:
+def turns_of(
+    tx: Transaction, conversation_id: str, *where: ColumnElement[bool], after: int = 0, through: int | None = None
+) -> list[Turn]:
     """Those of the exchanges after that one, in order."""
-    query = select(turns).where(turns.c.conversation_id == conversation_id, turns.c.exchange > after)
+    query = select(turns).where(turns.c.conversation_id == conversation_id, turns.c.exchange > after, *where)
+    query = query if through is None else query.where(turns.c.exchange <= through)
     return [turn_of(row) for row in tx.execute(query.order_by(turns.c.exchange, turns.c.seq))]
 
 

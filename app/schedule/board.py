@@ -16,6 +16,7 @@ from app.delivery.inbox import waiting
 from app.delivery.message import Message
 from app.delivery.quiet import Quiet, quiet_at
 from app.schedule import store
+from app.schedule.runs import postponed
 from app.schedule.store import ENDED, PUBLIC_DESCRIPTION, SELECT_TASKS, USERS_OWN, tasks
 from app.schedule.task import Task
 
@@ -44,6 +45,7 @@ class Line:
     snoozed: bool = False
     unanswered: int = 0
     """How many of its reminders are open. Those that must be done do not expire, and so add up."""
+    waits_for_model: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +85,7 @@ class Board:
         now, zone = self._clock.now(), self._clock.zone()
         section, at = _placing(now, zone)
         joined = tasks.outerjoin(waiting, waiting.c.task_id == tasks.c.id)
+        joined = joined.outerjoin(postponed, postponed.c.task_id == tasks.c.id)
         matching = (store.mentions(search), or_(*map(store.mentions, any_of or [""])))
         wanted = (
             USERS_OWN if ids is None else tasks.c.id.in_(ids),
@@ -94,6 +97,7 @@ class Board:
         query = SELECT_TASKS.add_columns(
             section.label("section"), at.label("at"), waiting.c.missed, waiting.c.snoozed_until, waiting.c.unanswered
         )
+        query = query.add_columns(postponed.c.due_at.label("postponed_since"))
         query = query.select_from(joined).where(*wanted).order_by("section", order, "at", tasks.c.seq).limit(limit)
         counting = select(section.label("section"), func.count()).select_from(joined).where(*wanted).group_by("section")
 
@@ -127,7 +131,7 @@ def _placing(now: datetime, zone: tzinfo) -> tuple[ColumnElement[int], ColumnEle
     late = _past_deadline(now) & or_(~ENDED, snoozed.is_not(None))
     rung = waiting.c.open_since.is_not(None)
     section = case(
-        (or_(rung, late), int(Section.OVERDUE)),
+        (or_(rung, late, postponed.c.due_at.is_not(None)), int(Section.OVERDUE)),
         (rings < literal(midnight, Instant), int(Section.TODAY)),
         (rings.is_not(None), int(Section.UPCOMING)),
         (tasks.c.status == "active", int(Section.ANYTIME)),
@@ -135,13 +139,23 @@ def _placing(now: datetime, zone: tzinfo) -> tuple[ColumnElement[int], ColumnEle
         else_=int(Section.HISTORY),
     )
     ended_at = case((ENDED, tasks.c.changed_at))
-    at = func.coalesce(waiting.c.open_since, case((late, tasks.c.deadline)), rings, ended_at, type_=Instant)
+    at = func.coalesce(
+        waiting.c.open_since, postponed.c.due_at, case((late, tasks.c.deadline)), rings, ended_at, type_=Instant
+    )
     return section, at
 
 
 def _line(row: Row[*tuple[Any, ...]]) -> Line:
     snoozed = row.snoozed_until is not None and row.snoozed_until == row.at
-    return Line(store.task_of(row), Section(row.section), row.at, bool(row.missed), snoozed, row.unanswered or 0)
+    return Line(
+        store.task_of(row),
+        Section(row.section),
+        row.at,
+        bool(row.missed),
+        snoozed,
+        row.unanswered or 0,
+        row.postponed_since is not None,
+    )
 
 
 def _glance(tx: Transaction, now: datetime) -> Glance:

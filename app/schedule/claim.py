@@ -1,4 +1,4 @@
-"""Claim, then act: the transactions in which a task fires, and in which a script's run ends."""
+"""Claim, then act: the transactions in which a task fires, and in which a run ends."""
 
 import logging
 from collections.abc import Container, Mapping, Sequence
@@ -15,10 +15,10 @@ from app.base.text import quoted
 from app.delivery import inbox
 from app.delivery.message import DESKTOP, MISSED_AFTER, VOICE, Message
 from app.delivery.quiet import quiet_at
-from app.schedule import runs, store, upkeep
+from app.schedule import runs, store, upkeep, waiting
 from app.schedule.plan import latest_due, planned
 from app.schedule.runs import Run
-from app.schedule.task import Notify, Outcome, Script, Task, Upkeep
+from app.schedule.task import Notify, Outcome, Prompt, Script, Task, Upkeep
 from app.when.summary import length_in_words
 
 log = logging.getLogger(__name__)
@@ -51,8 +51,8 @@ class _Occurrence:
     skipped_because: str = ""
 
 
-def claim_due(tx: Transaction, now: datetime, zone: tzinfo, reserved: Reserved) -> list[Started]:
-    rows = tx.execute(_DUE, {"now": now}).all()
+def claim_due(tx: Transaction, now: datetime, zone: tzinfo, reserved: Reserved, *, only: str = "") -> list[Started]:
+    rows = tx.execute(_DUE.filter_by(id=only) if only else _DUE, {"now": now}).all()
     if not rows:
         return []
     paused, busy = quiet_at(tx, now).paused, {run.task_id for run in runs.running(tx)}
@@ -65,6 +65,10 @@ def claim_due(tx: Transaction, now: datetime, zone: tzinfo, reserved: Reserved) 
         except Exception:
             set_aside(tx, row, now)
     return _fire(tx, sorted(due, key=lambda each: _RANK[each.task.priority]), now, reserved)
+
+
+def claim_waiting(tx: Transaction, now: datetime) -> list[Started]:
+    return [Started(task, run, now - run.due_at > MISSED_AFTER) for task, run in waiting.resume(tx, now)]
 
 
 def claim_now(tx: Transaction, task: Task, now: datetime) -> list[Started]:
@@ -103,8 +107,10 @@ def finish(tx: Transaction, started: Started, outcome: Outcome, now: datetime) -
     retried_soon = not task.built_in and task.next_fire is not None and task.next_fire - now <= TRIED_AGAIN_SOON
     heard = gives_up or (task.failures == 1 and not retried_soon) or bool(outcome.text and not outcome.failure)
     text = _report(task, outcome, gives_up=gives_up)
-    message = replace(_notice(task, text, started.run.due_at, now), missed=started.missed)
-    if heard:
+    message = replace(_notice(task, text, started.run.due_at, now), missed=started.missed, outside=outcome.outside)
+    if isinstance(task.action, Prompt) and not outcome.failure:
+        message = replace(message, kind="result")
+    if heard and not outcome.quiet:
         inbox.post(tx, [replace(message, channels=_channels(task))])
     else:
         inbox.post(tx, [replace(message, channels=(), state="acknowledged")])
@@ -120,11 +126,14 @@ def _tidy_up(tx: Transaction, task: Task, job: Upkeep, run: Run, now: datetime) 
 
 
 def interrupt(tx: Transaction, cut_off: Sequence[Run], now: datetime) -> None:
-    """Nobody knows how far these runs came, so they are not run again, and the user is told."""
+    """Nobody knows how far these runs came, so the user is told, and only a prompt with no effect runs again."""
     for run in cut_off:
+        task = store.find(tx, run.task_id)
+        if task and isinstance(task.action, Prompt) and not run.had_effect:
+            runs.change(tx, run, status="waiting", retry_at=now)
+            continue
         runs.finish(tx, run, "interrupted", now)
         journal.record(tx, Entry(now, "interrupted", run.task_id, "Kith stopped while it ran"))
-        task = store.find(tx, run.task_id)
         if task and isinstance(task.action, Upkeep) and task.ended:
             upkeep.arm(tx, task.action, task.description, at=now, now=now)
         elif task and not task.built_in:
@@ -135,9 +144,11 @@ def interrupt(tx: Transaction, cut_off: Sequence[Run], now: datetime) -> None:
 
 
 def hold_scripts_due(tx: Transaction, now: datetime) -> None:
-    """For data that comes back from a backup: its overdue scripts may well have run since."""
+    """For data that comes back from a backup: its overdue scripts and prompts may well have run since."""
+    for run in runs.waiting(tx):
+        waiting.drop(tx, run, "it may have run since the backup was made", now)
     for task in store.fetch(tx, _DUE.params(now=now)):
-        if isinstance(task.action, Script):
+        if isinstance(task.action, Script | Prompt):
             store.halt(tx, task.id, now)
             journal.record(tx, Entry(now, "paused", task.id, "it may have run since the backup was made"))
             text = f"{quoted(task.description)} is paused, because it may have run since the backup was made."
@@ -180,6 +191,8 @@ def _fire(tx: Transaction, due: Sequence[_Occurrence], now: datetime, reserved: 
                 message_id = reserved.get((task.id, each.due_at)) or new_id()
                 reminders.append(reminder(task, message_id, due_at=each.due_at, now=now, missed=each.missed))
             else:
+                if isinstance(task.action, Prompt):
+                    waiting.drop_all(tx, task.id, "its next run came before a model answered", now)
                 started.append(Started(task, run, each.missed))
         tasks.append(task)
     store.save(tx, tasks)
@@ -232,7 +245,6 @@ def _notice(task: Task, text: str, due_at: datetime, now: datetime) -> Message:
         private=task.private,
         speech=task.speech,
         source="upkeep" if task.built_in else "script",
-        outside=not task.built_in,
     )
 
 

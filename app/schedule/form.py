@@ -21,11 +21,12 @@ from app.base.validation import AnyCase, Whole, first_problem
 from app.base.zones import instant, wall, zone_named
 from app.delivery.message import Priority, Speech
 from app.schedule.moments import day_or_moment, on_day
-from app.schedule.task import DEFAULT_TIMEOUT_SECONDS, Notify, Script, Status, Task
+from app.schedule.task import DEFAULT_TIMEOUT_SECONDS, Notify, Prompt, Script, Status, Task
 from app.when.reading import MAX_TEXT, Context
 from app.when.schedule import Manual, Once, Recurring, Schedule
 
 MAX_COMMAND = 8000
+MAX_PROMPT = 8000
 MAX_TIMEOUT_SECONDS = 24 * 3600
 MAX_TAGS = 50
 MAX_LABEL = 200
@@ -61,6 +62,10 @@ def _own_channel(name: object) -> object:
     if name not in ("voice", "desktop"):
         raise ValueError('this release has only the channels "voice" and "desktop".')
     return name
+
+
+def _tier(name: object) -> object:
+    return {"fast": "haiku", "smart": "sonnet"}.get(name, name) if isinstance(name, str) else name
 
 
 def _type_of(given: object) -> str:
@@ -149,29 +154,32 @@ class ScheduleForm(_Form):
 
 
 class ActionForm(_Form):
-    type: Annotated[Literal["notify", "script"], AnyCase] = "notify"
+    type: Annotated[Literal["notify", "script", "prompt"], AnyCase] = "notify"
     message: Words | None = None
     channel: Annotated[Literal["voice", "desktop"], BeforeValidator(_own_channel), AnyCase] | None = None
     command: Annotated[str, Field(max_length=MAX_COMMAND), AfterValidator(_command)] | None = None
     timeout_seconds: Whole = Field(DEFAULT_TIMEOUT_SECONDS, ge=1, le=MAX_TIMEOUT_SECONDS)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _needs_no_model(cls, given: Any) -> Any:
-        if _type_of(given) == "prompt":
-            raise ValueError('a prompt needs a model, and this release connects to none. Use "notify" or "script".')
-        return given
+    prompt: Annotated[str, Field(max_length=MAX_PROMPT), AfterValidator(_words)] | None = None
+    model: Annotated[Literal["haiku", "sonnet"], BeforeValidator(_tier), AnyCase] = "haiku"
+    da: Label | None = None
 
     @model_validator(mode="after")
     def _fits_type(self) -> "ActionForm":
-        self._only(self.type, {"command", "timeout_seconds"} if self.type == "script" else {"message", "channel"})
+        allowed = {
+            "notify": {"message", "channel"},
+            "script": {"command", "timeout_seconds"},
+            "prompt": {"prompt", "model", "da"},
+        }
+        self._only(self.type, allowed[self.type])
         if self.type == "script" and self.command is None:
             raise ValueError('"command" is missing.')
         return self
 
-    def action(self, description: str) -> Notify | Script:
+    def action(self, description: str) -> Notify | Script | Prompt:
         if self.command:
             return Script(self.command, self.timeout_seconds)
+        if self.type == "prompt":
+            return Prompt(self.prompt or description, self.model, self.da)
         return Notify(None if self.message == description else self.message, self.channel)
 
 

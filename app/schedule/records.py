@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
-from app.schedule.task import DEFAULT_TIMEOUT_SECONDS, Action, Notify, Script, Upkeep
+from app.schedule.task import DEFAULT_TIMEOUT_SECONDS, Action, Notify, Prompt, Script, Upkeep
 from app.when.schedule import Manual, Once, Recurring, Schedule
 
 Record = dict[str, Any]
@@ -60,6 +60,10 @@ def action_record(action: Action, *, message: str | None = None) -> Record:
             return {name: value for name, value in record.items() if value}
         case Script():
             return {"type": "script", "command": action.command, "timeout_seconds": action.timeout_seconds}
+        case Prompt():
+            return {"type": "prompt", "prompt": action.prompt, "model": action.model} | (
+                {"da": action.da} if action.da else {}
+            )
         case Upkeep():
             return {"type": "upkeep", "job": action.job} | ({"subject": action.subject} if action.subject else {})
 
@@ -69,6 +73,8 @@ def action_of(record: Record) -> Action:
         return Notify(record.get("message"), record.get("channel"))
     if record["type"] == "script":
         return Script(record["command"], record.get("timeout_seconds", DEFAULT_TIMEOUT_SECONDS))
+    if record["type"] == "prompt":
+        return Prompt(record["prompt"], record["model"], record.get("da"))
     return Upkeep(record["job"], record.get("subject", ""))
 
 

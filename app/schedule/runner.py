@@ -15,13 +15,13 @@ from app.base.events import Changed, Events
 from app.base.health import Caution
 from app.base.work import Coalesced, Work
 from app.delivery import inbox
-from app.schedule import claim, runs, store
+from app.schedule import claim, runs, store, waiting
 from app.schedule.ahead import Ahead
 from app.schedule.claim import Started
 from app.schedule.outage import Outage
 from app.schedule.replan import is_stale, replan
 from app.schedule.script import run_script
-from app.schedule.task import Outcome, Script, Task, Upkeep
+from app.schedule.task import Outcome, Postponed, Prompt, Script, Task, Upkeep
 from app.when.summary import length_in_words
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,10 @@ RETRY_AFTER = timedelta(seconds=3)
 STALLED_AFTER = timedelta(seconds=60)
 CATCH_UP_SECONDS = 2
 SCRIPTS_AT_ONCE = 64
+PROMPTS_AT_ONCE = 4
 _NEXT_FIRE = select(func.min(store.tasks.c.next_fire))
+
+Prompter = Callable[[Task, runs.Run], Awaitable[Outcome | Postponed]]
 
 
 class Runner:
@@ -41,6 +44,8 @@ class Runner:
         self._outage = outage
         self._ahead = ahead
         self._jobs: dict[str, Callable[[str], Awaitable[object]]] = {}
+        self.prompter: Prompter | None = None
+        self._prompt_slots = asyncio.Semaphore(PROMPTS_AT_ONCE)
         self._slots = asyncio.Semaphore(SCRIPTS_AT_ONCE)
         self._alarm: Alarm | None = None
         self._cancels: list[Callable[[], None]] = []
@@ -99,6 +104,18 @@ class Runner:
         await asyncio.shield(self.actions.spawn(claim_and_perform()))
         return await self._database.read(lambda tx: store.get(tx, task_id))
 
+    async def run_if_stopped(self, task_id: str) -> None:
+        """For a task that is due at once. A command that works by itself has no timer to fire it."""
+        if not self._alarm:
+            now, zone = self._clock.now(), self._clock.zone()
+            for started in await self._database.write(lambda tx: claim.claim_due(tx, now, zone, {}, only=task_id)):
+                self.actions.spawn(self._perform(started))
+
+    async def hurry_prompts(self) -> None:
+        """Those that wait for a model try again now."""
+        if await self._database.read(runs.next_retry):
+            await self._database.record(lambda tx: waiting.hurry(tx, self._clock.now()))
+
     async def check(self) -> str:
         if self._outage.cause:
             raise KithError(f"Reminders are waiting: {self._outage.cause.title}", self._outage.cause.remedy)
@@ -118,6 +135,8 @@ class Runner:
         return self._clock.now() - soonest if soonest else timedelta()
 
     def _may_be_running(self, task: Task, run: runs.Run) -> bool:
+        if isinstance(task.action, Prompt) and self._alarm:
+            return True
         limit = task.action.timeout_seconds if isinstance(task.action, Script) else STALLED_AFTER.total_seconds()
         return (self._clock.now() - run.started_at).total_seconds() <= limit
 
@@ -142,7 +161,8 @@ class Runner:
         now = self._clock.now()
         if is_stale(tx, now, self._clock.zone()):
             return now
-        return min(filter(None, (tx.execute(_NEXT_FIRE).scalar(), inbox.next_wake(tx, now))), default=None)
+        wakes = (tx.execute(_NEXT_FIRE).scalar(), inbox.next_wake(tx, now), runs.next_retry(tx))
+        return min(filter(None, wakes), default=None)
 
     async def _fire(self) -> None:
         recovered, self._recovered = self._recovered, True
@@ -156,7 +176,7 @@ class Runner:
             replan(tx, now, zone)
             started = claim.claim_due(tx, now, zone, reserved)
             inbox.wake(tx, now)
-            return started
+            return started + claim.claim_waiting(tx, now)
 
         try:
             for started in await self._database.write(fire):
@@ -166,19 +186,30 @@ class Runner:
             raise
 
     async def _perform(self, started: Started) -> None:
-        try:
-            async with self._slots:
-                outcome = await self._outcome(started.task)
-        except asyncio.CancelledError:
-            await self._database.record(lambda tx: claim.interrupt(tx, [started.run], self._clock.now()))
-            raise
-        await self._database.record(lambda tx: claim.finish(tx, started, outcome, self._clock.now()))
+        task, run = started.task, started.run
 
-    async def _outcome(self, task: Task) -> Outcome:
+        def interrupt(tx: Transaction) -> None:
+            same = [each for each in runs.running(tx) if (each.task_id, each.due_at) == (task.id, run.due_at)]
+            claim.interrupt(tx, same, self._clock.now())
+
+        try:
+            async with self._prompt_slots if isinstance(task.action, Prompt) else self._slots:
+                outcome = await self._outcome(task, run)
+        except asyncio.CancelledError:
+            await self._database.record(interrupt)
+            raise
+        if isinstance(outcome, Postponed):
+            await self._database.record(lambda tx: waiting.postpone(tx, run, outcome, self._clock.now()))
+        else:
+            await self._database.record(lambda tx: claim.finish(tx, started, outcome, self._clock.now()))
+
+    async def _outcome(self, task: Task, run: runs.Run) -> Outcome | Postponed:
         try:
             match task.action:
                 case Script():
                     return await run_script(task.action)
+                case Prompt() if self.prompter:
+                    return await self.prompter(task, run)
                 case Upkeep(job, subject):
                     await self._jobs[job](subject)
         except KithError as error:

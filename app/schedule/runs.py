@@ -16,6 +16,7 @@ from sqlalchemy import (
     Table,
     Text,
     delete,
+    func,
     literal_column,
     select,
     text,
@@ -26,7 +27,7 @@ from sqlalchemy.dialects.sqlite import insert
 from app.base.database import Instant, Transaction, metadata
 from app.schedule.store import tasks
 
-RunStatus = Literal["running", "succeeded", "failed", "interrupted", "skipped", "done early"]
+RunStatus = Literal["running", "waiting", "succeeded", "failed", "interrupted", "skipped", "done early"]
 
 _runs = Table(
     "runs",
@@ -46,6 +47,17 @@ _runs = Table(
 )
 _CLAIM = insert(_runs).on_conflict_do_nothing().returning(_runs.c.task_id)
 _RUNNING = _runs.c.status == literal_column("'running'")
+_WAITING = _runs.c.retry_at.is_not(None)
+_NEXT_RETRY = select(func.min(_runs.c.retry_at)).where(_WAITING)
+_SELECT = select(*(_runs.c[name] for name in ("task_id", "due_at", "status", "started_at", "attempts", "had_effect")))
+
+postponed = (
+    select(_runs.c.task_id, func.min(_runs.c.due_at).label("due_at"))
+    .where(_WAITING)
+    .group_by(_runs.c.task_id)
+    .subquery("postponed")
+)
+"""One row for each task with a run that waits for a model."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +66,10 @@ class Run:
     due_at: datetime
     status: RunStatus
     started_at: datetime
+    attempts: int = 0
+    """How often it has had to wait for a model."""
+    had_effect: bool = False
+    """Whether a prompt has started a tool with an effect."""
 
 
 def claim(tx: Transaction, runs: Sequence[Run]) -> set[str]:
@@ -76,12 +92,30 @@ def exists(tx: Transaction, task_id: str, due_at: datetime) -> bool:
 
 
 def finish(tx: Transaction, run: Run, status: RunStatus, now: datetime) -> None:
-    tx.execute(update(_runs).filter_by(task_id=run.task_id, due_at=run.due_at).values(status=status, ended_at=now))
+    tx.execute(
+        update(_runs)
+        .filter_by(task_id=run.task_id, due_at=run.due_at)
+        .values(status=status, ended_at=now, retry_at=None)
+    )
+
+
+def change(tx: Transaction, run: Run, **values: object) -> None:
+    tx.execute(update(_runs).filter_by(task_id=run.task_id, due_at=run.due_at).values(values))
+
+
+def waiting(tx: Transaction, *, by: datetime | None = None) -> list[Run]:
+    """Those that wait for a model, or only those that are to try again by then."""
+    query = _SELECT.where(_WAITING) if by is None else _SELECT.where(_WAITING, _runs.c.retry_at <= by)
+    return [Run(*row) for row in tx.execute(query)]
+
+
+def next_retry(tx: Transaction) -> datetime | None:
+    soonest: datetime | None = tx.execute(_NEXT_RETRY).scalar()
+    return soonest
 
 
 def running(tx: Transaction) -> list[Run]:
-    query = select(_runs.c.task_id, _runs.c.due_at, _runs.c.status, _runs.c.started_at).where(_RUNNING)
-    return [Run(*row) for row in tx.execute(query)]
+    return [Run(*row) for row in tx.execute(_SELECT.where(_RUNNING))]
 
 
 def taken(

@@ -21,5 +21,7 @@ async def run_script(script: Script) -> Outcome:
     # A cut may fall inside a character, which would make all of it look like another encoding.
     text = printable(said.decode(errors="ignore") + "\n… (the rest was cut)" if cut else decoded(said)).strip()
     if finished.status is None:
-        return Outcome(text, f"it timed out after {counted(script.timeout_seconds, 'second')} and was stopped")
-    return Outcome(text, f"it ended with status {finished.status}" if finished.status else "")
+        return Outcome(
+            text, f"it timed out after {counted(script.timeout_seconds, 'second')} and was stopped", outside=True
+        )
+    return Outcome(text, f"it ended with status {finished.status}" if finished.status else "", outside=True)

@@ -34,7 +34,7 @@ from app.base.database import Instant, Transaction, metadata
 from app.base.errors import BadInput, NotFound
 from app.delivery.message import PRIVATE
 from app.schedule.records import action_of, action_record, schedule_of, schedule_record
-from app.schedule.task import Action, Notify, Script, Task
+from app.schedule.task import Action, Task
 from app.when.schedule import Schedule
 
 tasks = Table(
@@ -152,11 +152,11 @@ def _folded(words: str) -> str:
 
 
 def _row(task: Task) -> dict[str, Any]:
-    action = task.action
-    extra = action.message if isinstance(action, Notify) else action.command if isinstance(action, Script) else None
+    action = action_record(task.action)
+    extra = action.get("message") or action.get("command") or action.get("prompt")
     return {name: getattr(task, name) for name in _FIELDS} | {
         "schedule": json.dumps(schedule_record(task.schedule)),
-        "action": json.dumps(action_record(action)),
+        "action": json.dumps(action),
         "tags": json.dumps(task.tags),
         "searched": _folded(" ".join([task.description, extra or "", *(f"#{tag}" for tag in task.tags)])),
     }

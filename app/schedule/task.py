@@ -27,6 +27,17 @@ class Script:
 
 
 @dataclass(frozen=True, slots=True)
+class Prompt:
+    """Something for a model to do, and report on."""
+
+    prompt: str
+    model: Literal["haiku", "sonnet"] = "haiku"
+    """The fast tier or the smart one."""
+    da: str | None = None
+    """The assistant that does it, if not the primary."""
+
+
+@dataclass(frozen=True, slots=True)
 class Upkeep:
     """A job of Kith's own, known to the runner by this name."""
 
@@ -35,7 +46,7 @@ class Upkeep:
     """What the job is given."""
 
 
-Action = Notify | Script | Upkeep
+Action = Notify | Script | Prompt | Upkeep
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +94,23 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """What a script or a job of upkeep came to."""
+    """What a script, a prompt or a job of upkeep came to."""
 
     text: str = ""
     failure: str = ""
     """Why it failed, in words of Kith's own."""
+    outside: bool = False
+    """Whether the text is outside text, or was derived from some."""
+    quiet: bool = False
+    """Whether the user has been told in another way."""
+
+
+@dataclass(frozen=True, slots=True)
+class Postponed:
+    """A prompt found no model to answer it."""
+
+    cause: str
+    remedy: str = ""
+    until: datetime | None = None
+    """When trying again can help, if that is known."""
+    needs_user: bool = False

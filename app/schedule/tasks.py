@@ -22,7 +22,9 @@ from app.schedule.form import read_form
 from app.schedule.here import Here
 from app.schedule.plan import planned
 from app.schedule.store import ENDED, SELECT_TASKS, USERS_OWN, tasks
-from app.schedule.task import Task
+from app.schedule.task import Notify, Prompt, Task
+from app.schedule.waiting import drop_all
+from app.when.errand import read_errand
 from app.when.fires import checked
 from app.when.read import read
 from app.when.reading import MAX_TEXT, Reading
@@ -44,24 +46,26 @@ _EDITABLE = (
 
 
 class Tasks:
-    def __init__(self, database: Database, clock: Clock, here: Here) -> None:
+    def __init__(self, database: Database, clock: Clock, here: Here, has_model: Callable[[], bool]) -> None:
+        self._has_model = has_model
         self._database = database
         self._clock = clock
         self._here = here
 
     async def remind(self, text: str) -> Change:
-        reading = read(text, self._here.context())
+        context = self._here.context()
+        reading = (self._has_model() and read_errand(text, context)) or read(text, context)
         if reading.kind == "none":
             raise BadInput(
                 "That does not read as a reminder.", 'When should it ring? Try "remind me at 5pm to stretch".'
             )
         return await self.create_as_read(reading)
 
-    async def create_as_read(self, reading: Reading) -> Change:
+    async def create_as_read(self, reading: Reading, *, by: str = "Kith", outside: bool = False) -> Change:
         if reading.schedule is None:
             raise BadInput(reading.summary)
-        now = self._clock.now()
-        task = Task(new_id(), reading.description, reading.schedule, now, now)
+        now, action = self._clock.now(), Prompt(reading.description) if reading.errand else Notify()
+        task = Task(new_id(), reading.description, reading.schedule, now, now, action, created_by=by, outside=outside)
         change = await self.create(replace(task, must_do=reading.must_do, deadline=reading.deadline))
         return replace(change, assumed=tuple(assumption.text for assumption in reading.assumed))
 
@@ -125,7 +129,8 @@ class Tasks:
     async def cancel(self, task_id: str) -> Change:
         def change(tx: Transaction, task: Task, now: datetime) -> Change:
             waiting = inbox.live_reminders(tx, [task.id])
-            if task.status == "completed" and not waiting:
+            postponed = drop_all(tx, task.id, "it was cancelled while it waited for a model", now)
+            if task.status == "completed" and not (waiting or postponed):
                 raise BadInput("That task has already ended.")
             inbox.close(tx, waiting, "skipped", now)
             cancelled = replace(task, status="cancelled", next_fire=None, planned_in=None)
@@ -180,6 +185,7 @@ class Tasks:
             ringing = {
                 each.task_id for each in inbox.live_reminders(tx, [task.id for task in old]) if each.ring_again_at
             }
+            ringing |= {run.task_id for run in runs.waiting(tx)}
             gone = [task for task in old if task.id not in ringing]
             erase(tx, [task.id for task in gone])
             return gone

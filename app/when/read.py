@@ -200,7 +200,7 @@ def _described(reading: Reading, sentence: Sentence, selection: Selection) -> Re
             timed -= set(range(phrase.start, phrase.end))
     name = next((frame.name for frame in sentence.frames if frame.name != "Reminder"), "Reminder")
     must_do = any(frame.must_do for frame in sentence.frames)
-    return replace(reading, description=sentence.message(timed) or name, must_do=must_do)
+    return replace(reading, description=sentence.message(timed) or name, must_do=must_do, asked=bool(sentence.asking))
 
 
 def _is_also_message(phrase: Phrase, sentence: Sentence, selection: Selection) -> bool:

@@ -87,6 +87,10 @@ class Reading:
     length: timedelta | None = None
     """Set where the time is a bare length, as in "20 minutes" or "for an hour"."""
     request: Request | None = None
+    asked: bool = False
+    """Whether it asks for a reminder in so many words, which "dentist Friday at 5" does not."""
+    errand: bool = False
+    """Whether the description is for a model to carry out."""
 
     @property
     def guesses(self) -> tuple[str, ...]:

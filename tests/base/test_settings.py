@@ -49,10 +49,10 @@ def test_a_mistake_is_named_with_its_line(config, text, line, cause):
 
 
 def test_a_later_releases_settings_are_pointed_out_and_do_no_harm(config):
-    config.write_text('[notify]\ndoorbell = ""\nsnooze_minutes = 5\n[[calendars]]\nsource = "a.ics"\n')
+    config.write_text('[notify]\ndoorbell = ""\nsnooze_minutes = 5\n[[doorbells]]\nsource = "a.ics"\n')
 
     assert load_settings(config).notify.snooze_minutes == 5
-    with pytest.raises(Caution, match=r'Line 2: "notify\.doorbell".*Line 4: "calendars"'):
+    with pytest.raises(Caution, match=r'Line 2: "notify\.doorbell".*Line 4: "doorbells"'):
         check_settings(config)
 
 

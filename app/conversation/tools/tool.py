@@ -12,6 +12,7 @@ from app.autonomy.action import Action
 from app.base.errors import BadInput
 from app.base.validation import first_problem
 from app.llm.request import ToolSpec
+from app.schedule.change import Change
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,10 @@ class Result:
     """The addresses that were read."""
     task_id: str | None = None
     memory_ids: tuple[str, ...] = ()
+    note: str = ""
+    """What the user is told in Kith's own words, whatever the model makes of it."""
+    change: Change | None = None
+    """What it did to a task, for undoing."""
 
 
 @dataclass(frozen=True, slots=True)

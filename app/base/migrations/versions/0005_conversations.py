@@ -13,6 +13,8 @@ def upgrade() -> None:
     _approvals()
     for table in ("tasks", "messages"):
         op.add_column(table, sa.Column("outside", sa.Boolean, nullable=False, server_default="0"))
+    op.add_column("questions", sa.Column("proposed", sa.Text, nullable=False, server_default=""))
+    op.add_column("messages", sa.Column("confidential", sa.Boolean, nullable=False, server_default="0"))
     op.add_column("messages", sa.Column("subject", sa.Text))
     op.add_column("messages", sa.Column("link", sa.Text))
     op.create_index("ix_messages_subject", "messages", ["subject"], sqlite_where=sa.text("subject IS NOT NULL"))

@@ -1,0 +1,57 @@
+"""One exchange with a model, and what is told of it while it goes on."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from app.identity.schema import Autonomy
+from app.identity.store import Assistant
+from app.llm.request import Tier
+from app.memory.turn import Turn
+
+
+@dataclass(frozen=True, slots=True)
+class Streamed:
+    """More of a reply. It is stored only when the model has finished."""
+
+    conversation_id: str
+    turn_id: str
+    kind: Literal["text", "reasoning"]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Stepped:
+    """A reply or a tool call has begun, or has ended."""
+
+    turn: Turn
+
+
+Watch = Callable[[Streamed | Stepped], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    conversation_id: str
+    number: int
+    assistant: Assistant | None
+    """None before there is any."""
+    purpose: Literal["chat", "task", "delegation"] = "chat"
+    tier: Tier = "smart"
+    private: bool = False
+    allowance: float | None = None
+    """What the user has approved of spending, in place of the ceiling."""
+    watch: Watch | None = None
+    before_effect: Callable[[], Awaitable[None]] | None = None
+
+    @property
+    def unattended(self) -> bool:
+        return self.purpose != "chat"
+
+    @property
+    def assistant_id(self) -> str | None:
+        return self.assistant.id if self.assistant else None
+
+    @property
+    def autonomy(self) -> Autonomy:
+        return self.assistant.identity.autonomy if self.assistant else Autonomy()

@@ -1,0 +1,86 @@
+"""Prompt tasks and delegated work: the same loop, in a conversation of their own, with nobody watching."""
+
+from dataclasses import replace
+
+from app.base.clock import Clock
+from app.base.database import Database, Transaction, new_id
+from app.base.errors import BadInput
+from app.conversation.exchange import Exchange
+from app.conversation.loop import Loop
+from app.conversation.reply import reply_of
+from app.identity.registry import Registry
+from app.identity.store import Assistant
+from app.llm.errors import BadKey, NoModel, Outage, OverBudget
+from app.llm.gateway import Gateway
+from app.memory import history, turn_store
+from app.memory.turn import Turn
+from app.memory.turn_store import conversations
+from app.schedule import runs
+from app.schedule.runs import Run
+from app.schedule.task import Outcome, Postponed, Prompt, Task
+
+MAX_RESULT = 8000
+
+
+def report(exchange: Exchange, text: str) -> str:
+    """A worker has no voice of its own towards the user: the primary passes on what it found."""
+    worker = exchange.assistant if exchange.purpose == "delegation" else None
+    return (f"{worker.name} reports: {text}" if worker else text)[:MAX_RESULT]
+
+
+class Jobs:
+    def __init__(self, database: Database, clock: Clock, registry: Registry, gateway: Gateway, loop: Loop) -> None:
+        self._database = database
+        self._clock = clock
+        self._registry = registry
+        self._gateway = gateway
+        self._loop = loop
+
+    async def run(self, task: Task, run: Run) -> Outcome | Postponed:
+        """A later attempt goes on from the stored turns, so that no tool is called twice for an outage."""
+        assert isinstance(task.action, Prompt)
+        prompt, assistant = task.action, await self._doer(task.action)
+
+        async def before_effect() -> None:
+            await self._database.write(lambda tx: runs.change(tx, run, had_effect=True))
+
+        exchange = Exchange(
+            f"{task.id}-{run.due_at:%Y%m%d%H%M%S%f}"[:-3],
+            1,
+            assistant,
+            "delegation" if assistant and assistant.role != "primary" else "task",
+            "smart" if prompt.model == "sonnet" else "fast",
+            task.private,
+            before_effect=before_effect,
+        )
+        try:
+            await self._gateway.abilities(exchange.tier)
+            await self._database.write(lambda tx: self._open(tx, exchange, task, prompt))
+            await self._loop.go(exchange, None)
+        except OverBudget as error:
+            return Postponed(error.title, error.remedy, until=error.retry_at)
+        except (Outage, NoModel, BadKey) as error:
+            return Postponed(error.title, error.remedy, needs_user=not isinstance(error, Outage))
+        said = await self._database.read(lambda tx: turn_store.turns_of(tx, exchange.conversation_id))
+        # What it said on its way to the result was for nobody.
+        tools = [turn for turn in said if turn.role == "tool"]
+        reply = reply_of(exchange.conversation_id, [*tools, *(turn for turn in said[-1:] if turn.role == "assistant")])
+        text, outside = report(exchange, reply.text or "Done."), any(turn.outside for turn in said)
+        return Outcome(text, outside=outside, quiet=bool(reply.approval_ids))
+
+    async def _doer(self, prompt: Prompt) -> Assistant | None:
+        if prompt.da is None:
+            return await self._registry.get() if self._registry.primary else None
+        if not (assistant := await self._registry.get(prompt.da)).enabled:
+            raise BadInput(f"{assistant.name} is disabled.", f"Enable it with `kith da enable {assistant.id}`.")
+        return assistant
+
+    def _open(self, tx: Transaction, exchange: Exchange, task: Task, prompt: Prompt) -> None:
+        if turn_store.threads(tx, conversations.c.id == exchange.conversation_id):
+            return
+        now, worker = self._clock.now(), exchange.assistant_id if exchange.purpose == "delegation" else None
+        thread = history.begin(
+            tx, "job", now, id=exchange.conversation_id, assistant_id=worker, exchanges=1, state="closed", ended_at=now
+        )
+        asked = Turn(new_id(), thread.id, 1, now, "user", prompt.prompt, by_model=True, task_id=task.id)
+        turn_store.add_turns(tx, [replace(asked, outside_through=1 if task.outside else None)])

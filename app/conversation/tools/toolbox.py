@@ -1,0 +1,35 @@
+"""Which tools an assistant is offered. None of them can change the registry."""
+
+from app.base.live_settings import LiveSettings
+from app.conversation.exchange import Exchange
+from app.conversation.mcp.servers import McpServers
+from app.conversation.remembering import Remembering
+from app.conversation.tools.command import command_tools
+from app.conversation.tools.tasks import TaskTools
+from app.conversation.tools.tool import Tool
+from app.conversation.tools.web import web_tools
+from app.identity.registry import Registry
+
+
+class Toolbox:
+    def __init__(
+        self, settings: LiveSettings, registry: Registry, tasks: TaskTools, remembering: Remembering, mcp: McpServers
+    ) -> None:
+        self._settings = settings
+        self._registry = registry
+        self._tasks = tasks
+        self._remembering = remembering
+        self._mcp = mcp
+
+    async def offered(self, exchange: Exchange) -> list[Tool]:
+        """The most useful first, for a model with little room."""
+        is_primary = exchange.assistant is not None and exchange.assistant.role == "primary"
+        others = await self._registry.everyone() if is_primary else []
+        return [
+            *self._tasks.tools,
+            *self._remembering.tools(),
+            *web_tools(self._settings),
+            *command_tools(),
+            *self._tasks.delegation([each for each in others if each.enabled and each.role != "primary"]),
+            *await self._mcp.tools(),
+        ]

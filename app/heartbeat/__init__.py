@@ -1,0 +1,1 @@
+"""Noticing what matters, and otherwise keeping quiet."""
