@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from app.base import keychain
-from app.base.errors import BadInput, KithError
+from app.base.errors import KithError
 from app.base.sections.tools import SECRET_MARK, McpServer
 from app.base.text import quoted
+from app.base.validation import BadField
 
 _LABEL = re.compile(r"(?:token|secret|key|password|passwd|pass|pwd|auth|authorization|credentials?|cookie|pat|dsn)$")
 _NO_SECRET = re.compile(r"true|false|[01]|(?:~|\.{0,2})/[\w./ -]*|[a-z]:[\\/].*|\$\{\w+\}", re.IGNORECASE)
@@ -35,8 +36,13 @@ class Sifted:
 
 
 def secret_names(server: McpServer) -> list[str]:
-    texts = (*server.args, *server.env.values(), server.url, *server.headers.values())
-    return [name for text in texts for name in re.findall(SECRET_MARK, text)]
+    return [name for _, text in _texts(server) for name in re.findall(SECRET_MARK, text)]
+
+
+def _texts(server: McpServer) -> list[tuple[str, str]]:
+    """Those that may hold a secret, each with its field."""
+    fields = {"args": server.args, "env": server.env.values(), "url": [server.url], "headers": server.headers.values()}
+    return [(name, text) for name, texts in fields.items() for text in texts]
 
 
 async def secrets_for(server: McpServer, given: Mapping[str, str]) -> dict[str, str]:
@@ -50,6 +56,10 @@ async def secrets_for(server: McpServer, given: Mapping[str, str]) -> dict[str, 
 
 def sifted(server: McpServer, *, taken: Collection[str] = ()) -> Sifted:
     """With a mark in place of whatever looks like a token, by its label or its form. No name is one of `taken`."""
+    for place, text in _texts(server):
+        # Some programs fill in ${NAME} from their own variables.
+        if (found := _PLACEHOLDER.search(text)) and found[0][2:-1] not in server.env:
+            raise BadField({(place,): f"Put your own value in place of {quoted(found[0])}."})
     sieve = _Sieve(server, taken)
     flags = ["", *(each if re.fullmatch(r"--?[\w-]+", each) else "" for each in server.args)]
     marked = {
@@ -67,9 +77,6 @@ class _Sieve:
         self.secrets: dict[str, str] = {}
 
     def marked(self, label: str, text: str) -> str:
-        # Some programs fill in ${NAME} from their own variables.
-        if (found := _PLACEHOLDER.search(text)) and found[0][2:-1] not in self._server.env:
-            raise BadInput(f"{quoted(found[0])} stands for something of yours.", "Put your own value in its place.")
         if _LABEL.search(label.lower()) and not (label.startswith("-") and text.startswith("--")):
             return self._replaced(re.compile(rf"^{_SCHEME}(?P<value>.+)", re.IGNORECASE | re.DOTALL), label, text)
         for pattern in (*_PAIRS, _PASSWORD):

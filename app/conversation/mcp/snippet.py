@@ -24,7 +24,9 @@ _FILLER = {"mcp", "server", "servers", "main", "index", "api", "www"}
 
 
 def is_snippet(text: str) -> bool:
-    return bool(re.search(r"""["\u201d]\s*:\s*[{\["\u201c]""", text)) and not re.match(r"\s*[\w~./-]+ +[\w@-]", text)
+    """A command may have JSON among its arguments."""
+    opens_as_command = re.match(r'\s*(?:[\w~.]|/\w)[^\s"]* ', text)
+    return not opens_as_command and bool(re.search(r"""["\u201d]\s*:\s*[{\["\u201c]""", text))
 
 
 def servers_in(snippet: str) -> list[McpServer]:
@@ -43,7 +45,7 @@ def servers_in(snippet: str) -> list[McpServer]:
 
 
 def _json(snippet: str) -> dict[str, Any]:
-    text = re.sub(r"(?m)^[^\S\n]*```.*$|[\ufeff\u200b\x1a]", "", snippet).replace("\u00a0", " ")
+    text = re.sub(r"(?m)^[^\S\n]*```.*$", "", re.sub("[\ufeff\u200b\x1a]", "", snippet)).replace("\u00a0", " ")
     if '"' not in text:
         text = re.sub("[\u201c\u201d]", '"', text)
     for noise in (r"(?://|#)[^\n]*|/\*[\s\S]*?\*/|\.\.\.,?", r",(?=\s*(?:[}\]]|\Z))"):
@@ -84,7 +86,7 @@ def _server(name: str, entry: Mapping[str, Any]) -> McpServer:
         "enabled": entry.get("disabled") is not True and entry.get("enabled") is not False,
     }
     try:
-        return _checked(re.sub(r"[^\w .@/-]+", " ", name).strip(" .@/-")[-MAX_SERVER_NAME:], fields)
+        return _checked(re.sub(r"[^\w.@/-]+", " ", name).strip(" .@/-")[-MAX_SERVER_NAME:], fields)
     except BadField as error:
         raise BadInput(f"The server {quoted(name)} cannot be used. {error}") from None
 

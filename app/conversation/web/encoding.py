@@ -32,7 +32,7 @@ def page_text(body: bytes, charset: str) -> str:
         with suppress(UnicodeDecodeError):
             return codecs.getincrementaldecoder("utf-8")().decode(body)
     declared = (found[1].decode() for found in _DECLARED.finditer(body[:_HEAD_BYTES]))
-    for name in (charset, *declared):
+    for name in (charset, *declared, "utf-8"):
         with suppress(LookupError, ValueError):
             name = codecs.lookup(name).name
             text = body.decode(_WIDER.get(name, name), errors="replace")
