@@ -43,7 +43,10 @@ def run(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
+    import setup_llama
+
     _set_up_with_test_desktop()
+    setup_llama.provide()
     os.chdir(ROOT)
     options = ["-n", "auto", f"--maxprocesses={MOST_TEST_WORKERS}"]
     if not _qt_loads() and not os.environ.get("CI"):

@@ -1,6 +1,7 @@
 """`interview`: the questions in the terminal, or their answers from a file."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -9,7 +10,7 @@ from app.api.client import answering_engine
 from app.base.documents import MAX_BYTES, read_document
 from app.base.errors import BadInput, KithError
 from app.base.validation import BadField
-from app.cli import voice
+from app.cli import model, voice
 from app.cli.prompts import confirmed, tell, typed
 from app.cli.session import Json, Session, file_or_input
 from app.identity.answers import answers_from
@@ -18,10 +19,12 @@ from app.identity.manner import sample_line
 from app.identity.schema import identity_from
 
 BAR_STEP = 5
+MODEL_FOR_CHARACTER = "A language model reads the next answer better than Kith's word list does. Connect one now?"
+MODEL_AT_THE_END = "Connect a language model, so that you can talk with {name}? Reminders need none."
 
 
 def interview(session: Session, given: Namespace) -> None:
-    answers = _from_file(given.answers) if given.answers else _asked(session, given)
+    answers = _from_file(session, given) if given.answers else _asked(session, given)
     saved = session.call("interview", answers=answers, da=given.da, update=given.update)
     identity = identity_from(json.loads(saved))
     session.show(saved, lambda _: f"{identity.core.name} is ready: “{sample_line(identity)}”")
@@ -29,24 +32,43 @@ def interview(session: Session, given: Namespace) -> None:
         _offer_start_at_login(session)
         if confirmed("Send a test reminder?", usually=True):
             _send_test(session, trial_reminder(identity, datetime.now(UTC)))
+        model.offer(session, MODEL_AT_THE_END.format(name=identity.core.name))
 
 
-def _from_file(name: str) -> Json:
-    text, name = file_or_input(name, limit=MAX_BYTES)
+def _from_file(session: Session, given: Namespace) -> Json:
+    text, name = file_or_input(given.answers, limit=MAX_BYTES)
     document = read_document(text, name=name)
     try:
-        answers_from(document.data)
+        answers = answers_from(document.data)
     except BadField as error:
         raise document.located(error) from None
-    return dict(document.data)
+    if not (answers.description and model.is_set_up(session)):
+        return dict(document.data)
+    talk, _ = _begun(session, given)
+    talk.given = dict(document.data)
+    _have_read(session, talk)
+    return talk.given
+
+
+def _begun(session: Session, given: Namespace) -> tuple[Interview, str]:
+    """With the name of the assistant that it would replace."""
+    outset = json.loads(session.call("interview.outset", da=given.da, update=given.update))
+    return Interview(identity_from(outset["identity"]), outset["preset"]), outset["replaces"]
+
+
+def _have_read(session: Session, talk: Interview) -> None:
+    sentence = talk.unread
+    if scores := sentence and json.loads(
+        session.call("interview.character", description=sentence, starting=talk.starting_scores())
+    ):
+        talk.take_reading(sentence, scores)
 
 
 def _asked(session: Session, given: Namespace) -> Json:
-    outset = json.loads(session.call("interview.outset", da=given.da, update=given.update))
-    talk = Interview(identity_from(outset["identity"]), outset["preset"])
+    talk, replaces = _begun(session, given)
     tell("Enter keeps what is offered in [brackets], and - empties it. Ctrl+C stops, and changes nothing.")
-    if outset["replaces"]:
-        tell(f"This starts {outset['replaces']} afresh. To build on what there is, use --update.")
+    if replaces:
+        tell(f"This starts {replaces} afresh. To build on what there is, use --update.")
     place, phase = 0, ""
     try:
         # An answer can add a question.
@@ -54,6 +76,9 @@ def _asked(session: Session, given: Namespace) -> Json:
             question, place = questions[place], place + 1
             if phase != (phase := PHASES[question.depth]):
                 tell("", f"== {phase} ==")
+            # Piped answers come in a fixed order, which another question would upset.
+            if question.kind == "character" and sys.stdin.isatty():
+                model.offer(session, MODEL_FOR_CHARACTER)
             tell("", f"{place}/{len(questions)}  {question.text} {question.note}".strip())
             _ask(session, talk, question)
     except EOFError:
@@ -75,6 +100,11 @@ def _ask(session: Session, talk: Interview, question: Question) -> None:
         offered = so_far.replace("\n", "; ")
         _until_usable(lambda: talk.answer(key, so_far if (text := typed(default=offered)) == offered else text))
     if question.kind == "character":
+        if talk.unread and model.is_set_up(session):
+            tell("The model is reading that…")
+            _have_read(session, talk)
+            if talk.unread:
+                tell("It gave no usable answer, so Kith's word list stands in.")
         _until_usable(lambda: _adjust_traits(talk))
 
 

@@ -1,6 +1,6 @@
 """The questions, once, for the wizard, the terminal and a file of answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -45,7 +45,7 @@ QUESTIONS = (
         "line",
         "What should your assistant call you?",
         "Sam",
-        "Your answers stay on this computer, and you can change them all later.",
+        "Your answers are kept on this computer, and you can change them all later.",
     ),
     Question(
         "name",
@@ -117,6 +117,8 @@ class Interview:
         self._identity, self._preset = identity, preset
         self._today = answers_of(identity, preset)
         self.given: dict[str, Any] = {}
+        self._read = ""
+        """The description whose scores a model has given."""
 
     def questions(self, depth: Depth) -> Sequence[Question]:
         """A custom character needs its description, however quick the interview."""
@@ -142,15 +144,36 @@ class Interview:
         if key == "formality" and "traits" in given:
             given["traits"] = {name: score for name, score in given["traits"].items() if name != "formality"}
         answered(self._identity, self._preset, answers_from(given))
-        self.given = given
+        self.given, self._read = given, "" if recast else self._read
 
     def adjust(self, trait: str, score: object) -> None:
         self.answer("traits", self.given.get("traits", {}) | {trait: score})
+
+    @property
+    def unread(self) -> str:
+        """A new description, of which a model might make more than the word list does."""
+        sentence = self.text_of("description")
+        return "" if sentence in (self._read, self._today.description) else sentence
+
+    def starting_scores(self) -> dict[str, int]:
+        """Before the description."""
+        given = {name: each for name, each in self.given.items() if name not in ("description", "traits")}
+        return dict(answered(self._identity, self._preset, answers_from(given)).personality.traits)
+
+    def take_reading(self, sentence: str, scores: Mapping[str, int]) -> None:
+        """A model's scores replace the word list's, but no number that the user gave. A late reading is dropped."""
+        if sentence and sentence == self.unread:
+            chosen = ("formality",) if self.answers.formality else ()
+            read = {trait: score for trait, score in scores.items() if trait not in chosen}
+            self.answer("traits", read | (self.answers.traits or {}))
+            self._read = sentence
 
     def understanding(self) -> str:
         """What was made of the description."""
         if "description" not in self.given or not (sentence := self.text_of("description")):
             return ""
+        if sentence == self._read:
+            return "The model has read your sentence, and set the traits from it."
         if words := described(sentence).understood:
             return f"Understood: {', '.join(words)}."
         return "None of those words is on Kith's list. The sentence is kept, and you can set the traits yourself."

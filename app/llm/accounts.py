@@ -15,8 +15,9 @@ from app.llm import ledger
 from app.llm.draft import Draft
 from app.llm.errors import OverBudget, OverCeiling
 from app.llm.gateway import BudgetReached
-from app.llm.prices import Price, Usage, dollars, most_usage
+from app.llm.prices import Price, Usage, most_usage
 from app.llm.request import Request, Schema
+from app.llm.wording import dollars
 
 HELD_RETRY = timedelta(minutes=1)
 RAISE_IT = "You can raise it under Settings, Models."

@@ -111,9 +111,10 @@ class Calls:
         except (Outage, BadKey):
             await self._accounts.enter_failure(request, named or UNNAMED_MODEL)
             raise
+        route = replace(route, relayed=served.relayed)
+        self._still_allowed(route, served.model)
         price = await self.price(route, served.model)
         served = replace(served, context=route.settings.context or served.context)
-        self._still_allowed(route, served.model)
         if served.truncates and tokens_of(request) > (context := served.context or LOCAL_CONTEXT):
             raise TooLong(
                 f"That is more text than the {context:,} tokens that {served.model} is served with.",
@@ -147,6 +148,11 @@ class Calls:
 
     def latest_problem(self) -> ModelError | None:
         return self.problem[1] if self.problem and self.problem[0] == route_of(self._settings.now.model) else None
+
+    async def close_unused(self) -> None:
+        for link in [each for each in self._links if not each.users]:
+            self._links.remove(link)
+            await link.close()
 
     async def close(self) -> None:
         links, self._links = self._links, []

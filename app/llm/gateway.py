@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,7 +13,7 @@ from pydantic import BaseModel
 from app.base.clock import Clock
 from app.base.database import Database
 from app.base.events import Events
-from app.base.health import Health
+from app.base.health import Caution, Health
 from app.base.live_settings import LiveSettings
 from app.llm.errors import ModelError
 from app.llm.request import Abilities, Answer, Delta, Request, Tier
@@ -20,6 +21,8 @@ from app.llm.route import allowed_route, route_of
 
 if TYPE_CHECKING:
     from app.llm.calls import Calls
+    from app.llm.costs import Costs
+    from app.llm.setup import Setup
 
 log = logging.getLogger(__name__)
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -50,8 +53,21 @@ class Gateway:
         """Whether what is sent to it leaves this machine."""
         return (route := route_of(self._settings.now.model)) is not None and route.hosted
 
+    @cached_property
+    def setup(self) -> "Setup":
+        from app.llm.setup import Setup
+
+        return Setup(self._settings, self._loaded)
+
+    @cached_property
+    def costs(self) -> "Costs":
+        from app.llm.costs import Costs
+
+        return Costs(self._database, self._clock, self._settings)
+
     def register_check(self, health: Health) -> None:
-        pass
+        health.register("model", self._check)
+        health.register("model's server", self._check_server, slow=True)
 
     async def warm_up(self) -> None:
         """Loads the SDK, off the event loop. Sends nothing and never raises."""
@@ -84,9 +100,26 @@ class Gateway:
         """At the provider's embedding endpoint."""
         return await (await self._allowed()).embed(texts, model)
 
+    async def read_character(self, description: str, starting: dict[str, int]) -> dict[str, int] | None:
+        """The trait scores that the model reads from a sentence. None with no model, or if it fails."""
+        from app.llm.character import scores_for
+
+        return await scores_for(self, description, starting)
+
     async def close(self) -> None:
         if self._calls:
             await self._calls.close()
+
+    async def _check(self) -> str:
+        if self._settings.now.model.provider == "none":
+            return "None is connected, and reminders need none."
+        route = allowed_route(self._settings.now.model)
+        if problem := self._calls and self._calls.latest_problem():
+            raise Caution(f"The latest call failed. {problem.title}", problem.remedy)
+        return f"{route.smart or 'A model'} at {route.server.name} is set up, and no failure of it is known."
+
+    async def _check_server(self) -> str:
+        return await self.setup.check_server() if self.connected else "None is in use, so none was asked."
 
     async def _allowed(self) -> "Calls":
         allowed_route(self._settings.now.model)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from app.llm.errors import NoPrice
 from app.llm.request import Request
 from app.llm.route import WHERE, Route, Server
+from app.llm.wording import dollars as dollars
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo
@@ -83,7 +84,7 @@ def price_of(route: Route, model: str, now: datetime) -> Price:
         return price
     raise NoPrice(
         f"Kith does not know what {model} costs, so it could not keep to the budget.",
-        f"Give its price, or 0 if it is free, {WHERE}.",
+        f"Give its price {WHERE}. If it is free, give 0.",
         model=model,
     )
 
@@ -141,10 +142,3 @@ def most_usage(request: Request, schema: Mapping[str, Any] | None = None) -> Usa
     replayed = sum(getattr(said.replay, "tokens", 0) for said in request.messages)
     around = AROUND_A_PROMPT + AROUND_A_PART * len(parts) + (AROUND_TOOLS if request.tools or schema else 0)
     return Usage(sum(map(most_tokens_in, parts)) + replayed + around, request.max_output)
-
-
-def dollars(amount: float) -> str:
-    """With as many places as it takes not to show a small cost as nothing."""
-    if 0 < amount < 0.0001:
-        return "under $0.0001"
-    return f"${amount:,.4f}".rstrip("0") if 0 < amount < 0.00995 else f"${amount:,.2f}"

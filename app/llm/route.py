@@ -1,5 +1,6 @@
 """Which server and models the settings mean, and whether they may be used. It contacts nothing."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlsplit
@@ -13,9 +14,12 @@ Protocol = Literal["anthropic", "openai"]
 OWN_SERVERS: dict[Protocol, str] = {"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com/v1"}
 USUAL_MODELS: dict[Protocol, tuple[str, str]] = {
     "anthropic": ("claude-haiku-5-5", "claude-sonnet-5-6"),
-    "openai": ("gpt-6-luna", "gpt-6.2-sol"),
+    "openai": ("gpt-6-luna", "gpt-6-sol"),
 }
 WHERE = "under Settings, Models, or with `kith model connect`"
+_NOT_FOR_TALK = re.compile(
+    r"embed|rerank|minilm|\bbge-|whisper|\btts\b|dall-e|moderation|transcribe|realtime|-image|-audio|\bsora\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +65,8 @@ class Route:
     smart: str
     """Both are "" where the server is to be asked what it has."""
     settings: Model
+    relayed: bool = False
+    """Whether the server has said that it passes the request on."""
 
     def model(self, tier: Tier) -> str:
         return self.fast if tier == "fast" else self.smart
@@ -70,7 +76,7 @@ class Route:
 
     def hosts(self, model: str) -> bool:
         """A server on this machine may be a relay. A price gives that away, and so do some names."""
-        if not self.server.local or relayed_by_ollama(model):
+        if self.relayed or not self.server.local or relayed_by_ollama(model):
             return True
         if (given := self.given_price(model)) is not None:
             return any(given)
@@ -79,6 +85,10 @@ class Route:
     @property
     def hosted(self) -> bool:
         return self.hosts(self.fast) or self.hosts(self.smart)
+
+
+def converses(model: str) -> bool:
+    return not _NOT_FOR_TALK.search(model.lower())
 
 
 def is_claude(model: str) -> bool:

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 ASKING_SECONDS = 60
 PROBE_HEAD_START_SECONDS = 0.05
+BLOCKED = "“Local only” is on, so ElevenLabs is not used."
 NAMES = {"elevenlabs": "ElevenLabs", "piper": "Piper", "system": "The system's voice"}
 
 
@@ -68,7 +69,7 @@ class Voices:
     async def offered(self, provider: Provider) -> list[Offered]:
         """The provider's usual voice comes first."""
         if provider == "elevenlabs":
-            found = await self._ask("account_voices", url=self._now().elevenlabs_url)
+            found = await self._ask("account_voices", url=self._hosted_url())
             return [Offered(provider, *each) for each in found]
         if provider == "system":
             return [Offered(provider, "", "System voice", "Comes with this computer")]
@@ -113,7 +114,7 @@ class Voices:
 
     async def test_key(self, key: str | None = None) -> str:
         """The stored key, unless one is given. Raises `Unavailable` for no key or no server."""
-        return str(await self._ask("try_key", url=self._now().elevenlabs_url, key=key))
+        return str(await self._ask("try_key", url=self._hosted_url(), key=key))
 
     async def speak(self, utterance: Utterance) -> str:
         """Returns what did not go as it was set up, if anything. Raises `Withheld` where it should not be heard."""
@@ -136,6 +137,8 @@ class Voices:
         if line.provider == "elevenlabs":
             return "ElevenLabs is asked first, and no failure of it is known."
         found = f"{NAMES[line.provider]} speaks{f', as {line.voice_id}' if line.voice_id else ''}."
+        if chosen.provider == "elevenlabs":
+            return f"{found} {BLOCKED}"
         wanted = chosen.main.voice_id or piper_files.USUAL
         if chosen.provider != "piper" or (line.provider, line.voice_id) == ("piper", wanted):
             return found
@@ -157,13 +160,22 @@ class Voices:
         self._settings.refresh()
         return self._settings.now.voice
 
+    def _local_only(self) -> bool:
+        self._settings.refresh()
+        return self._settings.now.model.local_only
+
+    def _hosted_url(self) -> str:
+        if self._local_only():
+            raise Unavailable(BLOCKED, "Switch it off under Settings, Models.")
+        return self._now().elevenlabs_url
+
     def _primary_voices(self) -> schema.Voices:
         return self._registry.primary.voice if self._registry.primary else schema.Voices()
 
     def _line(self, provider: str, voice: Voice, text: str) -> Line:
         line = Line(provider, text, **voice.model_dump())
         if provider == "elevenlabs":
-            return replace(line, url=self._now().elevenlabs_url, model=self._now().elevenlabs_model)
+            return replace(line, url=self._hosted_url(), model=self._now().elevenlabs_model)
         return replace(line, voice_id=voice.voice_id or piper_files.USUAL) if provider == "piper" else line
 
     def _lines(self, utterance: Utterance) -> list[Line]:
@@ -174,14 +186,20 @@ class Voices:
             return [Line(CHIME, volume=voice.volume)]
         if not (text := speakable(utterance.text)):
             return []
-        first = self._line(chosen.provider, voice, text)
         system = Line("system", text, speed=voice.speed, volume=voice.volume)
+        if chosen.provider == "elevenlabs" and self._local_only():
+            return self._local_lines(system)
+        first = self._line(chosen.provider, voice, text)
         if chosen.provider == "system":
             return [first, system] if first.voice_id else [system]
+        if chosen.provider == "elevenlabs":
+            return [first, *self._local_lines(system)]
+        return self._local_lines(system, first.voice_id, chosen.main.voice_id)
+
+    def _local_lines(self, system: Line, *preferred: str) -> list[Line]:
         ready = piper_files.downloaded() if piper_files.installed() else []
-        preferred = (first.voice_id, chosen.main.voice_id) if chosen.provider == "piper" else ()
         piper = [replace(system, provider="piper", voice_id=each) for each in (*preferred, *ready) if each in ready]
-        return [*([first] if chosen.provider == "elevenlabs" else []), *piper[:1], system]
+        return [*piper[:1], system]
 
     async def _say_first_that_works(self, lines: list[Line]) -> str:
         wanted = self._now().output_device

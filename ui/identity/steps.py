@@ -1,5 +1,6 @@
 """One question of the interview, as a step of the wizard."""
 
+import asyncio
 from datetime import time
 
 from PySide6.QtCore import Signal
@@ -25,6 +26,7 @@ class Step(QWidget):
     """Each answer goes to the interview as it is given, so there is nothing to collect at the end."""
 
     answered = Signal()
+    model_wanted = Signal()
 
     def __init__(self, question: Question, talk: Interview) -> None:
         super().__init__()
@@ -46,6 +48,17 @@ class Step(QWidget):
     @property
     def usable(self) -> bool:
         return self.error.isHidden()
+
+    @property
+    def first(self) -> str:
+        """What Next does before it goes on, if anything."""
+        return ""
+
+    def do_first(self) -> None:
+        pass
+
+    def leave(self) -> None:
+        """The user has gone on, gone back or closed the window."""
 
     def answer(self, given: str | list[str]) -> None:
         try:
@@ -107,18 +120,48 @@ class ChoiceStep(Step):
 
 
 class CharacterStep(LineStep):
-    def __init__(self, question: Question, talk: Interview) -> None:
+    """The word list follows each letter. A model is asked once, when the sentence is finished."""
+
+    def __init__(self, question: Question, talk: Interview, engine: Engine, jobs: Jobs) -> None:
+        self._gateway, self._jobs = engine.gateway, jobs
+        self._asked = ""
+        self._reading: asyncio.Task[None] | None = None
         self.understood, self.traits, self.sample = (
             Label(tone="muted", size="small", wraps=True),
             TraitSliders(),
             Sample(),
         )
-        super().__init__(question, talk, self.understood, self.traits, self.sample)
+        self._offer = Button("Use a model", lambda: self.model_wanted.emit(), look="quiet", name="Have a model read it")
+        found = holding(row(self.understood, self._offer, grows=self.understood))
+        super().__init__(question, talk, found, self.traits, self.sample)
         self.traits.moved.connect(self._adjust)
         self.answered.connect(self._show_result)
 
     def enter(self) -> None:
+        self._offer.setVisible(not self._gateway.connected)
         self._show_result()
+
+    @property
+    def first(self) -> str:
+        return "Ask the model" if self._gateway.connected and self.talk.unread not in ("", self._asked) else ""
+
+    def do_first(self) -> None:
+        self.leave()
+        self._asked = self.talk.unread
+        self._reading = self._jobs.spawn(self._read(self._asked))
+        self.answered.emit()
+
+    def leave(self) -> None:
+        reading, self._reading = self._reading, None
+        if reading and reading.cancel():
+            self._asked = ""
+
+    async def _read(self, sentence: str) -> None:
+        scores = await self._gateway.read_character(sentence, self.talk.starting_scores())
+        self._reading = None
+        if scores:
+            self.talk.take_reading(sentence, scores)
+        self.answered.emit()
 
     def _adjust(self, trait: str, score: int) -> None:
         self.talk.adjust(trait, score)
@@ -126,9 +169,16 @@ class CharacterStep(LineStep):
 
     def _show_result(self) -> None:
         result = self.talk.result
-        self.understood.say(
-            self.talk.understanding() or "The sliders follow your words. Move any that you disagree with."
-        )
+        words = self.talk.understanding() or "The sliders follow your words. Move any that you disagree with."
+        if self.first:
+            words += (
+                f" Enter sends it to the {'hosted' if self._gateway.hosted else 'local'} model for a closer reading."
+            )
+        elif self._reading:
+            words = "The model is reading it…"
+        elif self._asked and self._asked == self.talk.unread:
+            words = f"The model gave no usable answer. {words}"
+        self.understood.say(words)
         self.traits.load(dict(result.personality.traits))
         self.sample.show_for(result)
 
@@ -162,12 +212,9 @@ class VoiceStep(Step):
 def step_for(question: Question, talk: Interview, engine: Engine, jobs: Jobs) -> Step:
     if question.kind == "voice":
         return VoiceStep(question, talk, engine, jobs)
+    if question.kind == "character":
+        return CharacterStep(question, talk, engine, jobs)
     if question.key in ("principal", "name"):
         return NameStep(question, talk)
-    kinds: dict[str, type[Step]] = {
-        "line": LineStep,
-        "lines": LinesStep,
-        "choice": ChoiceStep,
-        "character": CharacterStep,
-    }
+    kinds: dict[str, type[Step]] = {"line": LineStep, "lines": LinesStep, "choice": ChoiceStep}
     return kinds[question.kind](question, talk)

@@ -13,6 +13,7 @@ from app.identity.manner import greeting
 from app.identity.schema import Identity
 from ui.desktop.autostart import set_start_at_login, starts_at_login
 from ui.identity.download import Download
+from ui.identity.model_step import ModelStep
 from ui.identity.steps import Step, VoiceStep, step_for
 from ui.jobs import Jobs
 from ui.theme.icons import MARK
@@ -37,6 +38,10 @@ class Wizard(QDialog):
         self._depth: Depth = "quick"
         self._place = 0
         self._steps: dict[str, Step] = {}
+        self._aside: ModelStep | None = None
+        self._interrupted: QWidget | None = None
+        """The page that the model's step stands in front of."""
+        self._panes: dict[str, QWidget] = {}
         self._saving = self._saved = self._cancelled = False
         self.setWindowTitle(TITLE)
         self.resize(SIZE.boundedTo(self.screen().availableSize()))
@@ -47,13 +52,15 @@ class Wizard(QDialog):
         self._cancel, self._back = Button("Cancel", self._give_up, look="quiet"), Button("Back", self._go_back)
         self._deeper, self._next = Button("", self._go_deeper), Button("", self._go_on, look="primary")
         self._next.setDefault(True)
+        self._skip = Button("Not now", self._leave_model)
         progress = column(self._caption, self._bar, gap=1)
         self._heading = holding(row(Glyph(MARK, size=9 * GRID), progress, gap=3, margins=(3, 0), grows=progress))
         body = column(
             self._heading, self._stack, column(self.error, margins=(3, 0)), margins=(4, 5, 4, 1), grows=self._stack
         )
-        buttons = row(self._cancel, STRETCH, self._back, self._deeper, self._next, margins=(5, 3, 7, 3))
+        buttons = row(self._cancel, STRETCH, self._back, self._deeper, self._skip, self._next, margins=(5, 3, 7, 3))
         self.setLayout(column(body, rule(), buttons, gap=0, grows=body))
+        self._skip.hide()
         for keys, press in (("Ctrl+Return", self._go_on), ("Alt+Left", self._go_back)):
             QShortcut(QKeySequence(keys), self, press)
         self._show_step()
@@ -66,6 +73,8 @@ class Wizard(QDialog):
         """As in quick-ask, Esc keeps the draft. A voice goes on downloading only for an assistant that was saved."""
         if not self._saved and (download := self._download()):
             download.stop()
+        self._leave_model()
+        self.step.leave()
         super().reject()
 
     def resumes(self, da: str | None) -> bool:
@@ -86,8 +95,9 @@ class Wizard(QDialog):
         if question.key not in self._steps:
             step = self._steps[question.key] = step_for(question, self.talk, self._engine, self._jobs)
             step.answered.connect(self._show_position)
-            self._stack.addWidget(pane(step))
-        self._stack.setCurrentIndex(list(self._steps).index(question.key))
+            step.model_wanted.connect(self._offer_model)
+            self._stack.addWidget(self._panes.setdefault(question.key, pane(step)))
+        self._stack.setCurrentWidget(self._panes[question.key])
         self.step.enter()
         self.step.setFocus()
         self._show_position()
@@ -100,14 +110,55 @@ class Wizard(QDialog):
         self._bar.setValue(self._place + 1)
         self._back.setVisible(self._place > 0)
         self._deeper.rename(DEEPER.get(self._next_depth() or "", "") if last else "")
-        self._next.rename("Finish" if last else "Next")
+        self._next.rename(self.step.first or ("Finish" if last else "Next"))
         self.error.say("")
+
+    def _offer_model(self) -> None:
+        if self._aside is None:
+            self._aside = ModelStep(self._engine, self._jobs)
+            self._aside.form.connected.connect(self._leave_model)
+            self._stack.addWidget(self._aside.page)
+        self.step.leave()
+        self._interrupted = self._stack.currentWidget()
+        self._stack.setCurrentWidget(self._aside.page)
+        self._aside.form.setFocus()
+        for gone in (self._cancel, self._back, self._deeper, self._next):
+            gone.hide()
+        self._skip.show()
+
+    def _leave_model(self) -> None:
+        if not (self._aside and self._interrupted):
+            return
+        self._stack.setCurrentWidget(self._interrupted)
+        self._interrupted = None
+        if not self._engine.gateway.connected:
+            self._aside.form.stop()
+        self._skip.hide()
+        if self._saved:
+            self._show_model()
+            self._next.show()
+            self._next.setFocus()
+        else:
+            self._cancel.show()
+            self._show_step()
+
+    def _show_model(self) -> None:
+        connected = self._engine.gateway.connected
+        self._model.setVisible(not connected)
+        self._sent.say(
+            "A model is connected, so you can talk with it under Chat."
+            if connected
+            else "A model is optional: it lets the two of you talk. Reminders need none."
+        )
 
     def _next_depth(self) -> Depth | None:
         return next(iter(DEPTHS[DEPTHS.index(self._depth) + 1 :]), None)
 
     def _go_back(self) -> None:
-        if self._place and not (self._saved or self._saving) and self.step.usable:
+        if self._interrupted:
+            self._leave_model()
+        elif self._place and not (self._saved or self._saving) and self.step.usable:
+            self.step.leave()
             self._place -= 1
             self._show_step()
 
@@ -115,16 +166,23 @@ class Wizard(QDialog):
         if self.step.usable and (depth := self._next_depth()):
             self._depth = depth
             self._go_on()
+            self._show_position()
 
     def _go_on(self) -> None:
-        if self._saved:
+        if self._interrupted:
+            self._leave_model()
+        elif self._saved:
             self.accept()
         elif self._saving or not self.step.usable:
             return
+        elif self.step.first:
+            self.step.do_first()
         elif self._place < len(self._questions()) - 1:
+            self.step.leave()
             self._place += 1
             self._show_step()
         else:
+            self.step.leave()
             self._saving = True
             self._jobs.attempt(self._save, self._complain)
 
@@ -141,7 +199,8 @@ class Wizard(QDialog):
         for gone in (self._heading, self._cancel, self._back, self._deeper):
             gone.hide()
         self._next.rename("Done")
-        QWidget.setTabOrder(self._trial, self._next)
+        self._show_model()
+        QWidget.setTabOrder(self._model, self._next)
         self._next.setFocus()
 
     def _farewell(self, identity: Identity) -> QWidget:
@@ -156,12 +215,12 @@ class Wizard(QDialog):
         self.at_login = QCheckBox("Start at login, so that reminders ring after a restart")
         self.at_login.setChecked(starts_at_login())
         self.at_login.clicked.connect(lambda on: self._jobs.attempt(lambda: self._set_at_login(on), self._complain))
-        trial = self._trial = Button(
+        trial = Button(
             "Send a test reminder", lambda: self._jobs.attempt(lambda: self._try(identity), self._complain), icon="bell"
         )
-        offers = column(
-            row(STRETCH, self.at_login, STRETCH), row(STRETCH, trial, STRETCH), self._sent, gap=4, margins=(0, 6)
-        )
+        self._model = Button("Connect a model", self._offer_model, icon="chat")
+        buttons = row(STRETCH, trial, self._model, STRETCH)
+        offers = column(row(STRETCH, self.at_login, STRETCH), buttons, self._sent, gap=4, margins=(0, 6))
         page = pane(column(row(Glyph(MARK, size=18 * GRID), margins=(0, 8, 0, 3)), *words, offers))
         if download := self._download():
             # A voice that is still missing is offered once more, and one that is on its way shows its progress.

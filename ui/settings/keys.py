@@ -6,13 +6,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.base import keychain
 from app.base.errors import KithError, Unavailable
+from app.llm.route import Server, route_of
 from ui.jobs import Job
 from ui.settings.tab import Status, Surroundings, Tab, note
 from ui.widgets.basic import Button, Panel
 from ui.widgets.form import Field, group
-from ui.widgets.layout import column, row
+from ui.widgets.layout import clear, column, holding, row
 from ui.window.desk import Desk
 
+MODEL_PURPOSE = "Its key is sent to that server and no other. A local one seldom needs one."
 Test = Callable[[str | None], Awaitable[str]]
 """Tries a key, or the one in force, and says what it found or raises `KithError`."""
 
@@ -26,11 +28,30 @@ class KeysTab(Tab):
         purpose = (
             "Lifelike hosted voices. Kith works without them. If you choose one, what is spoken is sent to ElevenLabs."
         )
-        self.lay_out(group("ElevenLabs", note(purpose), speech))
+        self._server: Server | None = None
+        self._forms = [speech]
+        self._model_key = column()
+        self._model = holding(group("The model", note(MODEL_PURPOSE), self._model_key))
+        self.lay_out(group("ElevenLabs", note(purpose), speech), self._model)
 
     def opened(self) -> None:
-        for form in self.findChildren(KeyForm):
+        route = route_of(self.engine.settings.now.model)
+        if (server := route.server if route else None) != self._server:
+            self._server, self._forms = server, self._forms[:1]
+            clear(self._model_key)
+            if server:
+                self._forms.append(KeyForm(self.desk, server.key_name, server.name, self._test_model))
+                self._model_key.addWidget(self._forms[-1])
+        self._model.setVisible(server is not None)
+        for form in self._forms:
             form.opened()
+
+    async def _test_model(self, key: str | None) -> str:
+        route = route_of(self.engine.settings.now.model)
+        if not route or route.server != self._server:
+            raise KithError("The model's server has changed.", "Open this tab again.")
+        await self.engine.gateway.setup.test(key=key)
+        return f"{route.server.name} answers."
 
 
 class KeyForm(QWidget):

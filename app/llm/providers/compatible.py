@@ -80,9 +80,8 @@ class Compatible(Provider):
         signs = {
             "other limit": "max_completion_tokens" if not self.server.own else "",
             "no usage": "stream_options|include_usage",
-            "no effort": "reasoning.effort" if self.server.own and not request.reasons else "",
-            "no effort with tools": "reasoning.effort" if self.server.own and request.tools else "",
-            "no template options": "chat_template_kwargs",
+            "no effort with tools": "tools with reasoning.effort",
+            "no effort": "" if request.reasons else "reasoning.effort|chat_template_kwargs|think",
             "no schema": "response_format|json_schema|grammar" if schema else "",
             "no json": "response_format|json_object" if schema else "",
             "no tools": _NO_TOOLS if request.tools and not refusal.mentions("reasoning.effort") else "",
@@ -128,16 +127,14 @@ class Compatible(Provider):
 
     def _reasoning_options(self, request: Request, served: Served, quirks: set[str]) -> dict[str, Any]:
         """A small job's few tokens must not all go on thought."""
-        if self.server.own:
-            if request.tools and "no effort with tools" in quirks:
-                return {"reasoning_effort": "none"}
-            return {} if request.reasons or "no effort" in quirks else {"reasoning_effort": "none"}
-        if request.reasons or not self.server.nearby or "no template options" in quirks:
+        if request.tools and "no effort with tools" in quirks:
+            return {"reasoning_effort": "none"}
+        if request.reasons or "no effort" in quirks:
             return {}
-        # Ollama, which is the one that truncates, has no template options.
-        return (
-            {"reasoning_effort": "none"} if served.truncates else {"chat_template_kwargs": {"enable_thinking": False}}
-        )
+        # Ollama, the one that truncates, has no template options.
+        if self.server.own or served.truncates:
+            return {"reasoning_effort": "none"}
+        return {"chat_template_kwargs": {"enable_thinking": False}} if self.server.nearby else {}
 
 
 def _messages(request: Request, schema: Json | None, *, tools: bool, system: bool) -> list[dict[str, Any]]:

@@ -7,17 +7,10 @@ import httpx2
 
 from app.llm.providers.faults import Refused, Unreachable
 from app.llm.providers.provider import PROBE_SECONDS, Json, Served, count_at, part, parts, text_at
-from app.llm.route import Server, relayed_by_ollama
+from app.llm.route import Server, converses, relayed_by_ollama
 
 MAX_MODELS = 2000
 _CONTEXT_FIELDS = ("max_model_len", "context_length", "context_window", "max_context_length")
-_NOT_FOR_TALK = re.compile(
-    r"embed|rerank|minilm|\bbge-|whisper|\btts\b|dall-e|moderation|transcribe|realtime|-image|-audio|\bsora\b"
-)
-
-
-def converses(model: str) -> bool:
-    return not _NOT_FOR_TALK.search(model.lower())
 
 
 async def listed(http: httpx2.AsyncClient, server: Server) -> list[Json]:
@@ -61,7 +54,8 @@ async def _ollama(http: httpx2.AsyncClient, root: str, model: str) -> Served | N
     context = count_at(loaded, "context_length") or (int(own[1]) if own else None)
     can = shown.get("capabilities")
     tools = not isinstance(can, list) or "tools" in can
-    return Served(model, context, tools, truncates=not relayed_by_ollama(model))
+    relayed = bool(shown.get("remote_host")) or relayed_by_ollama(model)
+    return Served(model, context, tools, truncates=not relayed, relayed=relayed)
 
 
 async def _if_told(http: httpx2.AsyncClient, url: str, body: Json | None = None) -> Json:

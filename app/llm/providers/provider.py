@@ -43,6 +43,8 @@ class Served:
     tools: bool = True
     truncates: bool = False
     """Whether it would cut a long prompt without a word."""
+    relayed: bool = False
+    """Whether it passes the request on to a hosted model."""
 
 
 class Provider(ABC):
