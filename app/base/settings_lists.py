@@ -5,7 +5,7 @@ It works on lines, because tomlkit files the comment above one entry under the e
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
@@ -75,11 +75,12 @@ def _above(lines: list[str], place: int) -> int:
 def _origins(before: Sequence[Entry], after: Sequence[Entry]) -> list[int | None]:
     """Which old entry each new one is: an equal one, else one with its name or source, else the one in its place."""
     origins: list[int | None] = [None] * len(after)
-    for alike in (
+    likenesses: tuple[Callable[[int, int], bool], ...] = (
         lambda old, new: before[old] == after[new],
         lambda old, new: list(before[old].items())[:1] == list(after[new].items())[:1],
         lambda old, new: old == new and len(before) == len(after),
-    ):
+    )
+    for alike in likenesses:
         for new in [place for place, origin in enumerate(origins) if origin is None]:
             origins[new] = next((old for old in range(len(before)) if old not in origins and alike(old, new)), None)
     return origins

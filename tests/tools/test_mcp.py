@@ -1,9 +1,12 @@
 """Real MCP servers, over stdio and HTTP."""
 
+import json
 import socket
+import subprocess
 import sys
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 
 import psutil
 import pytest
@@ -31,6 +34,23 @@ for line in sys.stdin:
     answer = {"result": result} if result else {"error": {"code": -32601, "message": "Method not found"}}
     if "id" in asked:
         print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **answer}), flush=True)
+"""
+ON_QTS_LOOP = """
+import asyncio, json, pathlib, sys, qasync
+from PySide6.QtWidgets import QApplication
+from tests.support.virtual import VirtualKith
+from tests.tools.calling import perform
+
+async def main():
+    async with VirtualKith(pathlib.Path(sys.argv[1])) as kith:
+        await kith.engine.settings.change({"mcp_servers": json.loads(sys.argv[2])})
+        await kith.engine.mcp.examine()
+        tools = await kith.engine.mcp.tools()
+        print((await perform(tools, "notes__a")).text, (await perform(tools, "far__picture")).text)
+
+with qasync.QEventLoop(QApplication([])) as loop:
+    asyncio.set_event_loop(loop)
+    loop.run_until_complete(main())
 """
 
 
@@ -199,6 +219,13 @@ async def test_each_way_that_an_address_fails_has_its_own_words(kith, starts, mc
     errors = [each.error for each in await kith.engine.mcp.known()]
     causes = ["refused Kith (401)", "No MCP server is at", "could not be reached", "KITH_SECRET_ABSENT", "text/html"]
     assert [error for error, cause in zip(errors, causes, strict=True) if cause not in error] == []
+
+
+def test_both_transports_work_on_the_loop_of_the_tray_app(tmp_path, starts, mcp_url):
+    servers = [program(starts, OLDER), {"name": "far", "url": mcp_url, "headers": BEARER}]
+    command = [sys.executable, "-c", ON_QTS_LOOP, tmp_path / "home", json.dumps(servers)]
+    ran = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=120)
+    assert ran.stdout.startswith('{"sum": 3} A chart'), ran
 
 
 def test_the_command_lists_each_server_with_its_tools_or_its_error(tmp_path, mcp_url):

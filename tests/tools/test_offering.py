@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.autonomy.categories import named
 from app.base.errors import BadInput
 from app.conversation.mcp.listing import Listed
 from app.conversation.mcp.offering import MAX_SCHEMA, action_of, bounded_schema, risks_of, tool_names
@@ -60,6 +61,10 @@ def test_a_schema_loses_what_the_model_needs_least():
 )
 def test_a_tools_name_gives_its_risks(name, risks):
     assert risks_of(listed(name)) == tuple(risks.split())
+
+
+def test_a_server_is_a_category_spelt_as_the_users_lists_are_read():
+    assert action_of("a__b", "My Notes", listed("b"), {}).categories == (named("mcp:My Notes"),)
 
 
 def test_the_arguments_are_shown_whole_with_nothing_unseen():

@@ -96,7 +96,8 @@ class Connection:
                     self._tools = await self._list(client)
                     self._client, self._scope.deadline = client, math.inf
                     self._settled.set()
-                    await anyio.sleep_forever()
+                    # `anyio.sleep_forever` sets an endless timer, which overflows Qt's.
+                    await asyncio.Event().wait()
             if anyio.current_time() >= self._scope.deadline:
                 silent = f"The server did not answer in {START_SECONDS} seconds."
                 self._problem = KithError(silent + await self._last_words())

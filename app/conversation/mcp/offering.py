@@ -116,4 +116,5 @@ def action_of(name: str, server: str, tool: Listed, arguments: Mapping[str, Any]
     # What would not show, or would turn the text round, is spelt out.
     detail = "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in written)
     title = f"Use {_valid(tool.name)[:MAX_NAME]} of {server}"
-    return Action(name, title, detail, (f"mcp:{server}",), risks_of(tool), guarded=True, has_effect=True)
+    category = "mcp:" + "_".join(server.casefold().split())
+    return Action(name, title, detail, (category,), risks_of(tool), guarded=True, has_effect=True)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import unicodedata
 from functools import cache
 from pathlib import Path
@@ -97,18 +96,18 @@ def _showable(command: str) -> str:
 async def _run(command: str) -> Result:
     try:
         finished = await run_process(
-            _without_secrets(command), seconds=SECONDS, keep=MAX_OUTPUT_BYTES, folder=Path.home()
+            command, seconds=SECONDS, keep=MAX_OUTPUT_BYTES, folder=Path.home(), environment=_without_secrets()
         )
     except OSError as error:
         return Result(f"The command could not start: {error.strerror}.", failed=True)
     return Result(_report(finished), failed=finished.status != 0, outside=True)
 
 
-def _without_secrets(command: str) -> str | list[str]:
-    hidden = [name for name in os.environ if name.startswith(variable_for("")) or name in _SECRET_VARIABLES]
-    if sys.platform == "win32":
-        return "".join(f'set "{name}=" & ' for name in hidden) + command
-    return ["env", *(word for name in hidden for word in ("-u", name)), "/bin/sh", "-c", command]
+def _without_secrets() -> dict[str, str]:
+    prefix = variable_for("")
+    return {
+        name: each for name, each in os.environ.items() if not name.startswith(prefix) and name not in _SECRET_VARIABLES
+    }
 
 
 def _report(finished: Finished) -> str:
