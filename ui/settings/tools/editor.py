@@ -2,6 +2,7 @@
 
 import asyncio
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -79,8 +80,14 @@ class ServerEditor(Sheet):
         beside = [(self._fields[path[0]], text) for path, text in problems if path and path[0] in self._fields]
         for field, text in beside:
             field.complain(without_path(text))
+            self._reveal(field.error)
         self.error.say("" if beside else str(error))
         self.grow()
+
+    def _reveal(self, part: QWidget) -> None:
+        """On a small screen the dialog scrolls. The part has its place only at the next turn of the loop."""
+        self.grow()
+        QTimer.singleShot(0, self, lambda: self._body.ensureWidgetVisible(part))
 
     def _attempt(self, job: Job) -> None:
         self._take_back_complaints()
@@ -151,7 +158,7 @@ class ServerEditor(Sheet):
     async def _test(self) -> None:
         entered = self._entered([])
         self._status.wait("Asking for its tools… A first start may have to download it.")
-        self.grow()
+        self._reveal(self._status)
         standing = await self._mcp.test(entered.server, entered.secrets)
         if standing.error:
             raise KithError(standing.error)
@@ -163,7 +170,7 @@ class ServerEditor(Sheet):
         self._works = True
         self._status.say(title, detail)
         self._confirm.rename("Save")
-        self.grow()
+        self._reveal(self._status)
 
     async def _store(self) -> None:
         entered, before, mcp = self._entered(self._tools.as_setting()), self._before, self._mcp
