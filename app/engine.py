@@ -162,7 +162,9 @@ class Engine:
         from app.conversation.turns import Conversation
 
         requests = Requests(self.tasks, self.answers, self.board, self.agenda)
-        planner = Planner(self.settings, self.registry, self.gateway, self.tasks, requests, self._remembering)
+        planner = Planner(
+            self.settings, self.registry, self.gateway, self.tasks, requests, self._remembering, [self.heartbeat.hear]
+        )
         return Conversation(
             self.database,
             self.here,
@@ -186,12 +188,14 @@ class Engine:
         from app.conversation.jobs import Jobs
         from app.conversation.loop import Loop
         from app.conversation.resuming import Resuming
+        from app.conversation.tools.sources import SourceTools
         from app.conversation.tools.tasks import TaskTools
         from app.conversation.tools.toolbox import Toolbox
 
         database, clock, registry, gateway = self.database, self.clock, self.registry, self.gateway
         tasks = TaskTools(self.here, registry, self.tasks, self.board, self.runner)
-        tools = Toolbox(self.settings, registry, tasks, self._remembering, self.mcp).offered
+        sources = SourceTools(self.settings, self.here, gateway, self.sources)
+        tools = Toolbox(self.settings, registry, tasks, sources, self._remembering, self.mcp).offered
         composer = Composer(database, self.here, gateway, self._remembering, tools)
         loop = Loop(database, clock, self.events, gateway, composer, self.work)
         return _Thinking(
@@ -232,7 +236,7 @@ class Engine:
         self._stop_watching()
         await self.runner.stop(seconds=SCRIPTS_DRAIN_SECONDS)
         await self.work.drain(seconds=FEATURES_DRAIN_SECONDS)
-        for part in (self.sources, self.recall, self.mcp, self.gateway):
+        for part in (self.memories, self.sources, self.recall, self.mcp, self.gateway):
             await part.close()
         await self.dispatcher.close(seconds=DELIVERIES_DRAIN_SECONDS)
         await self.voices.close()

@@ -56,7 +56,7 @@ def scripted():
 
 @pytest.fixture
 async def llm(scripted, kith):
-    """The same, as `kith`'s free model. A request that the test did not expect fails it."""
+    """The same, as `kith`'s free model. A turn that the test did not expect fails it; a summary may be tried."""
     await scripted.connect(kith)
     yield scripted
-    assert not scripted.unscripted
+    assert not [each for each in scripted.unscripted if each.tools]

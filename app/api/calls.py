@@ -25,7 +25,7 @@ class Calls:
         async def status() -> Status:
             return await status_of(engine)
 
-        self._engine = engine
+        self.engine = engine
         self._adapters: dict[str, TypeAdapter[Awaitable[object]]] = {}
         self._calls: dict[str, Call] = {"status": status}
 
@@ -37,9 +37,9 @@ class Calls:
         if name not in self._calls and name not in CALLS:
             raise NotFound(f"The running Kith has no call named {name[:40]!r}.", "Restart it, if it was updated.")
         if name not in self._adapters:
-            method = self._calls.get(name) or attrgetter(CALLS[name])(self._engine)
+            method = self._calls.get(name) or attrgetter(CALLS[name])(self.engine)
             self._adapters[name] = TypeAdapter(method)  # type: ignore[arg-type]
-        self._engine.settings.refresh()
+        self.engine.settings.refresh()
         callers_zone.set(zone_from_key(zone) if zone else None)
         try:
             called = self._adapters[name].validate_python(arguments)
@@ -51,9 +51,12 @@ class Calls:
             # A command line in another encoding, or an escape in JSON, can leave half a character in any string.
             raise BadInput("That holds bytes that are not text.", "Write it in UTF-8.") from None
 
+    def wire(self, *, words: bool = False) -> Wire:
+        """In the zone of the call that was just made."""
+        return Wire(self.engine.here.context(), self.engine.clock.zone(), words)
+
     async def as_json(self, value: object, *, words: bool = False) -> str:
-        """In the zone of the call that gave the value."""
-        wire = Wire(self._engine.here.context(), self._engine.clock.zone(), words)
+        wire = self.wire(words=words)
         if isinstance(value, list) and len(value) > LONG_LIST:
             return await asyncio.to_thread(wire.text, value)
         return wire.text(value)

@@ -16,6 +16,7 @@ from app.delivery.message import Message
 from app.identity.schema import Identity
 from app.identity.store import Assistant
 from app.identity.voice_names import voice_name
+from app.memory.turn import Thread
 from app.schedule.agenda import Item
 from app.schedule.change import Change
 from app.schedule.records import action_record, schedule_record
@@ -26,6 +27,7 @@ from app.when.schedule import Manual, Once
 
 ITEMS_AT_ONCE = 100
 _APPROVAL = ("id", "action", "title", "detail", "reason", "sensitive", "asked_at", "expires_at", "state")
+_CONVERSATION = ("id", "kind", "state", "started_at", "ended_at", "off_record", "exchanges")
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # A one-off's time is also its next fire, and tasks that were added together share their creation.
 _iso = lru_cache(16)(iso)
@@ -58,8 +60,9 @@ class Wire:
                 return value.record(self.data)
             case Reply():
                 return self._reply(value)
-            case Approval():
-                return {name: self.data(getattr(value, name)) for name in _APPROVAL}
+            case Approval() | Thread():
+                names = _APPROVAL if isinstance(value, Approval) else _CONVERSATION
+                return {name: self.data(getattr(value, name)) for name in names}
             case Decision():
                 return self.data(value.approval) | {"reply": value.sequel.reply, "cost": value.sequel.cost}
             case Identity():

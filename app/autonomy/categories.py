@@ -26,7 +26,7 @@ CATEGORIES = (
     Category("cancel_task", "Cancel reminders", "Only the cancelling", rf"cancel|{_REMOVING}.*\b({_TASKS}|anything)"),
     Category("log_learning", "Remember things", "Saving a memory", r"remember|memori[sz]|memory|keep notes"),
     Category("send_notification", "Speak up", "Nudges that a model decides on", r"notif|nudg|interrupt|disturb"),
-    Category("routine_checks", "Look things up", "Your tasks, memories and the web, and delegating", r"routine check"),
+    Category("routine_checks", "Look things up", "Your tasks, calendar, mail, memories and the web", r"routine check"),
     Category("web", "Use the web", "Only searching and reading pages", r"web|brows|internet|online|google"),
     Category("delegate", "Delegate", "Only handing work to another assistant", r"delegat"),
     Category(

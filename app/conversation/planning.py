@@ -1,9 +1,10 @@
 """What Kith itself makes of a sentence, and whether it leaves it to a model."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from app.base.live_settings import LiveSettings
 from app.base.zones import wall
@@ -32,6 +33,9 @@ _NEVER_MIND = re.compile(r"(never ?mind|forget it|cancel|no|none|neither|nothing
 READER = "reader"
 """Among the choices, {READER: "model"} hands any sentence to the model."""
 
+Listener = Callable[[str, Context], Awaitable[Plan | None]]
+"""A higher part that knows some sentences of its own. It is asked for previews too, so it changes nothing."""
+
 
 class Planner:
     def __init__(
@@ -42,6 +46,7 @@ class Planner:
         tasks: Tasks,
         requests: Requests,
         remembering: Remembering,
+        listeners: Sequence[Listener],
     ) -> None:
         self._settings = settings
         self._registry = registry
@@ -49,6 +54,7 @@ class Planner:
         self._tasks = tasks
         self._requests = requests
         self._remembering = remembering
+        self._listeners = listeners
         self._last: tuple[Change, datetime] | None = None
 
     async def plan(
@@ -61,8 +67,9 @@ class Planner:
         reading = (connected and read_errand(text, context, choices)) or read(text, context, choices)
         if question and (answer := await self._as_answer(text, reading, question, context, choices)):
             return answer, "kith"
-        if plan := await self._remembering.command(text, context, thread_id):
-            return _beside(question, plan, context, understood=True), "kith"
+        for hear in (partial(self._remembering.command, conversation_id=thread_id), *self._listeners):
+            if heard := await hear(text, context):
+                return _beside(question, heard, context, understood=True), "kith"
         plan = await self._afresh(text, reading, context, choices)
         if connected and (route := route_of(text, plan)) != "kith":
             return replace(plan, for_model=True), route

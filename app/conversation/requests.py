@@ -152,8 +152,7 @@ class Requests:
         context, request = asked.context, asked.request
         if not (days := read_days(request.time, context) if request.time else None):
             found = await self._board.lines(CURRENT, limit=replies.MOST_LISTED)
-            outside = any(line.task.outside for line in found.lines)
-            return Plan(asked.reading, replies.listing(found, context), outside=outside)
+            return Plan(asked.reading, replies.listing(found, context))
         since, until = (
             instant(datetime.combine(day, time.min), context.zone) for day in (days[0], days[1] + timedelta(1))
         )

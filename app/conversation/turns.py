@@ -1,5 +1,6 @@
 """One turn: the user says something, and Kith or its model acts and replies."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -22,12 +23,15 @@ from app.memory.history import History
 from app.memory.turn import Thread, Turn
 from app.memory.turn_store import turns
 from app.schedule.here import Here
+from app.schedule.store import quotes_outside
 from app.when.reading import Context
 
 if TYPE_CHECKING:
     from app.conversation.loop import Loop
 
 MAX_SAID = 50_000
+# Told to connect a model, a newcomer may well paste its key here.
+_A_KEY = re.compile(r"(?<![\w/-])sk[-_](?:(?:ant|proj|or)-[\w-]{20}|[A-Za-z0-9]{32})")
 
 
 class Conversation:
@@ -83,6 +87,11 @@ class Conversation:
             raise BadInput(f"That is {len(text):,} characters long, and the limit is {MAX_SAID:,}.", "Shorten it.")
         if not (text := printable(text).strip()):
             raise BadInput("Nothing was said.", 'Try "remind me at 5pm to stretch".')
+        if _A_KEY.search(text):
+            raise BadInput(
+                "That looks like an API key, so it was neither stored nor sent.",
+                "Keys go in Settings, under Keys, or to `kith secret set NAME`.",
+            )
         context, conversation = self._here.context(), conversation or await self._conversation_with(da)
         thread, question = await self._standing(conversation, context)
         plan, route = await self._planner.plan(text, question, context, choices or {}, thread.id if thread else None)
@@ -170,7 +179,7 @@ class Conversation:
                 thread = history.next_exchange(tx, conversation, context.now)
                 asked = Turn(new_id(), thread.id, thread.exchanges, context.now, "user", text)
                 answer = replace(asked, id=new_id(), role="assistant", text=said, cost=cost, memory_ids=plan.memory_ids)
-                outside = plan.outside or bool(change and change.task.outside)
+                outside = plan.outside or quotes_outside(tx, said)
                 stored[:] = [replace(answer, task_id=change.task.id if change else None)]
                 stored[0] = replace(stored[0], outside_through=thread.exchanges + 1 if outside else None)
                 turn_store.add_turns(tx, [asked, *stored])

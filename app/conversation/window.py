@@ -32,7 +32,7 @@ _UNFINISHED = {
     "running": "It was cut off.",
     "stopped": "The user stopped it.",
 }
-_ADDRESS = re.compile(r"(?:https?://|\b(?=[\w-]+(?:\.[\w-]+)+))[^\s<>\"“”]+", re.IGNORECASE)
+_WORD = re.compile(r"[^\s<>\"“”]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +106,8 @@ def fitting(shown: Sequence[Passage], tokens: int) -> list[Passage]:
 def addresses(said: Sequence[Turn], exchange: int) -> frozenset[str]:
     """Those that the user typed, and those that a search found while its results are in view."""
     typed = (turn.text for turn in said if turn.role == "user" and not turn.outside)
-    found = {each for text in typed for each in _ADDRESS.findall(text)}
+    words = (word for text in typed for word in _WORD.findall(text) if "." in word or "://" in word)
+    found = {word[max(word.find("http"), 0) :].lstrip("(['") for word in words}
     searches = (turn.call for turn in said if turn.call and (turn.outside_through or 0) >= exchange)
     return frozenset(
         found | {each.rstrip(".,;:!?)]'") for each in found} | {each for call in searches for each in call.addresses}
@@ -176,10 +177,11 @@ def _add_call(messages: list[Said], turn: Turn, stub: str, viewer: Viewer) -> No
     assert turn.call
     if not messages[-1].results:
         messages.append(Said("user"))
-    result = result_of(turn, viewer.result_tokens)
+    # Some servers number each reply's calls from the start, and others want nine letters or digits, all different.
+    result = replace(result_of(turn, viewer.result_tokens), call_id=turn.id[:9])
     if stub:
         result = replace(result, text=stub if turn.state == "done" else f"Not done. {stub}")
-    call = ToolCall(turn.call.id, turn.call.name, "{}" if stub else _as_object(turn.call.arguments))
+    call = ToolCall(result.call_id, turn.call.name, "{}" if stub else _as_object(turn.call.arguments))
     messages[-2] = replace(messages[-2], calls=(*messages[-2].calls, call))
     messages[-1] = replace(messages[-1], results=(*messages[-1].results, result))
 

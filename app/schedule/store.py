@@ -32,6 +32,7 @@ from sqlalchemy import (
 
 from app.base.database import Instant, Transaction, metadata
 from app.base.errors import BadInput, NotFound
+from app.base.text import one_line
 from app.delivery.message import PRIVATE
 from app.schedule.records import action_of, action_record, schedule_of, schedule_record
 from app.schedule.task import Action, Task
@@ -68,6 +69,7 @@ tasks = Table(
     Column("private", Boolean, nullable=False, server_default="0"),
     Column("speech", Text),
     Column("outside", Boolean, nullable=False, server_default="0"),
+    Index(None, "outside", sqlite_where=text("outside")),
     Index(None, "deadline", sqlite_where=text("deadline IS NOT NULL")),
 )
 
@@ -138,6 +140,12 @@ def halt(tx: Transaction, task_id: str, now: datetime) -> None:
     tx.execute(
         _UPDATE, {"which": task_id, "status": "paused", "next_fire": None, "planned_in": None, "changed_at": now}
     )
+
+
+def quotes_outside(tx: Transaction, said: str) -> bool:
+    """Whether those words name a task that a model wrote with outside text in view."""
+    flagged = tx.execute(select(tasks.c.description).where(text("outside"))).scalars()
+    return any(one_line(description)[:40] in said for description in flagged)
 
 
 def mentions(words: str) -> ColumnElement[bool]:

@@ -14,7 +14,7 @@ _SHORTEST_STEM = 3
 _INITIALS_IN_PLURAL = re.compile(r"[b-df-hj-np-tv-z]{2}s|ids")
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     """Always the start of the word's present form, so that it can be searched for."""
     word = PRESENT_OF.get(word, word)
     if word in ("going", "goes", "doing", "does") or _INITIALS_IN_PLURAL.fullmatch(word):
@@ -25,14 +25,14 @@ def _stem(word: str) -> str:
     return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] and word.isalpha() else word
 
 
-_GENERAL = frozenset(map(_stem, words("reminder task alarm appointment event thing just already up out off do go")))
+_GENERAL = frozenset(map(stem, words("reminder task alarm appointment event thing just already up out off do go")))
 
 
 def _stems(text: str) -> frozenset[str]:
     found = _WORD.findall(_CLITIC.sub("", text.lower()))
     # A last "a" is a name, as in "vitamin A".
     kept = [word for word in found if word not in _FILLERS] + ["a"] * (found[-1:] == ["a"])
-    return frozenset(map(_stem, kept))
+    return frozenset(map(stem, kept))
 
 
 def _needed(subject: str) -> frozenset[str]:
@@ -50,6 +50,6 @@ def best_matches(subject: str, descriptions: Sequence[str]) -> list[int]:
 
 def stems(subject: str) -> list[str]:
     """Any description that matches holds one of these. They are ASCII, which is all that LIKE folds the case of."""
-    stem = max(sorted(_needed(subject)), key=len, default="")
-    forms = [stem, *(past for past in PRESENT_OF if _stem(past) == stem)]
+    longest = max(sorted(_needed(subject)), key=len, default="")
+    forms = [longest, *(past for past in PRESENT_OF if stem(past) == longest)]
     return [max(re.findall("[a-z0-9]+", form), key=len, default="") for form in forms]

@@ -16,6 +16,7 @@ from app.delivery.message import Message
 from app.llm.errors import Outage, OverBudget, TooLong
 from app.llm.tokens import tokens_in
 from app.memory.turn import Turn
+from tests.support.calendars import event, with_file
 
 
 def texts(request):
@@ -320,3 +321,24 @@ async def test_a_long_transcript_comes_in_pages_with_each_nudge_once(kith):
             break
 
     assert [type(each) for each in items] == [Turn, Turn, Message] * 5
+
+
+async def test_a_pasted_key_is_neither_stored_nor_sent(kith, llm):
+    with pytest.raises(BadInput, match="looks like an API key"):
+        await kith.ask(f"my key is sk-ant-api03-{'x' * 40}")
+
+    assert (await turns(kith), llm.requests) == ([], [])
+
+
+@pytest.mark.parametrize(("hosted", "told"), [(False, "Mon 01 Mar 10:00-"), (True, "1 are kept from hosted models")])
+async def test_the_model_can_look_at_a_calendar_that_it_may_see(kith, scripted, hosted, told):
+    await with_file(kith, event("Standup", "20270301T100000"))
+    await scripted.connect(kith, priced=hosted)
+    scripted.say(calls=[("calendar", {"days": "today"})])
+    scripted.say("Hm.")
+    await kith.ask("how busy does my morning look?")
+
+    [result] = scripted.requests[1].last.results
+    assert told in result.text
+    assert ("Standup" in result.text, "<outside>" in result.text) == (not hosted, not hosted)
+    assert "unread_mail" not in scripted.requests[0].tools

@@ -53,6 +53,9 @@ class SettingsPage(Page):
         edit = Button("Open config.toml", lambda: desk.jobs.attempt(self._open_file, desk.complain))
         self.lay_out(holding(column(self._banner, self.tabs, grows=self.tabs)), edit)
 
+    def turn_to(self, tab: str) -> None:
+        self.tabs.turn_to(tab)
+
     def opened(self) -> None:
         self._settings.refresh()
         self.refresh()

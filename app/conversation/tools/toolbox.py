@@ -5,6 +5,7 @@ from app.conversation.exchange import Exchange
 from app.conversation.mcp.servers import McpServers
 from app.conversation.remembering import Remembering
 from app.conversation.tools.command import command_tools
+from app.conversation.tools.sources import SourceTools
 from app.conversation.tools.tasks import TaskTools
 from app.conversation.tools.tool import Tool
 from app.conversation.tools.web import web_tools
@@ -13,11 +14,18 @@ from app.identity.registry import Registry
 
 class Toolbox:
     def __init__(
-        self, settings: LiveSettings, registry: Registry, tasks: TaskTools, remembering: Remembering, mcp: McpServers
+        self,
+        settings: LiveSettings,
+        registry: Registry,
+        tasks: TaskTools,
+        sources: SourceTools,
+        remembering: Remembering,
+        mcp: McpServers,
     ) -> None:
         self._settings = settings
         self._registry = registry
         self._tasks = tasks
+        self._sources = sources
         self._remembering = remembering
         self._mcp = mcp
 
@@ -28,6 +36,7 @@ class Toolbox:
         return [
             *self._tasks.tools,
             *self._remembering.tools(),
+            *self._sources.offered(),
             *web_tools(self._settings),
             *command_tools(),
             *self._tasks.delegation([each for each in others if each.enabled and each.role != "primary"]),

@@ -13,6 +13,7 @@ def upgrade() -> None:
     _approvals()
     for table in ("tasks", "messages"):
         op.add_column(table, sa.Column("outside", sa.Boolean, nullable=False, server_default="0"))
+    op.create_index("ix_tasks_outside", "tasks", ["outside"], sqlite_where=sa.text("outside"))
     op.add_column("questions", sa.Column("proposed", sa.Text, nullable=False, server_default=""))
     op.add_column("messages", sa.Column("confidential", sa.Boolean, nullable=False, server_default="0"))
     op.add_column("messages", sa.Column("subject", sa.Text))
