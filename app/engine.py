@@ -23,6 +23,8 @@ from app.delivery.channels.notification import NotificationChannel
 from app.delivery.channels.speech import SpeechChannel
 from app.delivery.dispatcher import Dispatcher
 from app.delivery.messages import Messages
+from app.growth.mood.service import Moods
+from app.growth.service import Growth
 from app.heartbeat.service import Heartbeat
 from app.identity.identities import Identities
 from app.identity.registry import Registry
@@ -140,6 +142,21 @@ class Engine:
             history=self.history,
             work=work,
         )
+        self.growth = Growth(
+            database=database,
+            clock=clock,
+            events=events,
+            settings=live,
+            here=here,
+            registry=registry,
+            gateway=gateway,
+            dispatcher=self.dispatcher,
+            runner=runner,
+            tasks=self.tasks,
+            approvals=self.approvals,
+            work=work,
+        )
+        self.moods = Moods(database, clock, events, live, registry, work)
         self.backups = Backups(home, database, clock, runner, registry)
         self.answers.offer_buttons(self.dispatcher)
 
@@ -196,7 +213,8 @@ class Engine:
         tasks = TaskTools(self.here, registry, self.tasks, self.board, self.runner)
         sources = SourceTools(self.settings, self.here, gateway, self.sources)
         tools = Toolbox(self.settings, registry, tasks, sources, self._remembering, self.mcp).offered
-        composer = Composer(database, self.here, gateway, self._remembering, tools)
+        sections = (self.growth.for_prompt, self.moods.for_prompt)
+        composer = Composer(database, self.here, gateway, self._remembering, tools, sections)
         loop = Loop(database, clock, self.events, gateway, composer, self.work)
         return _Thinking(
             loop, Jobs(database, clock, registry, gateway, loop), Resuming(database, clock, registry, loop, tools)
@@ -219,7 +237,15 @@ class Engine:
 
     async def _start_features(self) -> None:
         """Again after a restore, so each must bear being started twice."""
-        for feature in (self.history, self.approvals, self.sources, self.recall, self.memories, self.heartbeat):
+        for feature in (
+            self.history,
+            self.approvals,
+            self.sources,
+            self.recall,
+            self.memories,
+            self.heartbeat,
+            self.growth,
+        ):
             self.work.spawn(feature.start())
 
     def _follow_model(self, change: SettingsChanged) -> None:

@@ -2,6 +2,8 @@
 
 import app.autonomy.tables
 import app.conversation.question
+import app.growth.mood.tables
+import app.growth.tables
 import app.heartbeat.tables
 import app.llm.tables
 import app.memory.memory_store

@@ -16,6 +16,7 @@ from app.base.health import Caution
 from app.base.home import open_private
 from app.base.sections.assistant import Da
 from app.base.sections.desktop import Api, Notify, Time, Ui, Voice
+from app.base.sections.growth import Growing
 from app.base.sections.memory import Memory
 from app.base.sections.model import Model
 from app.base.sections.recall import Recall
@@ -31,6 +32,10 @@ LISTS: dict[str, type[Section]] = {"calendars": Calendar, "mailboxes": Mailbox, 
 MAX_FILE_BYTES = MEGABYTE
 
 
+class Assistant(Growing, Da):
+    """`[da]` is shared by the heartbeat and growth."""
+
+
 class Settings(Section):
     ui: Ui = Field(default_factory=Ui)
     notify: Notify = Field(default_factory=Notify)
@@ -39,7 +44,7 @@ class Settings(Section):
     api: Api = Field(default_factory=Api)
     model: Model = Field(default_factory=Model)
     web: Web = Field(default_factory=Web)
-    da: Da = Field(default_factory=Da)
+    da: Assistant = Field(default_factory=Assistant)
     memory: Memory = Field(default_factory=Memory)
     recall: Recall = Field(default_factory=Recall)
     calendars: tuple[Calendar, ...] = Field(default=(), max_length=MAX_ENTRIES)

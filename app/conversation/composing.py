@@ -8,7 +8,7 @@ from app.autonomy.approval import Approval
 from app.base.database import Database, Transaction
 from app.conversation import prompt, window
 from app.conversation.exchange import Exchange
-from app.conversation.marking import cut, marked
+from app.conversation.marking import cut, defused, marked
 from app.conversation.question import Question, open_question
 from app.conversation.remembering import Remembering
 from app.conversation.tools.tool import Scene, Tool
@@ -25,6 +25,8 @@ HISTORY_TOKENS, RESULT_TOKENS, MEMORY_TOKENS = 8000, 6000, 500
 LEAST_RESULT_TOKENS = 60
 
 Toolbox = Callable[[Exchange], Awaitable[Sequence[Tool]]]
+Section = Callable[[str], Awaitable[str]]
+"""A few lines that a higher part adds to the prompt of the assistant with that id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,13 +48,20 @@ class Composed:
 
 class Composer:
     def __init__(
-        self, database: Database, here: Here, gateway: Gateway, remembering: Remembering, toolbox: Toolbox
+        self,
+        database: Database,
+        here: Here,
+        gateway: Gateway,
+        remembering: Remembering,
+        toolbox: Toolbox,
+        sections: Sequence[Section],
     ) -> None:
         self._database = database
         self._here = here
         self._gateway = gateway
         self._remembering = remembering
         self._toolbox = toolbox
+        self._sections = sections
 
     async def compose(self, exchange: Exchange) -> Composed:
         context, able = self._here.context(), await self._gateway.abilities(exchange.tier)
@@ -84,12 +93,17 @@ class Composer:
             tokens=able.context // 6,
         )
         digest = cut(stored.thread.digest, able.context // 12)
+        sections = [await section(scene.assistant_id) for section in self._sections] if scene.assistant_id else []
+        contributed = [
+            *(cut(defused(each), able.context // 24) for each in sections),
+            marked("user_text", recalled.text),
+        ]
         now = context.now.astimezone(context.zone)
         request = Request(
             exchange.purpose,
             system,
             (),
-            prompt.situation(now, question, approvals, digest, [marked("user_text", recalled.text)]),
+            prompt.situation(now, question, approvals, digest, contributed),
             tuple(tool.spec for tool in tools),
             exchange.tier,
             max_output=min(MAX_OUTPUT, able.context // 5),

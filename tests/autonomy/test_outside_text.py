@@ -115,9 +115,9 @@ async def test_what_a_worker_read_is_still_outside_text_for_the_primary(kith, ll
     [report] = await kith.inbox()
     assert report.outside
 
-    llm.say(calls=[("run_command", {"command": "true"})])
     await kith.engine.history.new()
-    assert (await kith.engine.conversation.ask("what did Scout find?")).approval_ids
+    assert (await tell(kith, ("run_command", {"command": "true"}))).approval_ids
+    assert "<outside>\nScout reports" in llm.requests[-1].text
 
 
 async def test_a_scripts_output_is_outside_text(kith, llm, pages):

@@ -39,7 +39,7 @@ async def test_the_conversation_goes_on_after_a_restart_without_its_reasoning(ki
     scripted.say("Lima.", reasoning="They mean the capital.")
     assert await kith.ask("what is the capital of Peru?") == "Lima."
 
-    await kith.off_until("12:00")
+    await kith.off_until("08:05")
     scripted.say("About ten million.")
     await kith.ask("how many people live there?")
 

@@ -1,0 +1,3 @@
+"""The diary, opinions and growth."""
+
+CALLS: dict[str, str] = {}

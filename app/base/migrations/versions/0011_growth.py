@@ -1,0 +1,8 @@
+"""The diary, opinions and the growth log."""
+
+revision = "0011"
+down_revision = "0010"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,5 @@
+"""A sample home."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,1 @@
+"""The diary, opinions, the slow change of character, and mood."""

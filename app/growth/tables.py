@@ -1,0 +1,1 @@
+"""The tables of the diary, opinions and the growth log."""
