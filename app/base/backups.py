@@ -81,6 +81,21 @@ def back_up(home: Home, kind: str, now: datetime) -> Path:
     return target
 
 
+def purge(home: Home, now: datetime) -> tuple[int, Path]:
+    """Leaves one fresh backup in the home's folder, and deletes none until it is sound. Says how many went."""
+    old = backups_in(home)
+    fresh = back_up(home, "daily", now)
+    with plain_errors(fresh), closing(connect(fresh)) as copy:
+        copy.execute("VACUUM")
+        verify(copy, fresh)
+    for path in {*old, *home.backups.glob(".*.draft*")} - {fresh}:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"{path} cannot be deleted: {error.strerror}.", "Delete it yourself.") from error
+    return len(old), fresh
+
+
 def _sweep(folder: Path) -> None:
     """A backup that was killed half way leaves its draft."""
     for draft in folder.glob(".*.draft*"):

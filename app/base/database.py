@@ -28,6 +28,7 @@ from app.base.errors import KithError
 from app.base.events import Changed, Events
 
 LOCKED_WAIT_SECONDS = 5.0
+READERS_WAIT_MILLISECONDS = 50
 WAL_LIMIT_BYTES = 4 * 2**20
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 ID_LENGTH = 10
@@ -104,6 +105,7 @@ def connect(path: Path, *, durable: bool = True) -> sqlite3.Connection:
     try:
         connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")
         connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA secure_delete=ON")
         connection.execute(f"PRAGMA journal_size_limit={WAL_LIMIT_BYTES}")
     except sqlite3.Error:
         connection.close()
@@ -166,6 +168,17 @@ class _Lane:
         finally:
             connection.rollback()
 
+    def briefly(self, statement: str) -> tuple[Any, ...]:
+        """Outside any transaction, and with next to no wait for a lock. Gives the statement's first row."""
+        connection = self._connection = self._connection or self._engine.connect()
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={READERS_WAIT_MILLISECONDS}").close()
+        try:
+            result = connection.exec_driver_sql(statement)
+            return tuple(result.one()) if result.returns_rows else ()
+        finally:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCKED_WAIT_SECONDS * 1000:.0f}").close()
+            connection.rollback()
+
     def disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
@@ -226,6 +239,20 @@ class Database:
                 return query(transaction)
 
         return await lane.run(job)
+
+    async def rewrite(self) -> None:
+        """Holds the writer for as long as copying the file takes.
+
+        Deleting zeroes a row where it is, but not the stale copies that it left behind when its page was split.
+        """
+        with plain_errors(self.path):
+            await self._writer.run(lambda: self._writer.briefly("VACUUM"))
+
+    async def empty_log(self) -> bool:
+        """The log holds pages as they were. False if someone who is reading still needs it."""
+        with plain_errors(self.path):
+            busy, *_ = await self._writer.run(lambda: self._writer.briefly("PRAGMA wal_checkpoint(TRUNCATE)"))
+        return not busy
 
     async def replace_file(self, job: Callable[[], Value]) -> Value:
         """Runs a job that may swap the file, while nothing else in this process writes."""

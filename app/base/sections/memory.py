@@ -7,4 +7,6 @@ from app.base.validation import Whole
 
 
 class Memory(Section):
-    history_days: Whole = Field(default=0, ge=0, le=36_500, description="How long conversations are kept; 0 for ever.")
+    history_days: Whole = Field(
+        default=0, ge=0, le=36_500, description="The days for which conversations are kept; 0 for ever."
+    )

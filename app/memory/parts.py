@@ -1,0 +1,27 @@
+"""What the services of memory work with."""
+
+from typing import NamedTuple
+
+from app.base.clock import Clock
+from app.base.database import Database
+from app.base.home import Home
+from app.base.live_settings import LiveSettings
+from app.base.work import Work
+from app.identity.registry import Registry
+from app.llm.gateway import Gateway
+from app.memory.recall.service import Recall
+from app.schedule.here import Here
+from app.schedule.tasks import Tasks
+
+
+class Parts(NamedTuple):
+    home: Home
+    database: Database
+    clock: Clock
+    settings: LiveSettings
+    here: Here
+    registry: Registry
+    gateway: Gateway
+    tasks: Tasks
+    recall: Recall
+    work: Work
