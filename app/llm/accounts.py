@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 
 from app.base.clock import Clock
@@ -20,6 +20,7 @@ from app.llm.request import Request, Schema
 from app.llm.wording import dollars
 
 HELD_RETRY = timedelta(minutes=1)
+LEAST_SHORTENED = 1024
 RAISE_IT = "You can raise it under Settings, Models."
 
 
@@ -29,6 +30,22 @@ class Bill:
 
     usage: Usage
     cost: float = 0.0
+
+
+def within_ceiling(request: Request, schema: Schema | None, price: Price) -> Request:
+    """Few answers use half of their room, so a long prompt first takes from that. Raises `OverCeiling`."""
+    if request.ceiling is None or price.free:
+        return request
+    most = most_usage(request, schema)
+    if (worst := price.at_most(most)) <= request.ceiling:
+        return request
+    if (room := price.output_within(most.input, request.ceiling)) >= max(request.max_output / 2, LEAST_SHORTENED):
+        return replace(request, max_output=room)
+    raise OverCeiling(
+        f"This could cost up to {dollars(worst)}, and the limit for one action is {dollars(request.ceiling)}.",
+        "Ask for less, or raise the limit on the Assistant page.",
+        worst_case=worst,
+    )
 
 
 class Accounts:
@@ -42,15 +59,9 @@ class Accounts:
     async def paying(
         self, request: Request, schema: Schema | None, model: str, price: Price, draft: Draft
     ) -> AsyncIterator[Bill]:
-        """Raises `OverCeiling` or `OverBudget` rather than enter."""
+        """Raises `OverBudget` rather than enter."""
         call = self._call(request, model)
         worst = 0.0 if price.free else price.at_most(most_usage(request, schema))
-        if worst and request.ceiling is not None and worst > request.ceiling:
-            raise OverCeiling(
-                f"This could cost up to {dollars(worst)}, and the limit for one action is {dollars(request.ceiling)}.",
-                "Ask for less, or raise the limit.",
-                worst_case=worst,
-            )
         bill, refusal = Bill(Usage()), None
         outcome: ledger.Outcome = "failed"
         try:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from app.base.clock import Clock
 from app.base.database import Database
 from app.base.live_settings import LiveSettings
-from app.llm.accounts import Accounts
+from app.llm.accounts import Accounts, within_ceiling
 from app.llm.draft import Draft
 from app.llm.errors import BadKey, ModelError, NoModel, Outage, OverBudget, OverCeiling, TooLong
 from app.llm.link import UNNAMED_MODEL, Link
@@ -120,6 +120,7 @@ class Calls:
                 f"That is more text than the {context:,} tokens that {served.model} is served with.",
                 "Shorten it, or raise the context length in Ollama.",
             )
+        request = within_ceiling(request, schema, price)
         async with self._accounts.paying(request, schema, served.model, price, draft) as bill:
             await link.answer(request, served, schema, draft)
         return draft.answer(bill.usage, bill.cost)

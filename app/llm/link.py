@@ -151,7 +151,7 @@ class Link:
                 return await _once(attempt, draft, seconds=started + CALL_SECONDS - time.monotonic())
             except Fault as caught:
                 fault = caught
-            if draft.begun:
+            if draft.begun or (draft.reported.input and isinstance(fault, Unreachable)):
                 break
             if isinstance(fault, Refused):
                 if fault.loading and time.monotonic() - started < COLD_LOAD_SECONDS:

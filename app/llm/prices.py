@@ -23,7 +23,10 @@ AROUND_TOOLS = 600
 """Providers add instructions of their own to a prompt that has tools or a schema."""
 # genai-prices 0.4 lacks this one, which costs the same.
 _PRICED_AS = {"claude-sonnet-5-6": "claude-sonnet-5-5"}
-_WORD = re.compile(r"(?<![\w+/])(?![A-Za-z]*?[^\WaeiouyAEIOUY]{4})[A-Za-z][a-z]{1,13}(?![\w+/]) ?", re.ASCII)
+_WORD = re.compile(r" ?(?<![\w+/])(?![A-Za-z]*?[^\WaeiouyAEIOUY]{4})[A-Za-z][a-z]{1,13}(?![\w+/])", re.ASCII)
+_REMEMBERED_TEXTS = 2000
+_counted: dict[int, int] = {}
+"""By a text's hash, so that a conversation's earlier turns are neither counted again nor kept."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,11 @@ class Price:
     def at_most(self, usage: Usage) -> float:
         rates = self._for(usage.input)
         return (usage.input * max(rates.input, rates.cache_write) + usage.output * rates.output) / MILLION
+
+    def output_within(self, prompt: int, limit: float) -> int:
+        """The most tokens of answer with which the call cannot cost more."""
+        rate = self._for(prompt).output
+        return int((limit - self.at_most(Usage(prompt))) * MILLION / rate) if rate else 0
 
     def _for(self, prompt: int) -> Rates:
         return next((rates for start, rates in reversed(self.long) if prompt > start), self.rates)
@@ -128,9 +136,12 @@ def _rate(kind: Any, prompt: int) -> float:
 
 def most_tokens_in(text: str) -> int:
     """No token is shorter than a byte. Only a word that can be pronounced counts for less: two letters a token."""
-    return len(text.encode(errors="replace")) - sum(
-        len(word) - (len(word.rstrip()) + 1) // 2 for word in _WORD.findall(text)
-    )
+    if (count := _counted.get(key := hash(text))) is None:
+        if len(_counted) >= _REMEMBERED_TEXTS:
+            _counted.clear()
+        saved = sum(len(word) - (len(word.lstrip()) + 1) // 2 for word in _WORD.findall(text))
+        count = _counted[key] = len(text.encode(errors="replace")) - saved
+    return count
 
 
 def most_usage(request: Request, schema: Mapping[str, Any] | None = None) -> Usage:

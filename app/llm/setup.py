@@ -123,6 +123,9 @@ class Setup:
         await (await self._calls()).close_unused()
         return await self.standing()
 
+    async def key_changed(self) -> None:
+        (await self._calls()).forget()
+
     async def check_server(self) -> str:
         """Asks for its list, which is free."""
         try:
@@ -189,9 +192,11 @@ class Setup:
         before = self._settings.now.model
         wanted = _valid(before.model_dump() | dict(values))
         here, there = (route_of(each.model_copy(update={"provider": wanted.provider})) for each in (before, wanted))
-        same = here and there and here.server == there.server and before.provider in ("none", wanted.provider)
-        if not same:
-            return _valid({**before.model_dump(), "fast": "", "smart": "", "prices": (), "context": 0, **values})
+        # With no provider and no address, there is no telling whose models the names are.
+        known = before.provider == wanted.provider or (before.provider == "none" and before.base_url)
+        if not (known and here and there and here.server == there.server):
+            context = before.context if before.provider == "none" and not before.base_url else 0
+            return _valid({**before.model_dump(), "fast": "", "smart": "", "prices": (), "context": context, **values})
         if not (there and "prices" in values):
             return wanted
         named = {there.fast, there.smart, *(price[0] for price in wanted.prices)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.base import keychain
@@ -40,8 +41,9 @@ class KeysTab(Tab):
             self._server, self._forms = server, self._forms[:1]
             clear(self._model_key)
             if server:
-                self._forms.append(KeyForm(self.desk, server.key_name, server.name, self._test_model))
-                self._model_key.addWidget(self._forms[-1])
+                self._forms.append(form := KeyForm(self.desk, server.key_name, server.name, self._test_model))
+                form.changed.connect(lambda: self.desk.jobs.spawn(self.engine.gateway.setup.key_changed()))
+                self._model_key.addWidget(form)
         self._model.setVisible(server is not None)
         for form in self._forms:
             form.opened()
@@ -55,6 +57,8 @@ class KeysTab(Tab):
 
 
 class KeyForm(QWidget):
+    changed = Signal()
+
     def __init__(self, desk: Desk, name: str, service: str, test: Test) -> None:
         super().__init__()
         self._desk, self._name, self._test_key = desk, name, test
@@ -148,6 +152,7 @@ class KeyForm(QWidget):
             # Unlike `clear`, this leaves nothing for Undo to bring back.
             self._line.setText("")
         self._result.say("Saved.", found)
+        self.changed.emit()
 
     async def _open(self) -> None:
         self._result.wait("Waiting for the keyring…")
@@ -158,3 +163,4 @@ class KeyForm(QWidget):
         self._result.wait("Waiting for the keyring…")
         await keychain.forget(self._name)
         self._result.say("Removed from the keyring.")
+        self.changed.emit()
