@@ -1,3 +1,10 @@
 """Searching and importing."""
 
-CALLS: dict[str, str] = {}
+CALLS = {
+    "recall": "recall.search",
+    "recall.each": "recall.search_each",
+    "recall.state": "recall.state",
+    "recall.catch_up": "recall.catch_up",
+    "recall.download": "recall.download",
+    "history.import": "recall.import_turns",
+}

@@ -1,6 +1,6 @@
 """The indexes of memories and turns. Triggers keep them in step, so those who write the rows need not know of them."""
 
-from sqlalchemy import DDL, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text, event, text
+from sqlalchemy import DDL, Boolean, Column, Float, ForeignKey, Index, Integer, LargeBinary, Table, Text, event, text
 
 from app.base.database import Instant, metadata
 
@@ -16,6 +16,10 @@ entries = Table(
     Column("at", Instant, nullable=False, index=True),
     # Null until they are indexed. Empty for what must not be found, such as a turn that is still running.
     Column("words", Text),
+    # The share of it that is questions, whether it holds a proper name, and whether it speaks of a time.
+    Column("asks", Float),
+    Column("names", Boolean),
+    Column("dated", Boolean),
     # The model that has embedded it: 0 for none yet, and null while there is nothing to embed.
     Column("model", Integer, index=True),
     Index(None, "key", sqlite_where=text("words IS NULL")),
@@ -24,7 +28,7 @@ entries = Table(
 vectors = Table(
     "recall_vectors",
     metadata,
-    # Only ever rises, so the process that holds the signs in memory can ask for what is new.
+    # Only ever rises, so the process that holds them in memory can ask for what is new.
     Column("serial", Integer, primary_key=True),
     Column("key", ForeignKey("recall_entries.key", ondelete="CASCADE"), nullable=False, unique=True),
     Column("model", Integer, nullable=False),
@@ -38,16 +42,21 @@ _ENTER_TURNS = """
     SELECT (c.seq << 24) + row_number() OVER (PARTITION BY c.seq ORDER BY t.seq), t.seq, t.at,
         iif(t.state = 'running', '', NULL)
     FROM conversations c JOIN turns t ON t.conversation_id = c.id WHERE t.role != 'tool' AND NOT c.off_record"""
+# A turn's vector also holds what the turn before it asked.
+_EMBED_THE_NEXT_AGAIN = """DELETE FROM recall_vectors WHERE key = old.key + 1 AND key > 0;
+    UPDATE recall_entries SET model = 0 WHERE key = old.key + 1 AND key > 0 AND model > 0;"""
 
 BESIDE_THE_TABLES = (
     """CREATE VIRTUAL TABLE recall_words USING fts5(
     words, content=recall_entries, content_rowid=key, tokenize='porter ascii', detail=none, columnsize=0)""",
-    """CREATE TRIGGER recall_entry_changed AFTER UPDATE OF words ON recall_entries BEGIN
+    f"""CREATE TRIGGER recall_entry_changed AFTER UPDATE OF words ON recall_entries BEGIN
     INSERT INTO recall_words (recall_words, rowid, words) SELECT 'delete', old.key, old.words WHERE old.words != '';
     DELETE FROM recall_vectors WHERE key = old.key;
+    {_EMBED_THE_NEXT_AGAIN}
     END""",
-    """CREATE TRIGGER recall_entry_deleted AFTER DELETE ON recall_entries WHEN old.words != '' BEGIN
+    f"""CREATE TRIGGER recall_entry_deleted AFTER DELETE ON recall_entries WHEN old.words != '' BEGIN
     INSERT INTO recall_words (recall_words, rowid, words) VALUES ('delete', old.key, old.words);
+    {_EMBED_THE_NEXT_AGAIN}
     END""",
     """CREATE TRIGGER recall_turn_added AFTER INSERT ON turns WHEN new.role != 'tool' BEGIN
     INSERT INTO recall_entries (key, turn, at, words)
@@ -72,8 +81,9 @@ BESIDE_THE_TABLES = (
     """CREATE TRIGGER recall_memory_added AFTER INSERT ON memories WHEN new.superseded_by IS NULL BEGIN
     INSERT INTO recall_entries (key, at) VALUES (-new.seq, new.at);
     END""",
-    """CREATE TRIGGER recall_memory_changed AFTER UPDATE OF text, at, superseded_by ON memories
-    WHEN new.text != old.text OR new.at != old.at OR new.superseded_by IS NOT old.superseded_by BEGIN
+    """CREATE TRIGGER recall_memory_changed AFTER UPDATE OF text, rationale, at, superseded_by ON memories
+    WHEN (new.text, new.rationale, new.at, new.superseded_by)
+        IS NOT (old.text, old.rationale, old.at, old.superseded_by) BEGIN
     DELETE FROM recall_entries WHERE key = -old.seq;
     INSERT INTO recall_entries (key, at) SELECT -new.seq, new.at WHERE new.superseded_by IS NULL;
     END""",

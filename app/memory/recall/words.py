@@ -52,7 +52,7 @@ _FIRST_PICTURE = "\u2600"
 def indexed(text: str, speaker: str | None = None) -> str:
     found = [SPEAKER_MARK + word for word in split(speaker or "")]
     for word in split(text):
-        found += [*word, *_pairs(word)] if _UNSPACED.match(word) else [_IRREGULAR.get(word, word)]
+        found += [*word, *_pairs(word)] if is_unspaced(word) else [_IRREGULAR.get(word, word)]
     return " ".join(dict.fromkeys(found))
 
 
@@ -60,12 +60,16 @@ def sought(text: str) -> list[str]:
     """Without the words that say nothing of a question's subject."""
     found: list[str] = []
     for word in split(text):
-        if _UNSPACED.match(word):
+        if is_unspaced(word):
             for part in _UNSPACED_STOP.split(word):
                 found += [*_pairs(part), *_A_WORD_ALONE.findall(part)]
         elif word not in STOP_WORDS:
             found.append(_IRREGULAR.get(word, word))
     return list(dict.fromkeys(found))
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and bool(_UNSPACED.match(word))
 
 
 def split(text: str) -> list[str]:
@@ -76,7 +80,7 @@ def split(text: str) -> list[str]:
         bare = _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN)
         spaced = "".join(map(_in_a_word, unicodedata.normalize("NFC", _CLITIC.sub("", bare))))
         words = _UNSPACED.sub(r" \1 ", spaced).split()
-    return [word if len(word) <= LONGEST_WORD or _UNSPACED.match(word) else word[:LONGEST_WORD] for word in words]
+    return [word if len(word) <= LONGEST_WORD or is_unspaced(word) else word[:LONGEST_WORD] for word in words]
 
 
 @lru_cache(4096)

@@ -11,16 +11,21 @@ _ENTER_TURNS = """
     SELECT (c.seq << 24) + row_number() OVER (PARTITION BY c.seq ORDER BY t.seq), t.seq, t.at,
         iif(t.state = 'running', '', NULL)
     FROM conversations c JOIN turns t ON t.conversation_id = c.id WHERE t.role != 'tool' AND NOT c.off_record"""
+# A turn's vector also holds what the turn before it asked.
+_EMBED_THE_NEXT_AGAIN = """DELETE FROM recall_vectors WHERE key = old.key + 1 AND key > 0;
+    UPDATE recall_entries SET model = 0 WHERE key = old.key + 1 AND key > 0 AND model > 0;"""
 
 _BESIDE_THE_TABLES = (
     """CREATE VIRTUAL TABLE recall_words USING fts5(
     words, content=recall_entries, content_rowid=key, tokenize='porter ascii', detail=none, columnsize=0)""",
-    """CREATE TRIGGER recall_entry_changed AFTER UPDATE OF words ON recall_entries BEGIN
+    f"""CREATE TRIGGER recall_entry_changed AFTER UPDATE OF words ON recall_entries BEGIN
     INSERT INTO recall_words (recall_words, rowid, words) SELECT 'delete', old.key, old.words WHERE old.words != '';
     DELETE FROM recall_vectors WHERE key = old.key;
+    {_EMBED_THE_NEXT_AGAIN}
     END""",
-    """CREATE TRIGGER recall_entry_deleted AFTER DELETE ON recall_entries WHEN old.words != '' BEGIN
+    f"""CREATE TRIGGER recall_entry_deleted AFTER DELETE ON recall_entries WHEN old.words != '' BEGIN
     INSERT INTO recall_words (recall_words, rowid, words) VALUES ('delete', old.key, old.words);
+    {_EMBED_THE_NEXT_AGAIN}
     END""",
     """CREATE TRIGGER recall_turn_added AFTER INSERT ON turns WHEN new.role != 'tool' BEGIN
     INSERT INTO recall_entries (key, turn, at, words)
@@ -45,8 +50,9 @@ _BESIDE_THE_TABLES = (
     """CREATE TRIGGER recall_memory_added AFTER INSERT ON memories WHEN new.superseded_by IS NULL BEGIN
     INSERT INTO recall_entries (key, at) VALUES (-new.seq, new.at);
     END""",
-    """CREATE TRIGGER recall_memory_changed AFTER UPDATE OF text, at, superseded_by ON memories
-    WHEN new.text != old.text OR new.at != old.at OR new.superseded_by IS NOT old.superseded_by BEGIN
+    """CREATE TRIGGER recall_memory_changed AFTER UPDATE OF text, rationale, at, superseded_by ON memories
+    WHEN (new.text, new.rationale, new.at, new.superseded_by)
+        IS NOT (old.text, old.rationale, old.at, old.superseded_by) BEGIN
     DELETE FROM recall_entries WHERE key = -old.seq;
     INSERT INTO recall_entries (key, at) SELECT -new.seq, new.at WHERE new.superseded_by IS NULL;
     END""",
@@ -63,6 +69,9 @@ def upgrade() -> None:
         sa.Column("turn", sa.Integer),
         sa.Column("at", sa.Integer, nullable=False),
         sa.Column("words", sa.Text),
+        sa.Column("asks", sa.Float),
+        sa.Column("names", sa.Boolean),
+        sa.Column("dated", sa.Boolean),
         sa.Column("model", sa.Integer),
         sa.PrimaryKeyConstraint("key", name="pk_recall_entries"),
         sa.UniqueConstraint("turn", name="uq_recall_entries_turn"),
