@@ -3,9 +3,11 @@
 import json
 import re
 from argparse import Namespace
+from contextlib import suppress
+from datetime import date, timedelta
 
 from app.base.errors import BadInput
-from app.base.text import MEGABYTE, counted, pasting_remedy
+from app.base.text import MEGABYTE, counted, pasting_remedy, read_file
 from app.cli.session import Json, Session, file_or_input, text_of
 from app.cli.table import short_time, table
 
@@ -72,10 +74,37 @@ def purge(session: Session, given: Namespace) -> None:
 
 def agenda(session: Session, given: Namespace) -> None:
     def in_words(items: list[Json]) -> list[str]:
-        rows = [(short_time(item["at"]), item["title"]) for item in items]
+        rows = [(_agenda_time(item), _agenda_title(item)) for item in items]
         return table(("WHEN", "WHAT"), rows, empty=f"Nothing in {counted(given.days, 'day')}.")
 
     session.show(session.call("agenda", start=given.start, days=given.days, limit=given.limit), in_words)
+    if _may_have_calendars(session):
+        from app.cli.sources import warn
+
+        warn(json.loads(session.call("sources", kind="calendar")))
+
+
+def _may_have_calendars(session: Session) -> bool:
+    """Far quicker than a second call."""
+    with suppress(BadInput):
+        return bool(re.search(r"(?im)^[^#\n]*calendars", read_file(session.home.config, limit=MEGABYTE)))
+    return False
+
+
+def _agenda_time(item: Json) -> str:
+    return f"{date.fromisoformat(item['at']):%a %Y-%m-%d} all day" if item.get("all_day") else short_time(item["at"])
+
+
+def _agenda_title(item: Json) -> str:
+    if item["source"] == "task":
+        return str(item["title"])
+    if item["all_day"]:
+        last = date.fromisoformat(item["until"]) - timedelta(days=1)
+        ends = "" if str(last) == item["at"] else f"until {last:%a %Y-%m-%d}"
+    else:
+        same_day = item["until"][:10] == item["at"][:10]
+        ends = "" if item["until"] == item["at"] else f"until {short_time(item['until'])[-5 if same_day else 0 :]}"
+    return f"{item['title']} ({', '.join(filter(None, (ends, item['location'], item['calendar'])))})"
 
 
 def json_values(text: str, name: str) -> list[object]:

@@ -24,3 +24,9 @@ def address_in(text: str) -> Address | None:
     scheme = re.sub("^webcals?$", "https", found["scheme"].lower())
     user, _, password = (found["login"] or "").partition(":")
     return Address(f"{scheme}://{found['host']}{found['rest']}", found["host"], unquote(user), unquote(password))
+
+
+def may_hold_token(address: Address) -> bool:
+    """A query, or a long step of the path that is no plain word."""
+    rest = address.url.partition(address.host)[2]
+    return "?" in rest or any(re.search(r"\d|[a-z][A-Z]", step) for step in re.findall(r"[\w=-]{12,}", rest))

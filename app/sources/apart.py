@@ -13,8 +13,8 @@ from app.base.errors import KithError
 from app.base.process import run_process
 from app.base.text import MEGABYTE
 
-CHILD_SECONDS = 660
-"""Beyond the longest time-out that a source can have."""
+CHILD_SECONDS = 1800
+"""Beyond any source's time-out, and the life of a sign-in code."""
 MAX_ANSWER_BYTES = 128 * MEGABYTE
 Value = TypeVar("Value")
 Given = ParamSpec("Given")

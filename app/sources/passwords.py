@@ -28,9 +28,9 @@ class Passwords:
             self._known[name] = value, now
         return value
 
-    def doubt(self, *names: str | None) -> None:
+    def doubt(self, *names: str) -> None:
         """They are read again when they are next needed."""
-        for name in filter(None, names):
+        for name in names:
             self._known.pop(name, None)
 
 

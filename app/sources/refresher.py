@@ -6,6 +6,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, TypeVar
 
 from app.base.clock import Clock
@@ -20,7 +21,7 @@ from app.sources.apart import ChildBroke
 from app.sources.attempt import Attempt
 from app.sources.calendar import store as calendars
 from app.sources.calendar.rows import Span, View
-from app.sources.errors import Refused
+from app.sources.errors import Busy, NotACalendar, Refused
 from app.sources.items import Refreshed
 from app.sources.network import too_slow
 from app.sources.passwords import Passwords
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from app.sources.microsoft.tokens import Tokens
 
 log = logging.getLogger(__name__)
+LONGEST_REST = timedelta(hours=1)
 Value = TypeVar("Value")
 Save = Callable[[Transaction], bool]
 """Stores what was read, and says whether that changed anything."""
@@ -48,6 +50,7 @@ class Refresher:
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._begun: defaultdict[str, int] = defaultdict(int)
         self._refused: dict[str, object] = {}
+        self._resting: dict[str, datetime] = {}
 
     @property
     def sources(self) -> dict[str, Source]:
@@ -62,6 +65,12 @@ class Refresher:
 
     def attempt(self, source: Source, state: State | None = None) -> Attempt:
         return Attempt(source, self.passwords.get, lambda *of: self.tokens.get(*of), state.cursor if state else {})
+
+    def doubt(self, source: Source) -> None:
+        """Its secrets may have changed, so they are read again when they are next needed."""
+        self.passwords.doubt(source.secret, *source.secrets)
+        if self._tokens:
+            self._tokens.forget(source.secret)
 
     def view(self, source: Source, span: Span) -> View:
         return View(span, str(self._clock.zone()), own_addresses(source, self._settings.now))
@@ -139,7 +148,9 @@ class Refresher:
 
     async def _refresh(self, source: Source, state: State, insist: bool) -> bool:
         if insist or state.refused:
-            self.passwords.doubt(source.secret, source.address_secret)
+            self.doubt(source)
+        if not insist and self._clock.now() < self._resting.get(source.id, self._clock.now()):
+            return False
         try:
             if not insist and state.refused and self._refused.get(source.id) == await self._credentials(source):
                 return False
@@ -148,12 +159,12 @@ class Refresher:
         except StorageError:
             raise
         except KithError as error:
-            if isinstance(error, Refused):
-                self._refused[source.id] = await self._credentials(source)
-            self.passwords.doubt(source.address_secret)
-            return await self.note_failure(source, error)
+            return await self._failed(source, error)
 
         def store(tx: Transaction) -> bool:
+            if states.every_state(tx).get(source.id, State(source.id)).cursor != state.cursor:
+                # A restore or another process came between, so the changes would be to something else.
+                return False
             states.save(tx, states.succeeded(after, self._clock.now()))
             if state.failure:
                 log.info("The %s %s can be read again", source.kind, source.id)
@@ -162,12 +173,19 @@ class Refresher:
 
         return await self._database.write(lambda tx: source.id in self.sources and store(tx))
 
+    async def _failed(self, source: Source, error: KithError) -> bool:
+        if isinstance(error, Refused):
+            self._refused[source.id] = await self._credentials(source)
+        elif isinstance(error, Busy):
+            self._resting[source.id] = self._clock.now() + min(timedelta(seconds=error.seconds), LONGEST_REST)
+        elif isinstance(error, NotACalendar):
+            self.doubt(source)
+        return await self.note_failure(source, error)
+
     async def _credentials(self, source: Source) -> object:
         """What must change for a refusal to be worth another try. It is kept only in memory."""
         try:
-            return source.entry, [
-                await self.passwords.get(each) for each in {source.secret, source.address_secret} if each
-            ]
+            return source.entry, [await self.passwords.get(each) for each in sorted({source.secret, *source.secrets})]
         except KithError:
             return source.entry, None
 

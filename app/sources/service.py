@@ -135,7 +135,10 @@ class Sources:
     def setup(self) -> "Setup":
         from app.sources.setup import Setup
 
-        return Setup(self._settings, self._clock, self._refresher, self._named, self.try_again)
+        def retry(secret: str) -> None:
+            self._work.spawn(self._refresh([each for each in self._sources() if each.secret == secret], insist=True))
+
+        return Setup(self._settings, self._clock, self._refresher, retry)
 
     def register_check(self, health: Health) -> None:
         health.register("sources", self._check)
@@ -181,16 +184,23 @@ class Sources:
         """What takes longer goes on in the background."""
         await asyncio.wait([self._work.spawn(self._refresh(sources))], timeout=seconds)
 
-    async def _when_due(self, _subject: str) -> None:
+    async def _when_due(self, subject: str) -> None:
         """Returns at once, since quitting waits for the runner's jobs, and a server may be slow."""
-        self._work.spawn(self._refresh_all())
+        self._work.spawn(self._refresh_failing() if subject == AGAIN.subject else self._refresh_all())
 
     async def _refresh_all(self) -> None:
         # Each by itself, so that the news of a quick one does not wait for a slow one.
         await asyncio.gather(*(self._refresh([source]) for source in self._sources()))
-        if self.any and any(each.failures == 1 and not each.told for each in (await self._refresher.states()).values()):
+        if await self._newly_failing():
             now = self._clock.now()
             await self._database.write(lambda tx: upkeep.arm(tx, AGAIN, TITLE, at=now + AGAIN_AFTER, now=now))
+
+    async def _refresh_failing(self) -> None:
+        await self._refresh(await self._newly_failing())
+
+    async def _newly_failing(self) -> "list[Source]":
+        known = await self._refresher.states() if self.any else {}
+        return [each for each in self._sources() if (its := known.get(each.id)) and its.failures == 1 and not its.told]
 
     def _settings_changed(self, change: SettingsChanged) -> None:
         if (change.before.calendars, change.before.mailboxes) != (change.after.calendars, change.after.mailboxes):
@@ -217,6 +227,9 @@ class Sources:
                 upkeep.disarm(tx, AGAIN)
 
         planned, stored = await self._database.read(look)
+        if self._settings.problem and not self.any:
+            # A mistake in the file has removed nothing.
+            return
         if planned != self.any:
             await self._database.write(plan)
         if stored and await self._refresher.forget_removed():

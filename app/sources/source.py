@@ -35,6 +35,15 @@ class Source:
         return (self.entry.secret or self.entry.name or unnamed).lower()
 
     @property
+    def has_password(self) -> bool:
+        """Or a sign-in."""
+        return self.way in ("imap", "microsoft") or (self.way == "web" and bool(self.entry.user))
+
+    @property
+    def secrets(self) -> set[str]:
+        return set(filter(None, (self.secret * self.has_password, self.address_secret)))
+
+    @property
     def address_secret(self) -> str | None:
         if isinstance(self.entry, Calendar) and self.entry.source.lower().startswith(IN_KEYRING):
             return self.entry.source[len(IN_KEYRING) :].strip().lower()
@@ -73,7 +82,8 @@ def source_of(entry: Calendar | Mailbox, folder: Path) -> Source:
 def own_addresses(source: Source, settings: Settings) -> frozenset[str]:
     """Those that the user may have declined an invitation with."""
     given = [each for calendar in settings.calendars for each in calendar.addresses]
-    users = [source.entry.user, *(mailbox.user for mailbox in settings.mailboxes)]
+    address = address_in(source.entry.source) if isinstance(source.entry, Calendar) else None
+    users = [source.entry.user, address.user if address else "", *(mailbox.user for mailbox in settings.mailboxes)]
     return frozenset(each.lower().removeprefix("mailto:") for each in (*given, *users) if "@" in each)
 
 

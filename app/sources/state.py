@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import delete, select
 from sqlalchemy.dialects.sqlite import insert
@@ -20,7 +21,7 @@ STALE_AFTER = 3 * EVERY
 TOLD_AFTER_FAILURES = 4
 """The second try comes after a minute, so this takes five to ten minutes of being awake."""
 SAME_TRY = timedelta(seconds=45)
-REFUSED_REMEDY = "Kith has stopped asking. Give a new password in Settings, under Accounts, or with `kith secret set`."
+REFUSED_REMEDY = "Kith has stopped trying. Give a new password in Settings, under Accounts, or with `kith secret set`."
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,10 +85,11 @@ def standing(source: Source, state: State, now: datetime) -> Standing:
 
 
 def every_state(tx: Transaction) -> dict[str, State]:
-    return {
-        row.id: State(**row._asdict() | {"cursor": json.loads(row.cursor), "warnings": (*json.loads(row.warnings),)})
-        for row in tx.execute(select(sources))
-    }
+    found = {}
+    for row in tx.execute(select(sources)):
+        fields: dict[str, Any] = {"cursor": json.loads(row.cursor), "warnings": tuple(json.loads(row.warnings))}
+        found[row.id] = State(**row._asdict() | fields)
+    return found
 
 
 def save(tx: Transaction, state: State) -> None:

@@ -14,7 +14,7 @@ from app import VERSION
 from app.base.errors import KithError
 from app.base.text import MEGABYTE
 from app.sources.address import Address
-from app.sources.errors import NotACalendar, Refused
+from app.sources.errors import Busy, NotACalendar, Refused
 from app.sources.network import ONLINE_REMEDY, Deadline, is_loopback, plain_errors, tls_context, too_large
 
 MAX_BYTES = 32 * MEGABYTE
@@ -120,7 +120,11 @@ def exchange(method: str, url: str, headers: Mapping[str, str], body: bytes | No
 
 def unexpected(response: Response) -> KithError:
     host, status = host_of(response.url), response.status
-    if status == 429 or (status >= 500 and status != 501):
+    if status in (429, 503):
+        busy = Busy(f"{host} is busy ({status}).", "Kith will try again.")
+        busy.seconds = int(asked) if re.fullmatch("[0-9]{1,9}", asked := response.headers.get("Retry-After", "")) else 1
+        return busy
+    if status >= 500 and status != 501:
         return KithError(f"{host} answered with the error {status}.", "Kith will try again.")
     if status in (401, 403):
         return NotACalendar(f"{host} does not allow access ({status}).", "Check the address, or give a user.")

@@ -1,6 +1,20 @@
+import pickle
+
 import pytest
 
+from app.base.errors import KithError
+from app.base.process import Finished
+from app.sources import apart
+from tests.support.certificates import Authority
 from tests.support.dovecot import PASSWORD, Dovecot
+from tests.support.on_desktop import Desktop
+from tests.support.scripted_microsoft import ScriptedMicrosoft
+from tests.ui.settings.real_keyring import RealKeyring
+
+
+@pytest.fixture(autouse=True)
+def no_keyring(monkeypatch):
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
 
 
 @pytest.fixture(scope="session")
@@ -13,3 +27,42 @@ def dovecot():
 def account(dovecot, monkeypatch):
     monkeypatch.setenv("KITH_SECRET_WORK", PASSWORD)
     return dovecot.account()
+
+
+@pytest.fixture
+def keyring(no_keyring, monkeypatch):
+    with Desktop() as desktop:
+        yield RealKeyring(desktop, monkeypatch)
+
+
+@pytest.fixture
+def authority(tmp_path, monkeypatch):
+    """One that this machine trusts."""
+    made = Authority(tmp_path)
+    monkeypatch.setenv("SSL_CERT_FILE", str(made.file))
+    return made
+
+
+@pytest.fixture
+def microsoft(authority):
+    with ScriptedMicrosoft(authority) as server:
+        yield server
+
+
+@pytest.fixture
+def children(monkeypatch):
+    """Grows by one for each child process. A thread stands in for it, which saves the time that loading takes."""
+    started = []
+
+    def serve(feed):
+        try:
+            return pickle.dumps(pickle.loads(feed)())
+        except KithError as error:
+            return pickle.dumps(error)
+
+    async def run(command, *, feed, **_):
+        started.append(command)
+        return Finished(0, await apart.in_thread(serve, feed), b"", False)
+
+    monkeypatch.setattr(apart, "run_process", run)
+    return started

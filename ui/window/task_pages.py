@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
 from app.base.text import counted, one_line
@@ -20,8 +20,10 @@ from ui.theme.style import tokens
 from ui.theme.tokens import GRID
 from ui.widgets.basic import Button, key_name
 from ui.widgets.empty import Empty
+from ui.widgets.layout import column, holding
 from ui.widgets.rows.model import Batch, Face, Group, Verb
 from ui.widgets.rows.view import Rows
+from ui.window.day_card import DayCard
 from ui.window.desk import Desk
 from ui.window.editor import Editor
 from ui.window.page import Page, rows_or_empty
@@ -74,7 +76,10 @@ class TaskPage(Page):
         new = Button(
             "New task", lambda: Editor(desk, self).open(), icon="plus", name=f"New task ({key_name('Ctrl+N')})"
         )
-        self.lay_out(rows_or_empty(self.rows, self._empty), self.search, new)
+        tasks = rows_or_empty(self.rows, self._empty)
+        self._body = column(tasks, gap=0, grows=tasks)
+        self.day: DayCard | None = None
+        self.lay_out(holding(self._body), self.search, new)
 
     def opened(self) -> None:
         self.refresh()
@@ -82,6 +87,10 @@ class TaskPage(Page):
 
     def refresh(self) -> None:
         self.rows.reload()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.day:
+            self.day.fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -108,6 +117,7 @@ class TaskPage(Page):
         words = self.search.text().strip()
         sections = tuple(Section) if words else self._view.sections
         found = await self._engine.board.lines(sections, search=words, offset=offset, limit=limit)
+        self._offer_events(wanted=self._view is TODAY and not words and bool(self._engine.settings.now.calendars))
         await self._describe(words, sum(found.counts.values()))
         groups = [
             Group(
@@ -118,6 +128,13 @@ class TaskPage(Page):
             for section in sections
         ]
         return Batch(groups, found.lines)
+
+    def _offer_events(self, *, wanted: bool) -> None:
+        if wanted and not self.day:
+            self.day = DayCard(self._desk, self)
+            self._body.insertWidget(0, self.day)
+        if self.day:
+            self.day.offer(wanted)
 
     async def _describe(self, words: str, total: int) -> None:
         view, context = self._view, self._engine.here.context()

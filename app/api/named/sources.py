@@ -1,3 +1,3 @@
 """Calendars and mailboxes."""
 
-CALLS: dict[str, str] = {}
+CALLS = {"sources": "sources.standing", "sources.refresh": "sources.try_again"}

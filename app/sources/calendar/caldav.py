@@ -101,7 +101,8 @@ def read_caldav(
     seconds: int,
 ) -> Read:
     """Runs in a child process."""
-    server, copy, etags = Server(url, Deadline(seconds), login), Copy.unpacked(packed), {}
+    server, copy = Server(url, Deadline(seconds), login), Copy.unpacked(packed)
+    etags: dict[str, str] = {}
     for collection in listed:
         etags |= (own := _etags(server, collection.url))
         if len(etags) > MAX_ENTRIES:

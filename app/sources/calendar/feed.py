@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import pairwise
 from zlib import crc32
 
 from app.sources.web import Server, unexpected
@@ -37,5 +38,5 @@ def fetch_feed(server: Server, marks: dict[str, str]) -> Fetched:
 def _contents(body: bytes) -> str:
     """Google answers no conditional request, stamps each event with the time of asking, and shuffles them."""
     cuts = [0, *(found.start() for found in _EVENT.finditer(body)), len(body)]
-    parts = sorted(crc32(_STAMP.sub(b"", body[start:end])) for start, end in zip(cuts, cuts[1:], strict=False))
+    parts = sorted(crc32(_STAMP.sub(b"", body[start:end])) for start, end in pairwise(cuts))
     return sha256(str(parts).encode()).hexdigest()

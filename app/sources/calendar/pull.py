@@ -71,7 +71,6 @@ async def _web(attempt: Attempt, view: View, packed: Packed) -> Pulled:
         raise KithError(f"The secret {name} is not a web address.", "Set it to one that starts with https://.")
     if user := source.entry.user or address.user:
         address = Address(address.url, address.host, user, address.password or await attempt.needed(source.secret))
-    view = View(view.span, view.zone, view.addresses | {user.lower()} if "@" in user else view.addresses)
     known = attempt.cursor if attempt.cursor.get("address") == (mark := digest(address.url)) else {}
     if "feed" in known or "caldav" in known:
         ways = [_feed if "feed" in known else _caldav]

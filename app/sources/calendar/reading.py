@@ -10,14 +10,13 @@ from app.base.errors import KithError
 from app.base.text import quoted
 from app.base.zones import zone_from_key
 from app.sources.calendar.document import Document, Entry, Written, read_document
-from app.sources.calendar.rows import UNTITLED, Read, Row, View
+from app.sources.calendar.rows import UNTITLED, Read, Row, View, few
 from app.sources.calendar.series import Instance, Timed, instances, timed
 from app.sources.calendar.times import Times
 from app.sources.digest import digest
 from app.sources.errors import NotACalendar
 
 MAX_INSTANCES = 200_000
-MAX_WARNINGS = 20
 
 
 @dataclass(slots=True)
@@ -70,11 +69,9 @@ class Copy:
                 rows.append(_row(each))
             if len(rows) > MAX_INSTANCES:
                 raise KithError(f"It has more than the limit of {MAX_INSTANCES:,} events in the time asked for.")
-        if len(warnings := list(dict.fromkeys(warnings))) > MAX_WARNINGS:
-            warnings[MAX_WARNINGS:] = [f"And {len(warnings) - MAX_WARNINGS:,} more."]
         entries = len({entry.uid for each in self.documents.values() for entry in each.entries})
         title = self.title or (titles.pop() if len(titles) == 1 else "")
-        return Read(rows, title, entries, tuple(warnings), self.packed() if keep else None)
+        return Read(rows, title, entries, few(warnings), self.packed() if keep else None)
 
 
 def read_again(packed: bytes | None, view: View) -> Read:

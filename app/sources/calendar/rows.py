@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 UNTITLED = "Untitled event"
 MAX_TEXT = 300
+MAX_WARNINGS = 20
 
 
 class Span(NamedTuple):
@@ -42,3 +43,9 @@ class Read:
     entries: int = 0
     warnings: tuple[str, ...] = ()
     copy: bytes | None = None
+
+
+def few(warnings: list[str]) -> tuple[str, ...]:
+    different = list(dict.fromkeys(warnings))
+    more = len(different) - MAX_WARNINGS
+    return (*different[:MAX_WARNINGS], *[f"And {more:,} more."] * (more > 0))

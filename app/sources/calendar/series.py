@@ -19,7 +19,10 @@ MAX_COUNT = 100_000
 MAX_RULES = 10
 # More than any two zones differ by.
 _MARGIN = timedelta(days=2)
+_SECOND = timedelta(seconds=1)
 _LONGEST = timedelta(days=3660)
+_WESTERNMOST_MIDNIGHT = time(10)
+"""In UTC, and Hawaii's. A later one is the next day's, in the far east."""
 _RULE_PART = re.compile("FREQ|INTERVAL|WKST|BY[A-Z]+")
 
 
@@ -54,7 +57,7 @@ class Timed:
         """A time that names one of its instances, as its rules would give it."""
         if self.start.is_date:
             # Exchange names a day by its midnight in the organiser's zone, which may be the evening before in UTC.
-            late = moment.zone is UTC and moment.wall.hour >= 12
+            late = moment.zone is UTC and moment.wall.time() > _WESTERNMOST_MIDNIGHT
             return datetime.combine(moment.wall.date() + timedelta(late), time())
         if moment.is_date:
             return datetime.combine(moment.wall.date(), self.start.wall.time())
@@ -64,15 +67,13 @@ class Timed:
 def timed(entry: Entry, times: Times, local: tzinfo) -> Timed:
     first = {name: lines[0] for name, lines in entry.times.items() if lines[0].value}
     replaces = times.moment(first["RECURRENCE-ID"]) if "RECURRENCE-ID" in first else None
-    if not (start := times.moment(written := first["DTSTART"]) if "DTSTART" in first else replaces):
+    if not (start := times.moment(first["DTSTART"]) if "DTSTART" in first else replaces):
         raise ValueError("it has no start")
     end = times.moment(first["DTEND"]) if "DTEND" in first else None
     if entry.all_day and start.wall.time() == time():
         start = Moment(start.wall, None, is_date=True)
-    elif times.own_zone and "DTSTART" in first and not (start.is_date or written.zone):
-        # Google writes times in UTC or in no zone, and means them to repeat on the calendar's own wall.
-        if start.zone is None or "RRULE" in first:
-            start = Moment(start.on_the_wall(times.own_zone), times.own_zone)
+    elif times.own_zone and _means_own_zone(start, first):
+        start = Moment(start.on_the_wall(times.own_zone), times.own_zone)
     zone = start.zone or local
     lasts = _length(start, end or (length(first["DURATION"].value) if "DURATION" in first else None), zone)
     return Timed(entry, times, start, zone, lasts, replaces)
@@ -91,10 +92,16 @@ def instances(series: Sequence[Timed], span: Span) -> Iterator[Instance]:
     left_out = _left_out(first) if first else set()
     for wall, change in changes.items():
         # Outlook lists an instance among the exceptions when it deletes one that was moved.
-        if wall not in left_out:
+        if wall not in left_out and not (first and _is_left_over(change, wall, first)):
             yield change.at(change.start.wall, _named(wall))
     if first:
         yield from _regular(first, changes, left_out, span)
+
+
+def _means_own_zone(start: Moment, first: dict[str, Written]) -> bool:
+    """Google writes times in UTC or in no zone, and means them to repeat on the calendar's own wall."""
+    unnamed = "DTSTART" in first and not first["DTSTART"].zone and not start.is_date
+    return unnamed and (start.zone is None or "RRULE" in first)
 
 
 def _regular(first: Timed, changes: dict[datetime, Timed], left_out: set[datetime], span: Span) -> Iterator[Instance]:
@@ -104,7 +111,8 @@ def _regular(first: Timed, changes: dict[datetime, Timed], left_out: set[datetim
     lasts = min(timedelta(first.length.days) + first.length.elapsed, _LONGEST)
     since, until = span.since.replace(tzinfo=None) - reach - lasts, span.until.replace(tzinfo=None) + reach
     walls: dict[datetime, Length | None] = dict.fromkeys(_by_rules(first, "RRULE", since, until))
-    walls.setdefault(first.start.wall)
+    if not _ended_before_it_began(first):
+        walls.setdefault(first.start.wall)
     for start, end in first.times.listed(first.entry.times.get("RDATE", [])):
         walls[first.own_wall(start)] = _length(start, end, first.zone) if end else None
     for wall in walls.keys() - left_out - changes.keys() - set(_by_rules(first, "EXRULE", since, until)):
@@ -112,6 +120,19 @@ def _regular(first: Timed, changes: dict[datetime, Timed], left_out: set[datetim
             yield replace(onwards[changed], zone=first.zone).at(wall + shifts[changed], _named(wall))
         else:
             yield first.at(wall, _named(wall), walls[wall])
+
+
+def _is_left_over(change: Timed, wall: datetime, first: Timed) -> bool:
+    """It changes an instance that the series, which was edited later, no longer has."""
+    if change.entry.version[0] >= first.entry.version[0] or "RRULE" not in change.entry.times:
+        return False
+    return wall != first.start.wall and wall not in _by_rules(first, "RRULE", wall, wall)
+
+
+def _ended_before_it_began(first: Timed) -> bool:
+    """As a series is left when "this and all following" is deleted from its first instance."""
+    ends = [re.search("UNTIL=([^;]+)", rule.value) for rule in first.entry.times.get("RRULE", [])]
+    return bool(ends) and all(end and _last(first, end[1]) < first.start.wall for end in ends)
 
 
 def _left_out(first: Timed) -> set[datetime]:
@@ -154,9 +175,9 @@ def _last(first: Timed, written: str) -> datetime:
     last = first.times.moment(Written(written))
     if last.wall.year >= datetime.max.year:
         return datetime.max
-    if first.start.is_date and (last.wall.minute % 30 or last.wall.second):
-        # The last second of a day somewhere, and no midnight.
-        return last.wall
+    if first.start.is_date and last.zone and last.wall.second == 59:
+        # The last second of a day, wherever the organiser is.
+        return first.own_wall(last._replace(wall=last.wall + _SECOND)) - _SECOND
     if last.is_date or first.start.is_date:
         return datetime.combine(first.own_wall(last).date(), time.max)
     return last.on_the_wall(first.zone)

@@ -14,7 +14,7 @@ _OFFSET = re.compile(r"\(?(?:UTC|GMT) ?([+-])([01]?\d)(?:[:.]?([0-5]\d))?\)?", r
 @cache
 def zone_meant(name: str, definition: str = "") -> tzinfo | None:
     """A known name outranks the file's definition, which holds only the rules of the day when it was written."""
-    return _iana(name) or _windows(name) or _defined(definition) or _at_the_end(name) or _offset(name)
+    return _iana(name) or _windows(name) or _defined(definition) or _offset(name) or _at_the_end(name)
 
 
 def _iana(name: str) -> tzinfo | None:

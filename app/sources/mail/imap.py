@@ -16,15 +16,12 @@ from app.base.text import MEGABYTE, one_line, quoted
 from app.sources.attempt import Cursor
 from app.sources.errors import Refused
 from app.sources.mail.headers import FIELDS, Header, fields_in, header_from
-from app.sources.mail.listing import Listing
+from app.sources.mail.listing import KEPT, OLD_SECONDS, Listing
 from app.sources.network import ONLINE_REMEDY, Deadline, is_loopback, plain_errors, tls_context, too_large
 
-KEPT = 1000
 AT_ONCE = 200
 MAX_BYTES = 32 * MEGABYTE
 MAX_HEADER_BYTES = 16384
-OLD_SECONDS = 7 * 86400
-"""Mail so much older than the newest is no news, even if it has just been moved here."""
 _WANTED = f"(UID INTERNALDATE BODY.PEEK[HEADER.FIELDS ({' '.join(FIELDS).upper()})]<0.{MAX_HEADER_BYTES}>)"
 _PASSING = re.compile(r"\[(?:UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|too many|try again", re.IGNORECASE)
 

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from app.sources.attempt import Cursor
 from app.sources.mail.headers import Header
 
+KEPT = 1000
+OLD_SECONDS = 7 * 86400
+"""Mail so much older than the newest is no news, even if it has just been moved here."""
+
 
 @dataclass(frozen=True, slots=True)
 class Listing:

@@ -19,7 +19,7 @@ _ONE = (headers.c.source_id == bindparam("source")) & (headers.c.ref == bindpara
 def known(tx: Transaction, source_id: str) -> dict[str, bool]:
     """Whether each is unread."""
     query = select(headers.c.ref, headers.c.unread).filter_by(source_id=source_id)
-    return {ref: unread for ref, unread in tx.execute(query)}
+    return {row[0]: row[1] for row in tx.execute(query)}
 
 
 def save(tx: Transaction, source_id: str, listing: Listing, before: Mapping[str, bool], now: datetime) -> bool:
