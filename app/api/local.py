@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, nullcontext
 
 from app.api.calls import Calls
+from app.api.client import LAST_NEWS, News, Tell, outcome
 from app.api.status import no_hotkey
 from app.base import schema
 from app.base.clock import SystemClock
@@ -18,12 +19,41 @@ from app.engine import Engine, usual_channels
 
 
 async def call_here(home: Home, name: str, arguments: Mapping[str, object], *, words: bool) -> str:
+    async with calls_here(home, name) as calls:
+        async with _locked(home) if name == "restore" else nullcontext():
+            value = await calls.invoke(name, arguments)
+        await calls.engine.settled()
+        return await calls.as_json(value, words=words)
+
+
+async def follow_here(home: Home, name: str, arguments: Mapping[str, object], tell: Tell, *, words: bool) -> News:
+    async with calls_here(home, name) as calls:
+        result = await followed(calls, name, arguments, tell, words=words)
+        await calls.engine.settled()
+        return result
+
+
+async def followed(calls: Calls, name: str, arguments: Mapping[str, object], tell: Tell, *, words: bool) -> News:
+    """Tells the call's progress, and returns its result. Cancelling it stops the reply."""
+    from app.api.progress import Progress
+
+    progress = Progress(calls, name, arguments, words=words)
+    try:
+        while (news := await progress.news.get())["type"] not in LAST_NEWS:
+            tell(news)
+    finally:
+        progress.stop()
+    return outcome(news)
+
+
+@asynccontextmanager
+async def calls_here(home: Home, name: str = "") -> AsyncIterator[Calls]:
+    """An engine that holds no lock, made ready for the call of that name."""
     home.create()
     offer_settings(home.config)
     log_to_file(home, "commands")
     clock = SystemClock()
     engine = Engine(home, _settings(home, forgiving=name == "doctor"), clock, usual_channels(home))
-    calls = Calls(engine)
     try:
         if name == "doctor":
             _examine(engine)
@@ -31,10 +61,7 @@ async def call_here(home: Home, name: str, arguments: Mapping[str, object], *, w
             _prepare(engine)
             await engine.registry.load()
             await engine.runner.catch_up_with_zone()
-        async with _locked(home) if name == "restore" else nullcontext():
-            value = await calls.invoke(name, arguments)
-        await engine.settled()
-        return await calls.as_json(value, words=words)
+        yield Calls(engine)
     finally:
         await engine.stop()
 

@@ -1,5 +1,6 @@
 """The HTTP routes. They listen on loopback only, and all but `/health` need the token."""
 
+import asyncio
 import hmac
 import json
 import logging
@@ -14,7 +15,8 @@ from aiohttp.typedefs import Handler
 from app import VERSION
 from app.api.calls import Calls
 from app.api.client import LOOPBACK, MAX_CALL_BYTES
-from app.base.errors import BadInput, KithError, NotFound
+from app.api.statuses import own_fault, status_for
+from app.base.errors import BadInput, KithError
 from app.base.text import MEGABYTE, decoded, printable
 
 log = logging.getLogger(__name__)
@@ -30,6 +32,7 @@ class Server:
         self._token = token.encode()
         self._mode = mode
         self._hosts, self._origins = set(_OWN_HOSTS), set[str]()
+        self._quitting = asyncio.Event()
         self.port = 0
         application = web.Application(middlewares=[self._guard])
         application.add_routes(
@@ -40,6 +43,8 @@ class Server:
                 web.get("/da/schedule", self._list),
                 web.post("/da/schedule", self._add),
                 web.delete("/da/schedule/{id}", self._cancel),
+                web.post("/v1/chat", self._chat),
+                web.post("/v1/conversations", self._begin_conversation),
                 web.post("/call/{name}", self._call),
             ]
         )
@@ -61,6 +66,7 @@ class Server:
             await site.stop()
 
     async def stop(self) -> None:
+        self._quitting.set()
         await self._runner.cleanup()
 
     @web.middleware
@@ -75,12 +81,12 @@ class Server:
         try:
             return await handler(request)
         except KithError as error:
-            return _refusal(404 if isinstance(error, NotFound) else 400 if isinstance(error, BadInput) else 503, error)
+            return _refusal(status_for(error), error)
         except web.HTTPException as error:
             return _refusal(error.status, KithError(error.text or error.reason))
         except Exception as error:
             log.exception("%s %s failed", request.method, request.match_info.route.resource)
-            return _refusal(500, KithError(f"Kith met an error of its own ({type(error).__name__}).", "See its log."))
+            return _refusal(500, own_fault(error))
 
     def _has_token(self, request: web.Request) -> bool:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
@@ -114,11 +120,36 @@ class Server:
     async def _cancel(self, request: web.Request) -> web.Response:
         return await self._respond(await self._calls.invoke("tasks.cancel", {"task_id": request.match_info["id"]}))
 
-    async def _call(self, request: web.Request) -> web.Response:
+    async def _chat(self, request: web.Request) -> web.StreamResponse:
+        from app.api import streaming
+        from app.api.chat_bodies import ChatBody, checked
+        from app.api.progress import Progress
+
+        body = checked(ChatBody, await _json_object(request, MAX_BODY_BYTES))
+        progress = Progress(
+            self._calls, "ask", {"text": body.message, "conversation": body.conversation, "da": body.da}
+        )
+        if body.stream or (body.stream is None and request.headers.get("Accept") == "text/event-stream"):
+            return await streaming.streamed(request, progress, self._quitting, streaming.Deltas())
+        return await streaming.whole(request, progress, self._quitting)
+
+    async def _begin_conversation(self, request: web.Request) -> web.Response:
+        from app.api.chat_bodies import ConversationBody, checked
+
+        body = checked(ConversationBody, await _json_object(request, MAX_BODY_BYTES, optional=True))
+        return await self._respond(await self._calls.invoke("chat.aside", {"off_record": body.off_record}))
+
+    async def _call(self, request: web.Request) -> web.StreamResponse:
         """For Kith's own commands, and free to change."""
         body = await _json_object(request, MAX_CALL_BYTES)
-        value = await self._calls.invoke(request.match_info["name"], body, zone=request.query.get("zone"))
-        return await self._respond(value, words="words" in request.query)
+        name, zone, words = request.match_info["name"], request.query.get("zone"), "words" in request.query
+        if "stream" not in request.query:
+            return await self._respond(await self._calls.invoke(name, body, zone=zone), words=words)
+        from app.api import streaming
+        from app.api.progress import Progress
+
+        progress = Progress(self._calls, name, body, zone=zone, words=words)
+        return await streaming.streamed(request, progress, self._quitting)
 
     async def _respond(self, value: object, *, words: bool = False) -> web.Response:
         return web.json_response(text=await self._calls.as_json(value, words=words))
@@ -132,7 +163,7 @@ def _listening(port: int) -> socket.socket:
         return socket.create_server((LOOPBACK, 0))
 
 
-async def _json_object(request: web.Request, limit: int) -> dict[str, Any]:
+async def _json_object(request: web.Request, limit: int, *, optional: bool = False) -> dict[str, Any]:
     too_large = web.HTTPRequestEntityTooLarge(limit, 0, text=f"The body is larger than {limit // MEGABYTE} MB.")
     if (request.content_length or 0) > limit:
         raise too_large
@@ -141,6 +172,8 @@ async def _json_object(request: web.Request, limit: int) -> dict[str, Any]:
         data += chunk
         if len(data) > limit:
             raise too_large
+    if optional and not data.strip():
+        return {}
     try:
         body = json.loads(decoded(bytes(data)))
     except (ValueError, RecursionError) as error:

@@ -1,13 +1,9 @@
-"""`ask`, `inbox`, `notify`, `say`, and the switches that quiet Kith."""
+"""`inbox`, `notify`, `say`, and the switches that quiet Kith."""
 
 from argparse import Namespace
 
 from app.cli.session import Json, Session, text_of
 from app.cli.table import short_time, table
-
-
-def ask(session: Session, given: Namespace) -> None:
-    session.show(session.call("ask", text=text_of(given.text)), lambda turn: turn["reply"])
 
 
 def inbox(session: Session, given: Namespace) -> None:

@@ -23,18 +23,18 @@ def build_parser(*, only: str | None = None) -> ArgumentParser:
     parser.add_argument("--json", action="store_true", help="print only JSON")
     parser.set_defaults(run="start.start")
     if only != NONE:
-        _add(parser, tuple(each for each in COMMANDS if each.name == only) or COMMANDS, dest="command")
+        _add(parser, tuple(each for each in COMMANDS if each.name == only) or COMMANDS, dest="command", required=False)
     return parser
 
 
-def _add(parser: ArgumentParser, commands: tuple[Command, ...], *, dest: str) -> None:
-    choices = parser.add_subparsers(dest=dest, metavar="COMMAND", required=dest != "command")
+def _add(parser: ArgumentParser, commands: tuple[Command, ...], *, dest: str, required: bool) -> None:
+    choices = parser.add_subparsers(dest=dest, metavar="COMMAND", required=required)
     for command in commands:
         each = choices.add_parser(command.name, help=command.help, description=f"{command.help}.", allow_abbrev=False)
         for argument in command.arguments:
             each.add_argument(argument.name, **argument.options)
         if command.commands:
-            _add(each, command.commands, dest="verb")
-        else:
+            _add(each, command.commands, dest="verb", required=not command.run)
+        if command.run:
             each.add_argument("--json", action="store_true", default=SUPPRESS, help="print only JSON")
             each.set_defaults(run=command.run)

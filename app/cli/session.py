@@ -1,15 +1,16 @@
 """What every command works with: the home, a way to call its engine, and the two kinds of output."""
 
 import json
+import socket
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, Protocol, TextIO, cast
 
-from app.api.client import Gone, answering_engine
-from app.base.errors import BadInput, KithError
+from app.api.client import Gone, Tell, answering_engine, nudge_engine
+from app.base.errors import BadInput
 from app.base.home import Home
 from app.base.text import MEGABYTE, printable, read_file, read_stream
 
@@ -51,10 +52,26 @@ class Session:
         try:
             return asyncio.run(call_here(self.home, name, arguments, words=not self.as_json))
         finally:
-            # An engine that started meanwhile has not seen what was just written.
-            if engine := answering_engine(self.home):
-                with suppress(KithError):
-                    engine.call("look", {})
+            nudge_engine(self.home)
+
+    def follow(self, name: str, tell: Tell, /, **arguments: object) -> Json:
+        """As `call`, for one that may set a model talking. Ctrl+C stops the reply."""
+        if engine := answering_engine(self.home):
+            with suppress(Gone), socket.socket() as connection:
+                return engine.follow(connection, name, arguments, tell, words=not self.as_json)
+        import asyncio
+
+        from app.api.local import follow_here
+
+        try:
+            return asyncio.run(follow_here(self.home, name, arguments, tell, words=not self.as_json))
+        finally:
+            nudge_engine(self.home)
+
+    @property
+    def at_a_terminal(self) -> bool:
+        """Whether a person reads the output as it comes, and can answer."""
+        return not self.as_json and is_terminal(sys.stdin) and is_terminal(sys.stdout)
 
     def show(self, result: str, in_words: Callable[[Any], str | Iterable[str]]) -> None:
         if self.as_json:
@@ -62,6 +79,10 @@ class Session:
             return
         text = in_words(json.loads(result))
         print(printable(text if isinstance(text, str) else "\n".join(text)))
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
 
 
 def standard_input(*, limit: int) -> str:
