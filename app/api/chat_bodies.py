@@ -8,7 +8,7 @@ from app.base.errors import BadInput
 from app.base.validation import first_problem
 
 Body = TypeVar("Body", bound=BaseModel)
-_Name = Annotated[str, Field(max_length=200)]
+_Name = Annotated[str, Field(min_length=1, max_length=200)]
 
 
 class ChatBody(BaseModel):
