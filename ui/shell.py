@@ -1,8 +1,10 @@
 """Joins the tray, the hotkey and the windows to a running engine."""
 
+import asyncio
 from collections.abc import Callable
 from datetime import timedelta
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -17,6 +19,7 @@ from app.engine import Engine
 from app.identity.registry import PrimaryChanged
 from app.identity.schema import DEFAULT_COLOUR
 from app.schedule.board import Glance
+from ui.chat.changes import Changes
 from ui.desktop.autostart import set_start_at_login, starts_at_login
 from ui.desktop.focus import Activation, bring_forward
 from ui.jobs import Job, Jobs
@@ -50,6 +53,7 @@ class Shell:
         self.menu = Menu(engine, Doors(self.show, self._attempt, lambda: self._attempt(self._quit)))
         self.wizard: Wizard | None = None
         self._tray = Tray(icon, self.menu, lambda: self.show("today"))
+        self._changes = Changes()
         self._told = Told(engine.home)
         self._window: MainWindow | None = None
         self._glance: Glance | None = None
@@ -67,6 +71,7 @@ class Shell:
         """Once the engine runs."""
         self._dress()
         binding = self.jobs.spawn(self.key.bind(self.quick_ask.toggle))
+        self.jobs.spawn(self._prepare_to_talk())
         self._cancels += [
             self.key.release,
             binding.cancel,
@@ -90,8 +95,8 @@ class Shell:
 
     @cached_property
     def quick_ask(self) -> QuickAsk:
-        quick_ask = QuickAsk(self._engine, self.jobs, self.popups)
-        quick_ask.window_wanted.connect(lambda: self.show("today"))
+        quick_ask = QuickAsk(self._engine, self.jobs, self.popups, self._changes)
+        quick_ask.window_wanted.connect(self.show)
         return quick_ask
 
     @property
@@ -101,7 +106,7 @@ class Shell:
             from ui.window.desk import Desk
             from ui.window.main import MainWindow
 
-            desk = Desk(self._engine, self.jobs)
+            desk = Desk(self._engine, self.jobs, self._changes)
             self._window = MainWindow(desk, self.menu, self.key, self._told, self.show, self.interview)
             QShortcut(QKeySequence("Ctrl+Q"), self._window, lambda: self._attempt(self._quit_if_sure))
             self._look()
@@ -134,6 +139,11 @@ class Shell:
 
         self._attempt(open_wizard)
 
+    async def _prepare_to_talk(self) -> None:
+        """So that the first key in quick-ask is as quick as the rest."""
+        await asyncio.to_thread(import_module, "app.conversation.turns")
+        _ = self._engine.conversation
+
     def _attempt(self, job: Job) -> None:
         self.jobs.attempt(job, self.popups.complain)
 
@@ -158,6 +168,8 @@ class Shell:
         if glance != before:
             self.menu.show_glance(glance)
             self._tray.show(self._engine.registry.name, glance, self._engine.here.context())
+        if self._window:
+            self._window.show_waiting(len(await self._engine.approvals.waiting()))
         if not glance.overdue:
             self.popups.take_down(WAITING)
         if glance.coming and AT_LOGIN not in self._told:

@@ -7,10 +7,20 @@ from contextlib import asynccontextmanager
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QSystemTrayIcon
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QLabel,
+    QListView,
+    QPlainTextEdit,
+    QSystemTrayIcon,
+    QTextBrowser,
+)
 
 from app.base.home import Home
 from tests.support.virtual import VirtualKith
+from tests.support.waiting import eventually
 from ui.popup_channel import PopupChannel
 from ui.popups import Popups
 from ui.shell import Shell
@@ -20,6 +30,12 @@ def said(window):
     """The text of each label that shows."""
     labels = (label for label in window.findChildren(QLabel) if label.isVisible())
     return [label.text().replace("\u200b", "") for label in labels if label.text()]
+
+
+def texts(window):
+    """What each selectable text that shows says, from the top down."""
+    shown = (each for each in window.findChildren(QTextBrowser) if each.isVisible())
+    return [each.toPlainText() for each in sorted(shown, key=lambda each: each.mapTo(window, QPoint()).y())]
 
 
 def buttons(window):
@@ -58,6 +74,19 @@ class User:
             quiet = 0 if self.shell.jobs.busy else quiet + 1
             await asyncio.gather(self.shell.jobs.finished(), self.kith.engine.settled())
 
+    async def sees(self, condition, what):
+        """For what shows while the engine is still at work, when `settle` would wait for its end."""
+
+        def look():
+            QApplication.processEvents()
+            return condition()
+
+        return await eventually(look, what)
+
+    def hit(self, key):
+        """A key, with no wait for what it starts."""
+        QTest.keySequence(QApplication.focusWidget(), QKeySequence(key))
+
     async def open(self, name):
         await self.settle()
         self.shell.show(name)
@@ -67,7 +96,8 @@ class User:
 
     async def type(self, text):
         """Over whatever is selected."""
-        QApplication.focusWidget().insert(text)
+        field = QApplication.focusWidget()
+        (field.insertPlainText if isinstance(field, QPlainTextEdit) else field.insert)(text)
         await self.settle()
 
     async def press(self, *keys):
@@ -111,6 +141,12 @@ class User:
     @property
     def dialog(self):
         return next((each for each in self.shell.window.findChildren(QDialog) if each.isVisible()), None)
+
+    @property
+    def waiting(self):
+        """The number beside Chat in the sidebar."""
+        pages = self.shell.window.findChild(QListView, "places").model()
+        return int(pages.item(1).accessibleDescription().partition(" ")[0] or 0)
 
     @property
     def menu(self):

@@ -11,6 +11,7 @@ from app.engine import Engine
 from app.identity.changes import value_at, with_values
 from app.identity.interview import DYNAMICS
 from app.identity.schema import Identity
+from ui.identity.autonomy import Permissions
 from ui.identity.inputs import Colour, Input, Lines, OneOf, OptionalText, Prose, Records, Text, Tick
 from ui.identity.traits import Sample, TraitSliders
 from ui.identity.voice_input import VoiceInput
@@ -20,7 +21,13 @@ from ui.widgets.form import Field, group, pane, side_by_side, without_path
 
 OTHERS = "relationship"
 ONE_TO_A_LINE = "One to a line."
-FOR_A_MODEL = "These go into the assistant's system prompt. With no model, Kith only reminds you, and acts on nothing."
+FOR_A_MODEL = "These go into the assistant's system prompt."
+ENFORCED = "Kith checks these itself before each thing that a model wants to do. Whatever is not listed asks."
+OUTSIDE_TEXT = (
+    "A web page, mail or a tool's result could try to give orders. While one is in the conversation, these ask even if "
+    "they are set to Alone: commands, MCP tools, remembering, scheduling a job, delegating, cancelling a task, and "
+    "opening an address that neither you nor a search gave."
+)
 
 
 class _Traits(Input):
@@ -61,7 +68,7 @@ class IdentityForm(QObject):
         self.fields: dict[str, Field] = {}
         self._base: Identity | None = None
         self._loaded: dict[str, Any] = {}
-        self.sample = Sample()
+        self.sample, self.permissions = Sample(), Permissions(engine)
         self.panes: dict[str, QWidget] = {
             "Basics": self._basics(),
             "Character": self._character(),
@@ -188,7 +195,7 @@ class IdentityForm(QObject):
         return pane(
             group(
                 "How it writes",
-                Label(FOR_A_MODEL.partition(". ")[0] + ".", tone="muted", wraps=True),
+                Label(FOR_A_MODEL, tone="muted", wraps=True),
                 field("writing.style", "Style", Prose(2)),
                 field("writing.modes.conversational", "", Tick("Use this style in conversation")),
                 field("writing.modes.operational", "", Tick("Use it when a model reports on its work, too")),
@@ -201,17 +208,22 @@ class IdentityForm(QObject):
         )
 
     def _autonomy(self) -> QWidget:
-        field = self._field
+        field, permissions = self._field, self.permissions
+        never = field("autonomy.must_ask", "Never do this alone", permissions.never, ONE_TO_A_LINE)
+        outranked = f"{ONE_TO_A_LINE} What you have set to Ask, or ruled out in your own words, may still ask."
+        allowed = field("autonomy.can_initiate", "Tools that may run alone", permissions.allowed, outranked)
+        ceiling = field(
+            "autonomy.cost_ceiling_per_action",
+            "Most that one reply or job may cost, in US dollars",
+            Text(),
+            "Past it, Kith asks.",
+        )
         return pane(
-            group(
-                "What it may do",
-                Label(FOR_A_MODEL, tone="muted", wraps=True),
-                side_by_side(
-                    field("autonomy.can_initiate", "Without asking", Lines(8), ONE_TO_A_LINE),
-                    field("autonomy.must_ask", "Only after asking", Lines(8), ONE_TO_A_LINE),
-                ),
-                field("autonomy.cost_ceiling_per_action", "Most that one action may cost, in US dollars", Text()),
-            )
+            group("What it may do", Label(ENFORCED, tone="muted", wraps=True), permissions),
+            group("In your own words", never, permissions.only_told),
+            group("Single tools", allowed, permissions.no_tools),
+            group("Cost", ceiling),
+            group("Text from outside", Label(OUTSIDE_TEXT, tone="muted", wraps=True)),
         )
 
     def _growth(self) -> QWidget:

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Literal, cast
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from resources import ICONS
@@ -12,6 +12,7 @@ from ui.theme.tokens import (
     BLACK,
     KITH_COLOUR,
     LARGE_RADIUS,
+    LINE_HEIGHT,
     SCALE,
     SMALL_RADIUS,
     TONES,
@@ -68,6 +69,35 @@ def font(size: Size = "body", *, strong: bool = False) -> QFont:
     return sized
 
 
+@cache
+def fixed_font() -> QFont:
+    fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    fixed.setStyleHint(QFont.StyleHint.Monospace)
+    fixed.setPointSizeF(font("small").pointSizeF())
+    return fixed
+
+
+def prose_sheet(t: Tokens) -> str:
+    """For the HTML that Kith makes of Markdown."""
+    points, fixed = font().pointSizeF(), fixed_font()
+    sizes = enumerate((1.35, 1.2, 1.08, 1, 1, 1), 1)
+    heading = "font-weight: 600; margin-top: 14px; margin-bottom: 4px"
+    headings = "".join(f"p.h{level} {{ font-size: {points * scale:.1f}pt; {heading} }}" for level, scale in sizes)
+    return f"""{headings}
+    p {{ margin-top: 8px; margin-bottom: 0; line-height: {LINE_HEIGHT}% }}
+    ul, ol {{ margin-top: 4px; margin-bottom: 0 }}
+    li {{ margin-top: 3px; line-height: {LINE_HEIGHT}% }}
+    b {{ font-weight: 600 }}
+    a {{ color: {t.accent} }}
+    .aside {{ color: {t.muted} }}
+    code {{ font-family: "{fixed.family()}"; font-size: {fixed.pointSizeF():.1f}pt; background-color: {t.raised} }}
+    table {{ border-collapse: collapse; margin-top: 8px; margin-bottom: 4px }}
+    .cell {{ padding: 6px 8px; border-bottom: 1px solid {t.line} }}
+    th {{ font-weight: 600; background-color: {t.side} }}
+    td.quote {{ border-left: 3px solid {t.line}; padding-left: 10px; color: {t.muted} }}
+    """
+
+
 def _body_font(system: QFont) -> QFont:
     if system.family() == UNCHOSEN_FONT:
         system.setFamilies([*PREFERRED_FONTS, UNCHOSEN_FONT])
@@ -92,7 +122,7 @@ def _palette(t: Tokens) -> QPalette:
 
 
 def _sheet(t: Tokens) -> str:
-    tones = "".join(f'QLabel[tone="{tone}"] {{ color: {t.tone(tone)} }}' for tone in TONES)
+    tones = "".join(f'QLabel[tone="{tone}"], #text[tone="{tone}"] {{ color: {t.tone(tone)} }}' for tone in TONES)
     icons, small, large = ICONS.as_posix().replace('"', r"\""), f"{SMALL_RADIUS}px", f"{LARGE_RADIUS}px"
     return f"""{tones}
     #side {{ background: {t.side}; border-right: 1px solid {t.line} }}
@@ -101,6 +131,17 @@ def _sheet(t: Tokens) -> str:
     #option {{ border: 1px solid {t.line}; border-radius: {large} }}
     #option:hover {{ background: {t.side} }}
     #option[chosen="true"] {{ background: {t.selected}; border-color: {t.accent} }}
+    #text {{ background: transparent; border: none }}
+    #bubble {{ background: {t.selected}; border-radius: 14px }}
+    #exchange[marked="true"] {{ border-left: 3px solid {t.accent} }}
+    #asking QPushButton[look="plain"]:!focus {{ border: 1px solid {t.outline}; padding: 5px 13px }}
+    #note {{ background: {t.side}; border-radius: {small} }}
+    #well {{ background: {t.page}; border: 1px solid {t.line}; border-radius: {small} }}
+    #asking {{ background: {blend(t.page, t.caution, 0.06)}; border: 1px solid {blend(t.page, t.caution, 0.45)};
+        border-radius: {large} }}
+    #composer {{ background: {t.page}; border: 1px solid {blend(t.line, t.outline, 0.4)}; border-radius: 14px }}
+    #composer[focused="true"] {{ border-color: {t.accent} }}
+    #composer[unrecorded="true"] {{ background: {t.side}; border: 1px dashed {t.outline} }}
     #key {{ background: {t.raised}; border-radius: 4px; padding: 1px 5px }}
     QToolTip {{ background: {t.raised}; color: {t.text}; border: 1px solid {t.line}; padding: 4px }}
 
@@ -113,6 +154,12 @@ def _sheet(t: Tokens) -> str:
     QPushButton[look="primary"]:hover {{ background: {blend(t.fill, BLACK, 0.12)} }}
     QPushButton[look="quiet"] {{ background: transparent; color: {t.muted}; padding: 4px 6px }}
     QPushButton[look="quiet"]:hover {{ background: {t.raised} }}
+    QPushButton[look="tool"], QPushButton[look="line"] {{ background: transparent; color: {t.muted}; padding: 2px }}
+    QPushButton[look="tool"]:hover {{ background: {t.raised} }}
+    QPushButton[look="line"] {{ text-align: left; padding: 0 }}
+    QPushButton[look="line"]:hover {{ color: {t.text} }}
+    QPushButton#round {{ padding: 0; min-height: 26px; max-height: 26px; min-width: 26px; max-width: 26px;
+        border-radius: 15px }}
     QPushButton[look="option"] {{ text-align: left }}
     QPushButton[look="choice"] {{ padding: 0 8px }}
     QPushButton[look="choice"]:checked {{ background: {t.fill}; color: {WHITE} }}
@@ -125,7 +172,7 @@ def _sheet(t: Tokens) -> str:
     QLineEdit:hover, QComboBox:hover, QPlainTextEdit:hover {{ border-color: {t.outline} }}
     QLineEdit:focus, QComboBox:focus, QPlainTextEdit:focus {{ border-color: {t.accent} }}
     QLineEdit:disabled, QComboBox:disabled {{ background: {t.side}; color: {t.muted} }}
-    QLineEdit#bare {{ background: transparent; border: none; padding: 0 }}
+    QLineEdit#bare, QPlainTextEdit#bare {{ background: transparent; border: none; padding: 0 }}
     QLineEdit#large {{ padding: 10px 12px }}
     QComboBox {{ combobox-popup: 0 }}
     QComboBox::drop-down {{ border: none; width: 28px }}
@@ -147,6 +194,8 @@ def _sheet(t: Tokens) -> str:
     QTabBar::tab:hover {{ color: {t.text} }}
     QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent} }}
     QTabBar::tab:selected:focus {{ color: {t.accent} }}
+    QTabBar::scroller {{ width: 0 }}
+    QTabBar::tear {{ width: 0 }}
     QTabBar QToolButton {{ background: {t.page}; border: none }}
     QSlider {{ min-height: 20px; outline: none }}
     QSlider::groove {{ height: 4px; background: {t.line}; border-radius: 2px }}
@@ -168,6 +217,7 @@ def _sheet(t: Tokens) -> str:
     QScrollBar:vertical {{ background: transparent; width: 12px; margin: 2px }}
     QScrollBar::handle:vertical {{ background: {t.line}; border-radius: 4px; min-height: 32px }}
     QScrollBar::handle:vertical:hover {{ background: {t.outline} }}
+    QScrollBar::handle:vertical:disabled {{ background: transparent }}
     QScrollBar::add-line, QScrollBar::sub-line {{ height: 0 }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: none }}
     """

@@ -7,6 +7,8 @@ GRID = 4
 SMALL_RADIUS = 6
 LARGE_RADIUS = 10
 ICON = 18
+LINE_HEIGHT = 120
+"""Of running text, in percent of the font's own."""
 LEAST_CONTRAST = 4.5
 STANDS_OUT = 2.0
 KITH_COLOUR = "#6260e0"

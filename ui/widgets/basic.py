@@ -12,7 +12,8 @@ from ui.theme import icons
 from ui.theme.style import font, tokens
 from ui.theme.tokens import GRID, ICON, WHITE, Size, Tone
 
-Look = Literal["plain", "primary", "quiet", "choice", "option"]
+Look = Literal["plain", "primary", "quiet", "choice", "option", "tool", "line"]
+Surface = Literal["card", "option", "side", "rule", "bubble", "note", "well", "asking", "composer", "exchange"]
 _LONG_WORD = re.compile(r"\S{32}(?=\S)")
 
 
@@ -66,6 +67,7 @@ class Button(QPushButton):
     ) -> None:
         """One with no text needs a `name`."""
         self._icon = icon
+        self._tone: Tone = "muted"
         super().__init__(literal(text))
         self.setProperty("look", look)
         self.setAutoDefault(False)
@@ -82,6 +84,11 @@ class Button(QPushButton):
         self.setAccessibleName(text)
         self.setVisible(bool(text))
 
+    def show_as(self, icon: str, tone: Tone = "muted") -> None:
+        if (icon, tone) != (self._icon, self._tone):
+            self._icon, self._tone = icon, tone
+            self._tint()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Qt would pass Enter on to the dialog's default button, such as Finish."""
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -90,14 +97,20 @@ class Button(QPushButton):
             super().keyPressEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
+        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.EnabledChange):
             self._tint()
         super().changeEvent(event)
 
     def _tint(self) -> None:
         if self._icon:
-            self.setIcon(icons.icon(self._icon, WHITE if self.property("look") == "primary" else tokens().muted))
-            self.setIconSize(QSize(ICON, ICON))
+            look = self.property("look")
+            size = 4 * GRID if look in ("tool", "line") else ICON
+            self.setIcon(
+                icons.icon(
+                    self._icon, WHITE if look == "primary" and self.isEnabled() else tokens().tone(self._tone), size
+                )
+            )
+            self.setIconSize(QSize(size, size))
 
 
 class Glyph(QWidget):
@@ -117,7 +130,7 @@ class Glyph(QWidget):
 
 
 class Panel(QFrame):
-    def __init__(self, look: Literal["card", "option", "side", "rule"] = "card") -> None:
+    def __init__(self, look: Surface = "card") -> None:
         super().__init__()
         self.setObjectName(look)
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLayout, QScrollArea, QStackedWidget, QTabBar, QWidget
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QLayout, QMenu, QScrollArea, QStackedWidget, QTabBar, QWidget
 
-from ui.widgets.basic import Label, capitalised, literal, rule
+from ui.theme.tokens import GRID
+from ui.widgets.basic import Button, Label, capitalised, literal, rule
 from ui.widgets.layout import STRETCH, Part, column, holding, row
 
 
@@ -63,13 +65,19 @@ class Tabs(QWidget):
         self.bar.setAccessibleName(name)
         self.bar.setDrawBase(False)
         self.bar.setExpanding(False)
+        self._all, menu = Button("", lambda: None, look="quiet", icon="unfolded", name="All tabs"), QMenu(self)
+        self._all.setMenu(menu)
+        self.bar.setUsesScrollButtons(True)
         for title, pane in panes.items():
             self.bar.addTab(literal(title))
+            menu.addAction(literal(title), partial(self.turn_to, title))
             self._stack.addWidget(pane)
         self.bar.currentChanged.connect(self._turn)
         for keys, step in (("Ctrl+Tab", 1), ("Ctrl+Shift+Tab", -1)):
             QShortcut(QKeySequence(keys), self, lambda step=step: self._step(step))
-        self.setLayout(column(column(self.bar, rule(), gap=0, margins=(3, 0)), self._stack, gap=0, grows=self._stack))
+        head = column(row(self.bar, self._all, gap=1, grows=self.bar), rule(), gap=0, margins=(3, 0))
+        self.setLayout(column(head, self._stack, gap=0, grows=self._stack))
+        self._all.hide()
 
     @property
     def current(self) -> str:
@@ -84,6 +92,10 @@ class Tabs(QWidget):
                 self.turn_to(title)
                 if isinstance(pane, QScrollArea):
                     pane.ensureWidgetVisible(widget)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the tabs do not all fit, a menu lists them."""
+        self._all.setVisible(self.bar.sizeHint().width() > self.width() - 6 * GRID)
 
     def _step(self, step: int) -> None:
         self.bar.setCurrentIndex((self.bar.currentIndex() + step) % self.bar.count())

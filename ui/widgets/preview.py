@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -10,11 +11,15 @@ from app.base.text import one_line
 from app.when.reading import Assumption, Context, Reading
 from app.when.schedule import Manual, Recurring
 from app.when.summary import moment_in_words
+from ui.theme.icons import MARK
 from ui.theme.style import font
 from ui.theme.tokens import GRID, Tone
 from ui.widgets.basic import Button, Glyph, Label, capitalised
 from ui.widgets.layout import STRETCH, at_top, clear, column, holding, row
 from ui.wording import distance, short_moment
+
+if TYPE_CHECKING:
+    from app.conversation.requests import Plan
 
 FIRES_SHOWN = 3
 TITLE_WIDTH = 240
@@ -35,6 +40,19 @@ class Preview(QWidget):
         self._assumed: Sequence[Assumption] = ()
         lines = column(self._title, self._main, self._detail, self._guesses, gap=1)
         self.setLayout(row(at_top(self._glyph), lines, gap=3, grows=lines))
+
+    def show_plan(self, plan: "Plan", context: Context) -> None:
+        """Of a sentence that Kith has understood."""
+        reading = plan.reading
+        if reading.kind != "none":
+            self.show_reading(reading, context, note=plan.note)
+        elif plan.question:
+            self.show_text(plan.text, "question", "text")
+        elif reading.request:
+            self.show_text(plan.text, "done" if plan.act else "tasks", "text", assumed=reading.assumed)
+        else:
+            remembers = plan.act or plan.memory_ids or plan.unrecorded
+            self.show_text(plan.text, "memory" if remembers and not plan.greets else MARK, "text")
 
     def show_reading(self, reading: Reading, context: Context, *, titled: bool = True, note: str = "") -> None:
         title = one_line(reading.description, width=TITLE_WIDTH) if titled else ""

@@ -66,9 +66,9 @@ class Sentence(QLineEdit):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(tokens().accent))
             for span in self._spans:
-                left, right = sorted(origin + offset(_utf16_length(text[:place])) for place in span)
+                left, right = sorted(origin + offset(utf16_length(text[:place])) for place in span)
                 painter.drawRoundedRect(QRectF(left - 2, cursor.top(), right - left + 4, cursor.height()), GRID, GRID)
 
 
-def _utf16_length(text: str) -> int:
+def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2

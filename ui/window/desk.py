@@ -9,6 +9,7 @@ from app.base.errors import KithError
 from app.conversation import replies
 from app.engine import Engine
 from app.schedule.change import Change
+from ui.chat.changes import Changes
 from ui.jobs import Job, Jobs
 from ui.theme.tokens import Tone
 from ui.widgets.basic import Button, Glyph, Label, Panel, key_name
@@ -41,9 +42,10 @@ class Outcome(Panel):
 
 
 class Desk:
-    def __init__(self, engine: Engine, jobs: Jobs) -> None:
+    def __init__(self, engine: Engine, jobs: Jobs, changes: Changes | None = None) -> None:
         self.engine = engine
         self.jobs = jobs
+        self.changes = Changes() if changes is None else changes
         self.outcome = Outcome(self.undo)
         self._done: deque[tuple[str, Job]] = deque(maxlen=UNDO_STEPS)
 

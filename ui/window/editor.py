@@ -8,20 +8,20 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 
 from app.base.database import new_id
 from app.base.errors import BadInput
-from app.base.text import one_line
+from app.base.text import one_line, printable
 from app.conversation import replies
 from app.schedule.board import Line, Section
 from app.schedule.change import Change
-from app.schedule.form import MAX_COMMAND, MAX_LABEL, MAX_TAGS
-from app.schedule.task import Action, Notify, Script, Task
+from app.schedule.form import MAX_COMMAND, MAX_LABEL, MAX_PROMPT, MAX_TAGS
+from app.schedule.task import Action, Notify, Prompt, Script, Task
 from app.when.read import read, read_time
 from app.when.reading import Reading
 from app.when.schedule import Manual
 from app.when.summary import length_in_words
 from ui.widgets.basic import Label, capitalised, rule
-from ui.widgets.controls import Picker
+from ui.widgets.controls import Picker, TextBox
 from ui.widgets.form import Field, side_by_side
-from ui.widgets.layout import column
+from ui.widgets.layout import column, holding
 from ui.widgets.preview import Preview
 from ui.widgets.sentence import Sentence
 from ui.window.desk import Desk
@@ -53,16 +53,30 @@ class Editor(Sheet):
         self.private = QCheckBox("Private: pop-ups and speech say only “Reminder”")
         self.tags = QLineEdit(placeholderText="home, health")
         self.command = QLineEdit(placeholderText="None: Kith reminds you", maxLength=MAX_COMMAND + 1)
+        self.doer = Picker({"user": "Remind me", "model": f"Have {self._doer_name()} do it and report"})
+        self.tier = Picker({"haiku": "Fast", "sonnet": "Smart"})
+        self.prompt = TextBox(3, "The same as What")
         self._preview = Preview()
         self._log = Label(tone="muted", size="small", wraps=True)
         self._fill(self._task, replies.schedule_of(self._task, context) if line else "")
         self.lay_out(self._form(), "Save", self._save)
+        self._show_doer()
+        self.doer.currentIndexChanged.connect(self._show_doer)
         self._preview.chosen.connect(lambda key, value: self._timed().choose(key, value))
         self.what.changed.connect(self._show_reading)
+        self.what.changed.connect(self._follow_what)
         self.when.changed.connect(self._show_reading)
         self._show_reading()
         if line:
             desk.jobs.attempt(self._show_log, desk.complain)
+
+    def _doer_name(self) -> str:
+        action = self._task.action
+        return (
+            "another assistant"
+            if isinstance(action, Prompt) and action.da
+            else one_line(self._engine.registry.name, width=20)
+        )
 
     def _fill(self, task: Task, when: str) -> None:
         self.priority.choose(task.priority)
@@ -80,6 +94,11 @@ class Editor(Sheet):
         # What must be done is never skipped.
         self.must_do.toggled.connect(self.lateness.setDisabled)
         self.must_do.setChecked(task.must_do)
+        if isinstance(task.action, Prompt):
+            self.doer.choose("model")
+            self.tier.choose(task.action.model)
+            self.prompt.setPlainText(task.action.prompt)
+        self._given_prompt, self._described = self.prompt.toPlainText(), task.description
         command = task.action.command if isinstance(task.action, Script) else ""
         texts = {self.what: task.description, self.when: when, self.tags: ", ".join(task.tags), self.command: command}
         for field, text in texts.items():
@@ -89,22 +108,45 @@ class Editor(Sheet):
         self._given = {field: field.text() for field in texts}
 
     def _form(self) -> QLayout:
+        self._command, self._tier = Field("Command to run", self.command), Field("Model", self.tier)
+        self._doer = holding(side_by_side(Field("At that time", self.doer), self._tier))
+        self._waits = Label("No model is connected, so this waits for one.", tone="caution", size="small", wraps=True)
+        self._prompt = holding(column(Field("Prompt", self.prompt), self._waits, gap=1))
         form = column(
             Field("What", self.what),
             Field("When", self.when),
             column(self._preview, margins=(1, 0)),
             rule(),
+            self._doer,
+            self._prompt,
             column(self.must_do, self.private, *([self.deadline] if self._task.deadline else [])),
             side_by_side(
                 Field("Priority", self.priority), Field("Sound", self.speech), Field("If Kith was off", self.lateness)
             ),
-            side_by_side(Field("Tags", self.tags), Field("Command to run", self.command)),
+            side_by_side(Field("Tags", self.tags), self._command),
             gap=3,
         )
         if self._line:
             form.addWidget(rule())
             form.addWidget(Field("Activity", self._log))
         return form
+
+    def _show_doer(self) -> None:
+        is_job, connected = self.doer.currentData() == "model", self._engine.gateway.connected
+        self._doer.setVisible(connected or isinstance(self._task.action, Prompt))
+        self._tier.setVisible(is_job)
+        self._prompt.setVisible(is_job)
+        self._waits.setVisible(not connected)
+        self._command.setVisible(not is_job)
+        if isinstance(self._task.action, Script):
+            self.doer.setItemText(0, "Run its command")
+        self.grow()
+
+    def _follow_what(self) -> None:
+        """A prompt that only repeats the description must not go on with its old words."""
+        if self._given_prompt and self.prompt.toPlainText() == self._described:
+            self.prompt.setPlainText(self.what.text())
+        self._described = self.what.text()
 
     def _touched(self, field: QLineEdit) -> bool:
         return field.text() != self._given[field]
@@ -160,6 +202,7 @@ class Editor(Sheet):
             task = replace(task, schedule=reading.schedule, deadline=reading.deadline or task.deadline)
             if self._timed() is self.what:
                 task = replace(task, description=reading.description, must_do=task.must_do or reading.must_do)
+        task = replace(task, action=self._action(task.description))
         if self._line:
             return await self._engine.tasks.edit(task, reschedule=reading is not None)
         return await self._engine.tasks.create(task)
@@ -169,7 +212,6 @@ class Editor(Sheet):
         return replace(
             task,
             description=self.what.text() if self._touched(self.what) else task.description,
-            action=self._action() if self._touched(self.command) else task.action,
             tags=_tags(self.tags.text()) if self._touched(self.tags) else task.tags,
             deadline=task.deadline if self.deadline.isChecked() else None,
             priority=self.priority.currentData(),
@@ -179,13 +221,26 @@ class Editor(Sheet):
             max_lateness_seconds=self._limits[self.lateness.currentIndex()],
         )
 
-    def _action(self) -> Action:
+    def _action(self, description: str) -> Action:
         command, before = self.command.text().strip(), self._task.action
+        if self.doer.currentData() == "model":
+            return self._job(description)
+        if not (self._touched(self.command) or isinstance(before, Prompt)):
+            return before
         if len(self.command.text()) > MAX_COMMAND:
             raise BadInput(f"The command is longer than the limit of {MAX_COMMAND:,} characters.")
         if not command:
             return before if isinstance(before, Notify) else Notify()
         return replace(before, command=command) if isinstance(before, Script) else Script(command)
+
+    def _job(self, description: str) -> Prompt:
+        typed, before, tier = self.prompt.toPlainText(), self._task.action, self.tier.currentData()
+        if len(typed) > MAX_PROMPT:
+            raise BadInput(f"The prompt is longer than the limit of {MAX_PROMPT:,} characters.")
+        prompt = printable(typed).strip() or description.strip()
+        if not isinstance(before, Prompt):
+            return Prompt(prompt, tier)
+        return replace(before, prompt=before.prompt if typed and typed == self._given_prompt else prompt, model=tier)
 
 
 def _tags(text: str) -> tuple[str, ...]:

@@ -93,8 +93,11 @@ class MainWindow(QWidget):
             self.page.refresh()
 
     def show_glance(self, glance: Glance) -> None:
-        self._sidebar.set_badge(0, glance.overdue)
+        self._sidebar.set_badge(0, glance.overdue, "overdue")
         self._sidebar.state.say(quiet_in_words(glance.quiet, self._desk.engine.here.context()))
+
+    def show_waiting(self, approvals: int) -> None:
+        self._sidebar.set_badge([place.name for place in self._places].index("chat"), approvals, "waiting for approval")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._minutes.start()

@@ -50,13 +50,15 @@ def places(
         return SettingsPage(desk, key, show)
 
     quick_ask = partial(show, "quick-ask")
+    today, *lists = (
+        Place(view.title.lower(), view.title, view.icon, partial(TaskPage, view, desk, quick_ask))
+        for view in (TODAY, TASKS, HISTORY)
+    )
     return [
-        *(
-            Place(view.title.lower(), view.title, view.icon, partial(TaskPage, view, desk, quick_ask))
-            for view in (TODAY, TASKS, HISTORY)
-        ),
-        Place("inbox", "Inbox", "inbox", partial(InboxPage, desk)),
+        today,
         Place("chat", "Chat", "chat", chat),
+        *lists,
+        Place("inbox", "Inbox", "inbox", partial(InboxPage, desk)),
         Place("memory", "Memory", "memory", memory),
         Place("identity", "Assistant", "assistant", identity),
         Place("cost", "Cost", "cost", cost),

@@ -1,20 +1,22 @@
 """The list of pages, with quick-ask above it and Kith's state below."""
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QColor, QPainter, QResizeEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ui.theme import icons
 from ui.theme.style import font, tokens
 from ui.theme.tokens import GRID, SMALL_RADIUS
 from ui.widgets.basic import Button, Glyph, Label, Panel, key_name
-from ui.widgets.layout import STRETCH, column, row
+from ui.widgets.layout import STRETCH, column, holding, row
 from ui.widgets.rows.model import Index
 from ui.window.places import Place
 
 WIDTH, NAME_WIDTH = 50 * GRID, 22 * GRID
+ROOMY = 110 * GRID
 _ICON, _BADGE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
@@ -29,7 +31,7 @@ class Sidebar(Panel):
             item.setToolTip(key_name(f"Ctrl+{number % 10}"))
             item.setEditable(False)
             self._model.appendRow(item)
-        self.places = QListView()
+        self.places = _Places()
         self.places.setObjectName("places")
         self.places.setMouseTracking(True)
         self.places.setAccessibleName("Pages")
@@ -45,7 +47,8 @@ class Sidebar(Panel):
         name = row(Glyph(icons.MARK, size=6 * GRID), self._name, STRETCH, self.more, margins=(2, 0, 0, 2))
         ask = Button("Quick ask", quick_ask, look="primary", name=f"Quick ask ({key_name('Ctrl+K')})")
         state = column(self.state, margins=(2, 0))
-        self.setLayout(column(name, self.places, state, ask, self.hotkey, margins=(3, 4, 3, 3), grows=self.places))
+        self._hint = holding(column(self.hotkey))
+        self.setLayout(column(name, self.places, state, ask, self._hint, margins=(3, 4, 3, 3), grows=self.places))
 
     def show_name(self, name: str) -> None:
         self._name.setText(self._name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_WIDTH))
@@ -53,13 +56,28 @@ class Sidebar(Panel):
     def select(self, place: int) -> None:
         self.places.setCurrentIndex(self._model.index(place, 0))
 
-    def set_badge(self, place: int, count: int) -> None:
+    def set_badge(self, place: int, count: int, meaning: str) -> None:
         self._model.item(place).setData(count, _BADGE)
+        self._model.item(place).setAccessibleDescription(f"{count:,} {meaning}" if count else "")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a low window the pages come before the hint."""
+        self._hint.setVisible(self.height() >= ROOMY)
+
+
+class _Places(QListView):
+    """Its rows close up until all of them show."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        line = self.fontMetrics().height()
+        fitting = self.height() // self.model().rowCount()
+        self.setGridSize(QSize(self.viewport().width(), max(min(fitting, line + 5 * GRID), line + GRID)))
+        super().resizeEvent(event)
 
 
 class _Place(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(GRID, option.fontMetrics.height() + 5 * GRID)
+        return cast(QListView, self.parent()).gridSize()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         t, area, state = tokens(), option.rect.adjusted(1, 1, -1, -1), QStyle.StateFlag

@@ -1,5 +1,6 @@
-from app.schedule.task import Script
+from app.schedule.task import Notify, Prompt, Script
 from tests.support.at_the_windows import said
+from tests.support.virtual import cron
 
 
 async def new_task(user, what, when=""):
@@ -108,3 +109,32 @@ async def test_a_private_task_that_only_chimes(user):
 
     [task] = await user.kith.engine.tasks.history()
     assert (task.private, task.speech, user.kith.screen.titles) == (True, "chime", ["Reminder"])
+
+
+async def test_a_job_keeps_its_prompt_through_an_edit_even_with_no_model(user):
+    action = {"type": "prompt", "prompt": "Look it up.\nBe brief.", "model": "sonnet"}
+    await user.kith.add("news", cron("0 9 * * *"), action=action)
+    editor = await edit_first(user)
+    assert (editor.prompt.toPlainText(), editor.tier.currentText()) == ("Look it up.\nBe brief.", "Smart")
+
+    editor.what.setText("headlines")
+    await user.press("Return")
+    assert [task.action for task in await user.kith.engine.tasks.active()] == [Prompt(action["prompt"], "sonnet")]
+
+
+async def test_a_task_is_switched_between_reminding_and_doing_only_by_choice(user, scripted):
+    async def saved():
+        await user.press("Ctrl+Return")
+        return (await user.kith.engine.tasks.active())[0].action
+
+    assert not (await new_task(user, "check the news", "at noon")).doer.isVisible()
+    assert await saved() == Notify()
+    await scripted.connect(user.kith)
+    editor = await edit_first(user)
+    editor.doer.choose("model")
+    editor.tier.choose("sonnet")
+    assert await saved() == Prompt("check the news", "sonnet")
+    (await edit_first(user)).what.setText("check the weather")
+    assert await saved() == Prompt("check the weather", "sonnet")
+    (await edit_first(user)).doer.choose("user")
+    assert await saved() == Notify()

@@ -23,7 +23,7 @@ async def test_tasks_stand_in_their_sections_and_changes_show_at_once(user):
     await user.open("today")
     assert user.titles == ["Overdue", "stretch", "Today", "run"]
 
-    await user.press("Ctrl+2")
+    await user.press("Ctrl+3")
     assert user.titles == ["Overdue", "stretch", "Today", "run", "Upcoming", "review", "Anytime", "read"]
     assert user.rows[5] == "review, Fri 5 Mar, 15:00, Every Friday at 15:00"
 
@@ -46,7 +46,7 @@ async def test_the_ring_marks_it_done_and_undo_brings_it_back(user):
     await user.click_row("run", RING)
     assert user.titles == []
 
-    await user.press("Ctrl+3")
+    await user.press("Ctrl+4")
     assert user.rows == ["run, 08:00, Done"]
 
     await user.press("Ctrl+Z", "Ctrl+1")

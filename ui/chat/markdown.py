@@ -1,0 +1,81 @@
+"""A model's reply as it streams: prose, and code on cards with a button to copy it."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from app.base.text import one_line
+from ui.chat.markup import INDENT, Growing, Piece, pieces_of
+from ui.widgets.basic import Button, Label, Panel
+from ui.widgets.keyed import Keyed
+from ui.widgets.layout import STRETCH, column, row
+from ui.widgets.text import Text, exact
+
+SLICE_SECONDS = 0.015
+COPIED_MILLISECONDS = 1500
+
+
+class CopyButton(Button):
+    def __init__(self, name: str, text: Callable[[], str]) -> None:
+        super().__init__("", self._copy, look="tool", icon="copy", name=name)
+        self._text = text
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._text())
+        self.show_as("done", "good")
+        QTimer.singleShot(COPIED_MILLISECONDS, self, partial(self.show_as, "copy"))
+
+
+class _Prose(Text):
+    def __init__(self) -> None:
+        super().__init__("Reply")
+
+    def show_piece(self, piece: Piece) -> None:
+        self.put_own_html(piece.source)
+
+
+class _Code(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._source, self._language, self._text, card = "", Label(tone="muted", size="small"), exact("Code"), Panel()
+        head = row(self._language, STRETCH, CopyButton("Copy the code", lambda: self._source))
+        card.setLayout(column(head, column(self._text, margins=(0, 0, 2, 0)), gap=0, margins=(3, 1, 1, 2)))
+        self.setLayout(row(card))
+
+    def show_piece(self, piece: Piece) -> None:
+        self._source = piece.source
+        self.setContentsMargins(piece.depth * INDENT, 0, 0, 0)
+        self._language.setText(one_line(piece.language or "", width=20))
+        self._text.put(piece.source)
+
+
+class Markdown(Keyed[_Prose | _Code]):
+    def __init__(self) -> None:
+        super().__init__(gap=2)
+        self._growing = Growing()
+        self._wanted: list[Piece] = []
+        self._drawn: dict[int, Piece] = {}
+        self._rest = QTimer(self, singleShot=True, interval=1)
+        self._rest.timeout.connect(self._draw)
+
+    def put(self, text: str, *, growing: bool = False) -> None:
+        """The whole is read once more at the end, as a link may be defined far from where it is used."""
+        self._wanted = self._growing.pieces(text) if growing else pieces_of(text)
+        self.keep([(place, piece.language is None) for place, piece in enumerate(self._wanted)])
+        self._draw()
+
+    def _draw(self) -> None:
+        """A long reply takes several turns of the loop."""
+        until = time.monotonic() + SLICE_SECONDS
+        for place, piece in enumerate(self._wanted):
+            key = (place, piece.language is None)
+            if key not in self.shown or self._drawn.get(place) != piece:
+                self.at(key, _Prose if piece.language is None else _Code).show_piece(piece)
+                self._drawn[place] = piece
+                if time.monotonic() > until:
+                    self._rest.start()
+                    return
