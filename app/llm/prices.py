@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from app.llm.errors import NoPrice
 from app.llm.request import Request
 from app.llm.route import WHERE, Route, Server
-from app.llm.wording import dollars as dollars
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo

@@ -8,6 +8,7 @@ PURPOSES = {
     "chat": "Conversation",
     "task": "Scheduled tasks",
     "summary": "Summaries",
+    "reading": "Reading sentences",
     "embedding": "Recall",
     "test": "Connection tests",
 }

@@ -122,6 +122,7 @@ def test_the_interview_at_a_real_terminal_takes_what_is_typed_in_place_of_what_i
             ("[3]", ""),
             ("[piper]", "system"),
             ("(Y/n)", "n"),
+            ("Connect a language model", ""),
         ):
             terminal.shows(prompt)
             terminal.type(f"{keys}\r")

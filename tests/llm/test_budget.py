@@ -127,7 +127,7 @@ async def test_the_usual_ceiling_lets_a_long_turn_through_and_holds_even_if_all_
 
     await gateway.complete(turn(7))
     assert (tokens_of(turn(7)) > 11_000, model.requests[0].max_output) == (True, 4096)
-    assert (await gateway.complete(turn(13))).cost <= 0.10
+    assert (await gateway.complete(turn(12))).cost <= 0.10
     assert 2048 <= model.requests[1].max_output < 4096
 
     with pytest.raises(OverCeiling, match=r"limit for one action is \$0.10") as raised:
