@@ -10,7 +10,7 @@ from sqlalchemy import delete, false, func, or_, select
 from app.autonomy import erasing as approvals
 from app.base.database import Transaction
 from app.delivery import erasing as inbox
-from app.memory import self_memory, turn_store
+from app.memory import derived, self_memory, turn_store
 from app.memory.memory import Erased
 from app.memory.trace import GONE, Trace
 from app.memory.turn import Call, Spoke, Turn
@@ -82,8 +82,10 @@ def cut_exchanges(tx: Transaction, erasure: Erasure, exchanges: Iterable[Exchang
             tx.execute(delete(turns).where(*inside))
             erasure.touched.add(exchange)
             continue
+        # A memory about Anna is in view whenever the user speaks of her, and that alone must cost no sentence.
+        asked = "" if exchange in following else _all_of(turn for turn in before if turn.role == "user")
         in_view = by_model and (exchange in erasure.used or exchange in following)
-        closely = told or (in_view and erasure.trace.echoes(_all_of(before)))
+        closely = told or (in_view and erasure.trace.echoes(_all_of(before), asked=asked))
         for turn in before:
             if (after := _cut(turn, erasure.trace, told=told, closely=closely)) != turn:
                 turn_store.save_turn(tx, after)
@@ -111,6 +113,7 @@ def cut_the_rest(tx: Transaction, erasure: Erasure) -> None:
     )
     approvals.erase_where(tx, lambda each: each.id in erasure.approval_ids or trace.says(each.detail))
     inbox.reword(tx, erasure.reports, lambda text: trace.cut(text, closely=False))
+    derived.erase(tx, derived.Gone(trace, about_it))
     tx.emit(Erased(tuple(touched)))
 
 

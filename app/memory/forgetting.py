@@ -14,13 +14,13 @@ from app.base import backups, journal
 from app.base.database import Transaction
 from app.base.errors import NotFound
 from app.base.journal import Entry
-from app.memory import erasure, past, scrubbing, self_memory, shelf, turn_store
+from app.memory import derived, erasure, past, scrubbing, self_memory, shelf, turn_store
 from app.memory.erasure import Erasure
 from app.memory.memory import Category, Erased, Memory
 from app.memory.memory_store import memories, promises, strategies, tellings
 from app.memory.parts import Parts
 from app.memory.trace import Trace
-from app.memory.turn import Spoke
+from app.memory.turn import Spoke, Thread
 from app.memory.turn_store import conversations, turns
 
 JOURNAL_SUBJECT = "forgetting"
@@ -67,7 +67,8 @@ class Forgetting:
         """Memories, promises, strategies and turns."""
         async with self._lock:
             gone, texts, found = await self._database.read(lambda tx: _gathered(tx, ids))
-            await self._erase(found, gone, everywhere=True)
+            # Words said in passing, such as "tell me a joke", are not hunted through other conversations.
+            await self._erase(found, gone, everywhere=bool(gone) or not found.told)
         category = gone[0].category if gone else None
         return Forgotten(ids[0], texts[0], category, len(gone), 0, len(found.touched), *await self._wipe())
 
@@ -82,8 +83,27 @@ class Forgetting:
                 await self._erase(found, gone, everywhere=True)
             if quoted := await self._database.read(lambda tx: _quoted_elsewhere(tx, thread.id)):
                 await self._erase(Erasure(Trace(quoted.values()), quoted.keys()), [], everywhere=False)
+            await self._database.write(lambda tx: derived.erase(tx, derived.Gone(conversation_id=thread.id)))
             await self._drop(thread.id, own_too=not keep_memories)
         return Forgotten(thread.id, "", None, len(gone), len(drawn) - len(gone), thread.exchanges, *await self._wipe())
+
+    async def unrecorded(self, thread: Thread) -> None:
+        """One that is still open is emptied and stays, or the next thing said would be on the record unawares."""
+
+        def empty(tx: Transaction) -> None:
+            approvals.erase_of(tx, thread.id)
+            if not tx.execute(select(turns.c.id).filter_by(conversation_id=thread.id).limit(1)).first():
+                turn_store.change_thread(tx, thread.id, exchanges=0)
+            tx.emit(Erased((thread.id,)))
+            tx.emit(Spoke(thread.id))
+
+        async with self._lock:
+            if thread.state == "open":
+                await self._delete_turns(thread.id, turns.c.exchange <= thread.exchanges)
+                await self._database.write(empty)
+            else:
+                await self._drop(thread.id)
+        await self._wipe()
 
     async def expire(self) -> None:
         """The history that is older than the setting allows. What was drawn from it stays."""
@@ -119,7 +139,12 @@ class Forgetting:
         for start in range(0, len(suspects), EXCHANGES_AT_ONCE):
             some = suspects[start : start + EXCHANGES_AT_ONCE]
             await self._database.write(partial(erasure.cut_exchanges, erasure=found, exchanges=some))
-        await self._database.write(lambda tx: (erasure.cut_the_rest(tx, found), _remove(tx, gone)))
+
+        def finish(tx: Transaction) -> None:
+            erasure.cut_the_rest(tx, found)
+            _remove(tx, gone)
+
+        await self._database.write(finish)
 
     async def _drop(self, conversation_id: str, *, own_too: bool = False) -> None:
         def drop(tx: Transaction) -> None:

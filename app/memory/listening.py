@@ -1,21 +1,27 @@
 """What cannot wait for a summary: a promise in a reply, and tying a new memory to the turn that told it."""
 
+from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
 from sqlalchemy import select
 
-from app.base.database import Transaction
+from app.base.database import StorageError, Transaction
 from app.base.work import Coalesced
 from app.memory import shelf, turn_store
+from app.memory.memories import PROMISE
 from app.memory.memory_store import memories, tellings
 from app.memory.parts import Parts
-from app.memory.turn import Turn
+from app.memory.turn import Thread, Turn
 from app.memory.turn_store import conversations, turns
+from app.schedule import upkeep
 from app.schedule.task import Task
 
 EXCHANGES_HEARD = 3
 FRESH = timedelta(minutes=10)
+SETTLES = timedelta(seconds=10)
+"""A model often says "I'll remind you" and only then calls the tool that does it."""
 MOST_HEARD = 1000
 REMEMBERED = "I will remember"
 """How the reply to a "remember that" begins."""
@@ -30,6 +36,7 @@ class Listening:
         self._parts, self._database = parts, parts.database
         self._spoken: set[str] = set()
         self._heard: dict[str, None] = {}
+        self._owed: set[str] = set()
         self._listen = Coalesced(self._catch_up, parts.work)
 
     def spoke(self, conversation_id: str) -> None:
@@ -47,29 +54,61 @@ class Listening:
         if any(turn.state == "running" for turn in exchange) or last.role != "assistant" or last.id in self._heard:
             return
         self._heard[last.id] = None
-        if any(turn.memory_ids for turn in exchange) and await self._database.read(lambda tx: _untied(tx, exchange)):
-            await self._database.record(lambda tx: _tie(tx, exchange))
-        if last.by_model and last.state == "done" and self._parts.clock.now() - last.at <= FRESH:
-            await self.promises_of(last)
+        if any(turn.memory_ids for turn in exchange):
+            untied = await self._database.read(lambda tx: _untied(tx, exchange))
+            if untied:
+                await self._database.record(lambda tx: _tie(tx, exchange))
+        now = self._parts.clock.now()
+        if last.by_model and now - last.at <= FRESH and _promises_in(exchange):
+            self._owed.add(last.id)
+            job = replace(PROMISE, subject=last.id)
+            await self._database.record(lambda tx: upkeep.arm(tx, job, "Note a promise", at=now + SETTLES, now=now))
+
+    async def note_promises(self, turn_id: str) -> None:
+        """The job of upkeep."""
+        self._owed.discard(turn_id)
+        if reply := await self._database.read(lambda tx: turn_store.find_turn(tx, turn_id)):
+            await self.promises_of(reply)
+
+    async def close(self) -> None:
+        """A command's process does not stay for the job."""
+        for turn_id in list(self._owed):
+            with suppress(StorageError):
+                await self.note_promises(turn_id)
 
     async def promises_of(self, reply: Turn) -> list[Task]:
-        """Keeps those in a model's reply, which need not be saved yet. Gives the tasks that will ring for them."""
+        """Keeps those of the exchange that this reply ends. It need not be saved yet. Gives the tasks for them."""
         from app.memory import promising
 
-        context, made = self._parts.here.context(), [] if reply.outside else promising.promises_in(reply.text)
+        context = self._parts.here.context()
 
         def keep(tx: Transaction) -> list[Task]:
-            stored = [each for each in _latest(tx, reply.conversation_id) if each[-1].id == reply.id]
-            exchanges = [[*each[:-1], reply] for each in stored]
-            return list(filter(None, (promising.keep(tx, text, "", it, context) for it in exchanges for text in made)))
+            stored = turn_store.turns_of(tx, reply.conversation_id, after=reply.exchange - 1, through=reply.exchange)
+            if not stored or stored[-1].id != reply.id or not _on_the_record(tx, reply.conversation_id):
+                return []
+            exchange = [*stored[:-1], reply]
+            return list(
+                filter(None, (promising.keep(tx, text, "", exchange, context) for text in _promises_in(exchange)))
+            )
 
-        return await self._database.write(keep) if made else []
+        return await self._database.write(keep)
+
+
+def _promises_in(exchange: list[Turn]) -> list[str]:
+    from app.memory.promising import promises_in
+
+    replies = (turn for turn in exchange if turn.role == "assistant" and turn.state == "done" and not turn.outside)
+    return [text for turn in replies for text in promises_in(turn.text)]
+
+
+def _on_the_record(tx: Transaction, conversation_id: str) -> Thread | None:
+    ours = (conversations.c.id == conversation_id, conversations.c.kind.in_(["main", "side"]))
+    return next(iter(turn_store.threads(tx, *ours, ~conversations.c.off_record)), None)
 
 
 def _latest(tx: Transaction, conversation_id: str) -> list[list[Turn]]:
-    ours = (conversations.c.id == conversation_id, conversations.c.kind.in_(["main", "side"]))
     found: dict[int, list[Turn]] = {}
-    for thread in turn_store.threads(tx, *ours, ~conversations.c.off_record):
+    if thread := _on_the_record(tx, conversation_id):
         for turn in turn_store.turns_of(tx, thread.id, after=thread.exchanges - EXCHANGES_HEARD):
             found.setdefault(turn.exchange, []).append(turn)
     return list(found.values())

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from app.memory.self_memory import SelfMemory
     from app.memory.summarising import Summarising
 
-REVIEW, SCRUB, RETENTION = Upkeep("review"), Upkeep("scrub"), Upkeep("retention")
+REVIEW, PROMISE, SCRUB, RETENTION = Upkeep("review"), Upkeep("promise"), Upkeep("scrub"), Upkeep("retention")
 DAY_SECONDS = 86_400
 
 
@@ -70,6 +70,7 @@ class Memories:
         events.subscribe(Ended, lambda event: work.spawn(self.reviewing.ended(event.conversation_id)))
         events.subscribe(SettingsChanged, self._follow_settings)
         runner.register(REVIEW.job, self._review)
+        runner.register(PROMISE.job, lambda turn_id: self.listening.note_promises(turn_id))
         runner.register(SCRUB.job, self._scrub)
         runner.register(RETENTION.job, lambda _: self.forgetting.expire())
         dispatcher.offer(Offer("Review", lambda each: each.subject == REVIEW.job, lambda _: self.reviewing.summarise()))
@@ -127,6 +128,8 @@ class Memories:
             await self._take_up()
 
     async def close(self) -> None:
+        if "listening" in vars(self):
+            await self.listening.close()
         if self._signed:
             self._sign.unlink(missing_ok=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import func, select
 
 from app.base.database import Transaction
 from app.base.text import one_line
@@ -23,6 +23,7 @@ EXCHANGES_FOR_TOPICS, CHARACTERS_FOR_TOPICS = 20, 300
 OPENING_WIDTH = 120
 HITS_SEARCHED = 200
 _CHUNK = 500
+_HOLDS_ANYTHING = ~conversations.c.off_record | (conversations.c.exchanges > 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,15 +64,15 @@ class Past:
 
     async def listed(self, *, limit: Limit = None) -> list[Listed]:
         """The latest first."""
-        return await self._database.read(lambda tx: listed(tx, turn_store.threads(tx, limit=limit)))
+        return await self._database.read(lambda tx: listed(tx, turn_store.threads(tx, _HOLDS_ANYTHING, limit=limit)))
 
     async def page(self, *, offset: int, limit: int, search: str = "") -> tuple[int, list[Listed]]:
         """How many there are in all, and those of the page."""
-        where: list[ColumnElement[bool]] = []
+        where = [_HOLDS_ANYTHING]
         if search:
             hits = await self._recall.search(search, limit=HITS_SEARCHED, only="turn", hurried=True)
             summed_up = (conversations.c.summary + conversations.c.topics).contains(search, autoescape=True)
-            where = [conversations.c.id.in_({hit.conversation_id for hit in hits}) | summed_up]
+            where += [conversations.c.id.in_({hit.conversation_id for hit in hits}) | summed_up]
 
         def page(tx: Transaction) -> tuple[int, list[Listed]]:
             total = tx.execute(select(func.count()).select_from(conversations).where(*where)).scalar_one()

@@ -1,6 +1,5 @@
 """When conversations are summarised: on request, at their end, once idle, and after a crash with the user's say."""
 
-import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -33,6 +32,7 @@ log = logging.getLogger(__name__)
 IDLE_AFTER = timedelta(minutes=30)
 CALLS_AT_ONCE, THEN_WAIT = 3, timedelta(minutes=15)
 """So that a backlog is worked off without a burst of spending."""
+AFTER_A_START = timedelta(minutes=1)
 LONGEST_WAIT = timedelta(hours=4)
 _UNREAD = (turns.c.conversation_id == conversations.c.id, turns.c.exchange > conversations.c.summarised_through)
 _BEHIND = (
@@ -40,6 +40,7 @@ _BEHIND = (
     & ~conversations.c.off_record
     & (conversations.c.summarised_through < conversations.c.exchanges)
 )
+_UNRECORDED = conversations.c.off_record & ((conversations.c.exchanges > 0) | (conversations.c.state != "open"))
 _TALKED = _BEHIND & exists(select(turns.c.seq).where(*_UNREAD, turns.c.by_model))
 
 
@@ -77,15 +78,15 @@ class Reviewing:
                 what = "is off the record" if wanted[0].off_record else "was a job, in which you said nothing"
                 raise BadInput(f"That conversation {what}, so nothing is drawn from it.")
         reviewed = [await self._to_its_end(thread.id) for thread in wanted]
-        if conversation_id is None and await self._database.read(_offers):
+        offered = await self._database.read(_offers)
+        if offered and conversation_id is None:
             await self._database.write(lambda tx: inbox.close(tx, _offers(tx), "acknowledged", self._clock.now()))
         return reviewed
 
     async def ended(self, conversation_id: str) -> None:
         ours = conversations.c.id == conversation_id
-        if await self._threads(ours, conversations.c.off_record):
-            with suppress(NotFound):
-                await self._forgetting().conversation(conversation_id)
+        if unrecorded := await self._threads(ours, conversations.c.off_record):
+            await self._forgetting().unrecorded(unrecorded[0])
         elif waiting := await self._threads(ours, _BEHIND):
             if await self._threads(ours, _TALKED):
                 # Kith may be stopping.
@@ -94,21 +95,20 @@ class Reviewing:
 
     async def on_time(self, *, summarises: bool = True) -> None:
         """The job of upkeep."""
-        for thread in await self._threads(conversations.c.off_record, self._resting()):
-            with suppress(NotFound):
-                await self._forgetting().conversation(thread.id)
+        for thread in await self._threads(_UNRECORDED, self._resting()):
+            await self._forgetting().unrecorded(thread)
         if summarises and self._parts.gateway.connected:
             await self._arm(await self._work_off((await self._threads(_BEHIND, self._resting()))[::-1]))
-        active = await self._threads(conversations.c.off_record | _TALKED, ~self._resting())
+        active = await self._threads(_UNRECORDED | _TALKED, ~self._resting())
         if waits := [each.last_at + IDLE_AFTER for each in active if each.off_record or summarises]:
             await self._arm(min(waits))
 
     async def take_up(self) -> None:
         """What waited for a model, or for an engine."""
-        waiting = conversations.c.off_record | (_BEHIND & self._parts.gateway.connected & self._resting()) | _TALKED
-        for thread in (await self._threads(waiting))[-1:]:
-            if thread.off_record or self._parts.gateway.connected:
-                await self._arm(max(thread.last_at + IDLE_AFTER, self._clock.now() + timedelta(minutes=1)))
+        readable = ((_BEHIND & self._resting()) | _TALKED) & self._parts.gateway.connected
+        if waiting := await self._threads(_UNRECORDED | readable):
+            rests = min(each.ended_at or each.last_at + IDLE_AFTER for each in waiting)
+            await self._arm(max(rests, self._clock.now() + AFTER_A_START))
 
     async def offer(self) -> bool:
         """After a crash. False if nothing was missed."""
@@ -164,7 +164,7 @@ class Reviewing:
 
     async def _arm_for_idleness(self) -> None:
         """An earlier time stands, and the job then sets the next, so most turns cause no write."""
-        if await self._threads(conversations.c.off_record | (_TALKED & self._parts.gateway.connected)):
+        if await self._threads(_UNRECORDED | (_TALKED & self._parts.gateway.connected)):
             await self._arm(self._clock.now() + IDLE_AFTER)
 
     async def _arm(self, at: datetime | None) -> None:
@@ -176,7 +176,7 @@ class Reviewing:
                 upkeep.arm(tx, REVIEW, "Look over idle conversations", at=at, now=self._clock.now())
 
         if await self._database.read(is_needed):
-            await asyncio.shield(self._database.record(arm))
+            await self._database.record(arm)
 
     def _resting(self) -> ColumnElement[bool]:
         return (conversations.c.state != "open") | (conversations.c.last_at <= self._clock.now() - IDLE_AFTER)

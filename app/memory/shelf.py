@@ -110,7 +110,7 @@ def keep(tx: Transaction, draft: Memory, *, exchange: int | None = None, replace
             draft,
             importance=max([draft.importance, *(each.importance for each in replaced)]),
             pinned=draft.pinned or any(each.pinned for each in replaced),
-            superseded_by=newer and newer.id,
+            superseded_by=newer.id if newer else None,
         )
         add(tx, memory)
         note_telling(tx, memory.id, draft.conversation_id, exchange)

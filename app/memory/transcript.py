@@ -94,7 +94,8 @@ def _text(turn: Turn) -> str:
 
 
 def _pages(passage: str, number: int, tokens: int) -> list[str]:
-    pages, data, size = [], passage.encode(errors="replace"), tokens * BYTES_IN_A_TOKEN
+    pages: list[str] = []
+    data, size = passage.encode(errors="replace"), tokens * BYTES_IN_A_TOKEN
     while data:
         end = len(data) if len(data) <= size else data.rfind(b" ", size // 2, size) + 1 or size
         pages.append(f"#{number}, continued\n" * bool(pages) + data[:end].decode(errors="ignore"))

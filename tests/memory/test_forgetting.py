@@ -69,6 +69,24 @@ async def test_a_reply_that_only_had_it_in_view_is_left_alone(talk):
     assert lines == [["[forgotten] The cat approves."], ["how does a kettle function?", "Heat does the work."]]
 
 
+async def test_forgetting_one_thing_about_anna_leaves_the_rest_of_her(talk):
+    jazz = await talk.memories.keeping.add("My friend Anna likes jazz")
+    await talk.say("who sent Anna that parcel?", "Anna did not say.")
+    await talk.say("any idea for a gift for Anna?", "A jazz record. Or socks.")
+    await talk.say("why?", "Everyone needs socks.")
+    await talk.say("why?", "They wear out.")
+    await talk.kith.ask("forget that")
+
+    await talk.memories.forgetting.memory(jazz.id)
+
+    assert (await talk.lines())[:7] == [
+        *("who sent Anna that parcel?", "Anna did not say."),
+        *("[forgotten]", "[forgotten] Or socks."),
+        *("why?", "Everyone needs socks."),
+        "[forgotten]",
+    ]
+
+
 @pytest.mark.parametrize("secret", ["Zoë wohnt in Überlingen", "我的护照在蓝色文件夹里"])
 async def test_other_scripts_are_erased_too(talk, secret):
     talk.model.say(calls=[("remember", {"text": secret})])

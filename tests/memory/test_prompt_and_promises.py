@@ -96,6 +96,7 @@ async def test_a_workers_memory_is_its_own(talk):
 
 async def test_a_promise_with_a_near_deadline_rings_in_time_and_once(talk):
     await talk.say("the bread is in the oven", "Lovely. I'll check in with you in 10 minutes about the bread.")
+    await talk.kith.until(timedelta(seconds=10))
 
     assert await tasks(talk) == [("I promised to check in with you in 10 minutes about the bread", "2027-03-01T08:10")]
     await talk.say("how is it going?")
@@ -109,9 +110,10 @@ async def test_a_promise_with_a_near_deadline_rings_in_time_and_once(talk):
 
 
 async def test_a_reminder_that_the_model_made_is_not_made_again(talk):
-    talk.model.say(calls=[("create_task", {"text": "remind me at 5pm to call mum"})])
-    await talk.say("I feel bad about not phoning mum", "I'll remind you at 5pm to call your mum.")
+    talk.model.say("I'll remind you at 5pm to call your mum.", calls=[("create_task", {"text": "at 5pm call mum"})])
+    await talk.say("I feel bad about not phoning mum", "It is set.")
     await talk.say("that is kind", "Of course. I'll remind you at 5pm.")
+    await talk.kith.until(timedelta(minutes=1))
     await talk.summarise(promises=[{"text": "remind you to call mum", "when": "at 5pm", "exchange": 1}])
 
     [task] = await talk.kith.engine.tasks.active()
@@ -146,9 +148,11 @@ async def test_a_summary_finds_promises_and_what_was_kept(talk):
 
 async def test_what_did_you_promise_me_yesterday(talk):
     await talk.say("I am nervous about the interview", "I'll check in on Friday at 6pm about the interview.")
+    await talk.kith.until(timedelta(minutes=1))
     await talk.summarise()
     await talk.kith.until(timedelta(days=1))
     await talk.say("the tap drips", "I promise to look up a plumber.")
+    await talk.kith.until(timedelta(minutes=1))
     await talk.summarise()
     yesterdays = (
         "I promised to check in on Friday at 6pm about the interview "

@@ -152,12 +152,13 @@ async def test_conversations_wait_for_a_model_and_are_taken_up_without_a_burst(k
     for number in range(8):
         await kith.ask(f"my goat number {number} is a fussy eater")
         await kith.engine.history.end()
+    await kith.engine.settled()
     with pytest.raises(NoModel, match="waits"):
         await kith.engine.memories.reviewing.summarise()
     scripted.respond = lambda _: findings()
 
     await scripted.connect(kith)
-    await kith.until(timedelta(minutes=40))
+    await kith.until(timedelta(minutes=10))
     assert len(scripted.requests) == CALLS_AT_ONCE
 
     await kith.until(timedelta(hours=1))
@@ -245,6 +246,7 @@ async def test_off_the_record_nothing_is_kept(talk):
 
         assert await talk.memories.past.listed() == []
         assert files_holding(kith.home, "quibblecorp") == []
+    assert (await kith.engine.history.current()).off_record
     assert talk.summaries == []
 
 

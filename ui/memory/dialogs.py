@@ -8,7 +8,7 @@ from app.base.errors import KithError
 from app.base.text import counted, one_line
 from app.conversation import replies
 from app.memory.memory import CATEGORIES, MAX_MEMORY, Memory
-from ui.memory.faces import ORIGINS
+from ui.memory.faces import ORIGINS, how_often
 from ui.widgets.basic import Button, Glyph, Label, Panel, capitalised, literal
 from ui.widgets.controls import Picker, TextBox
 from ui.widgets.form import Field
@@ -63,7 +63,7 @@ class Confirmation(_Step):
 
     def ask_to_forget(self, backups: int, forget: Callable[[], Awaitable[str]]) -> None:
         """And offers to purge the backups. `forget` says what it did."""
-        held = f"Also replace the {counted(backups, 'backup')} that may hold it with a fresh one"
+        held = f"Also replace {counted(backups, 'backup')} that may hold it with a fresh one"
         purge = self.option(held) if backups else None
 
         async def step() -> None:
@@ -101,7 +101,7 @@ class MemoryEditor(_Step):
         )
         if memory:
             told = f"{ORIGINS[memory.origin]}, {replies.moment(memory.at, desk.engine.here.context())}."
-            weight = f"Told {counted(memory.mentions, 'time')}; importance {memory.importance:.0%}."
+            weight = f"{how_often(memory)}; importance {memory.importance:.0%}."
             body.addWidget(Label(f"{told} {weight}", tone="muted", size="small", wraps=True))
             body.addLayout(self._links)
         self.offer(body, "Save" if memory else "Remember", self._store)

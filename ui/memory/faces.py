@@ -44,7 +44,7 @@ def memory_face(memory: Memory, context: Context) -> Face:
     notes = (
         why or capitalised(memory.category).removesuffix("s"),
         ORIGINS[memory.origin],
-        f"Told {memory.mentions} times" if memory.mentions > 1 else "",
+        how_often(memory) if memory.mentions > 1 else "",
         "Important" if memory.importance >= IMPORTANT else "",
         f"{capitalised(memory.assistant_id)}'s own" if memory.assistant_id else "",
     )
@@ -67,7 +67,13 @@ def version_face(memory: Memory, context: Context) -> Face:
 
 def conversation_face(listed: Listed, context: Context) -> Face:
     title = "Off the record" if listed.off_record else listed.summary or listed.opening or "Nothing is kept of it"
-    state = "Erased when it ends" if listed.off_record else "Summarised" if listed.summarised else "Not summarised"
+    state = (
+        "Erased when it ends or goes idle"
+        if listed.off_record
+        else "Summarised"
+        if listed.summarised
+        else "Not summarised"
+    )
     topics = ", ".join(listed.topics)
     note = _joined(
         _KINDS[listed.kind], "" if listed.kind == "job" else state, counted(listed.exchanges, "exchange"), topics
@@ -91,6 +97,10 @@ def own_face(item: Promise | Strategy, context: Context) -> Face:
     if item.state == "open" and item.deadline:
         note = _joined(f"Due {replies.moment(item.deadline, context)}", "" if item.task_id else "No reminder is set")
     return Face(item.id, capitalised(item.text), note, when, icon, tone, faded=item.state != "open")
+
+
+def how_often(memory: Memory) -> str:
+    return "Told " + {1: "once", 2: "twice"}.get(memory.mentions, f"{memory.mentions:,} times")
 
 
 def short_day(at: datetime, context: Context) -> str:

@@ -19,7 +19,7 @@ from ui.widgets.rows.view import Rows
 from ui.window.desk import Desk
 
 SIZE = (560, 340)
-HINT = "A newer memory takes the place of an older one, which stays here and can be restored."
+HINT = "What a memory took the place of stays here, and can be restored."
 
 
 class Versions(QDialog):
@@ -43,7 +43,10 @@ class Versions(QDialog):
             Verb[Memory]("Forget this version…", "erase", FORGET_KEYS, partial(forget, self), _is_old, inline=True),
         ]
         self.rows.offer(verbs, opens=read)
-        buttons = row(STRETCH, Button("Close", self.accept), margins=(3, 0))
+        self._restore_button = Button("Restore", self._restore_chosen, icon="undo")
+        self.rows.selectionModel().currentChanged.connect(self._offer_restoring)
+        self.rows.loaded.connect(self._offer_restoring)
+        buttons = row(self._restore_button, STRETCH, Button("Close", self.accept), margins=(3, 0))
         self.setLayout(
             column(row(self._note, margins=(3, 0)), self.rows, buttons, gap=3, margins=(2, 5), grows=self.rows)
         )
@@ -63,6 +66,17 @@ class Versions(QDialog):
         versions = await self._keeping.history(left[0].id)
         self._ids = [each.id for each in versions]
         return Batch([Group("", len(versions))], versions[offset : offset + limit])
+
+    @property
+    def _chosen(self) -> Memory | None:
+        return self.rows.content.item(self.rows.currentIndex().row())
+
+    def _offer_restoring(self) -> None:
+        self._restore_button.setEnabled(self._chosen is not None and _is_old(self._chosen))
+
+    def _restore_chosen(self) -> None:
+        if self._chosen:
+            self._restore(self._chosen, beside=False)
 
     def _read(self, memory: Memory) -> None:
         reader = Reader(self, "Memory", memory.text, memory.rationale and f"Why: {memory.rationale}")

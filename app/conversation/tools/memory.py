@@ -12,7 +12,7 @@ from app.memory.keeping import drafted
 from app.memory.memories import Memories
 from app.memory.recall.hit import Hit
 
-OFF_THE_RECORD = "This conversation is off the record, so nothing of it is remembered."
+OFF_THE_RECORD = "This conversation is off the record, so nothing is remembered until a new one begins."
 MOST_HITS, HIT_WIDTH = 8, 600
 
 
