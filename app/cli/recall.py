@@ -124,8 +124,8 @@ def _catch_up(session: Session) -> Json:
                 report(state["embedded"], state["total"])
             if not state["indexing"]:
                 return state
-        state = json.loads(_call_here(session, "recall.catch_up", progress=lambda step: report(step.done, step.total)))
-    return state
+        result = _call_here(session, "recall.catch_up", progress=lambda step: report(step.done, step.total))
+    return dict(json.loads(result))
 
 
 def _call_here(session: Session, name: str, **arguments: object) -> str:
@@ -138,12 +138,12 @@ def _call_here(session: Session, name: str, **arguments: object) -> str:
 
 @contextmanager
 def _progress(doing: str, *, unit: str = "") -> Iterator[Report]:
-    """On standard error: one line that a terminal redraws, and elsewhere a line for each tenth."""
+    """On standard error: one line that a terminal redraws, and elsewhere a line for each tenth of a long job."""
     redraws, shown = bool(sys.stderr and sys.stderr.isatty()), -1
 
     def report(done: int, total: int) -> None:
         nonlocal shown
-        if total and (redraws or 10 * done // total > shown):
+        if total and (redraws or (0 < done < total and 10 * done // total > shown)):
             shown = 10 * done // total
             line = f"{doing}: {done}{unit}" if unit else f"{doing}: {done:,} of {total:,}"
             print(f"\r{line}" if redraws else line, end="" if redraws else "\n", file=sys.stderr, flush=True)
@@ -163,7 +163,7 @@ def _state_in_words(state: Json) -> Iterator[str]:
         if state["embeddings"] == "local":
             yield "To search by meaning too, run `kith embeddings download`."
     else:
-        yield f"Search goes by words and by meaning."
+        yield "Search goes by words and by meaning."
         yield f"{state['model']} has embedded {state['embedded']:,} of {state['total']:,}."
         if state["embedded"] < state["total"] and not state["indexing"]:
             yield "`kith embeddings index` embeds the rest now."

@@ -9,6 +9,46 @@ from app.memory import turn_store
 from app.memory.memory_store import memories
 from app.memory.turn import Thread, Turn
 
+KNOWN = (
+    "my passport is in the blue folder",
+    "the house key is under the mat",
+    "my email password is in the safe",
+    "my sister's birthday is 4 June",
+    "I am allergic to peanuts",
+    "The user's dentist is Dr Okafor",
+    "we chose Postgres for the billing project",
+    "my bike is in the garage",
+    "我的护照在蓝色的文件夹里",
+    "I work as a nurse at the city hospital",
+    "my physician is Dr Patel",
+)
+ANSWERED = {
+    "where is my passport?": 0,
+    "Where did I put my passport": 0,
+    "I fly to Rome on Friday and need to pack, so where could the passport be?": 0,
+    "where are the house keys?": 1,
+    "when is my sister's birthday?": 3,
+    "what am I allergic to?": 4,
+    "what's the name of my dentist?": 5,
+    "which database did we choose for billing?": 6,
+    "我的护照在哪里": 8,
+}
+UNANSWERED = (
+    "where is my car?",
+    "where is my car key?",
+    "where is my bike helmet?",
+    "what is my wifi password?",
+    "when is my brother's birthday?",
+    "where is my wallet?",
+    "where is my driving licence?",
+    "who is my lawyer?",
+    "why is the sky blue?",
+    "what is the capital of France?",
+    "where is it?",
+    "hello",
+    "我的车在哪里",
+)
+
 
 async def talk(kith, *said, days_ago=0, **thread):
     """The user and the assistant take turns. Each is a text, or the fields of a turn. Returns the turns."""
@@ -46,3 +86,7 @@ async def remove(kith, table, row_id):
 
 async def found(kith, query, **options):
     return [hit.text for hit in await kith.engine.recall.search(query, **options)]
+
+
+async def sure_of(kith, query, **options):
+    return [hit.text for hit in await kith.engine.recall.search(query, **options) if hit.sure]

@@ -9,7 +9,8 @@ from app.base.errors import KithError
 from app.base.events import Events
 from app.base.work import Work
 from app.memory.recall import vector_store, word_index
-from app.memory.recall.embedder import Embedder, Model
+from app.memory.recall.embedder import MINILM, Embedder, Model
+from app.memory.recall.sentences import terse
 from app.memory.recall.state import Embedded
 
 EMBEDDED_AT_ONCE = 96
@@ -25,6 +26,8 @@ class Indexing:
         self._work = work
         self._embedder = embedder
         self._embedding: asyncio.Task[None] | None = None
+        self.behind = False
+        """Whether the latest round of embedding left more to do."""
 
     @property
     def busy(self) -> bool:
@@ -54,15 +57,17 @@ class Indexing:
             self._embedding.add_done_callback(lambda _: self._events.publish(Embedded(0, 0)))
         return self._embedding
 
-    async def embed_some(self, model: Model, *, most: int = EMBEDDED_AT_ONCE) -> int:
+    async def embed_some(self, model: Model, *, most: int) -> int:
         """Returns how many were waiting, up to `most`."""
 
         def next_passages(tx: Transaction) -> dict[int, str]:
             return vector_store.passages(tx, vector_store.waiting(tx, model.number, most=most))
 
         if passages := await self._database.read(next_passages):
-            vectors = await self._embedder.embed(model, list(passages.values()))
+            texts = [terse(text) if model == MINILM and key > 0 else text for key, text in passages.items()]
+            vectors = await self._embedder.embed(model, texts)
             await self._database.write(lambda tx: vector_store.keep(tx, model.number, passages, vectors))
+        self.behind = len(passages) == most
         return len(passages)
 
     async def scrub(self) -> None:
@@ -78,7 +83,7 @@ class Indexing:
                     counted = model
                     done, total = await self._database.read(partial(vector_store.counts, model=model.number))
                 self._events.publish(Embedded(done, total))
-                if not (some := await self.embed_some(model)):
+                if not (some := await self.embed_some(model, most=EMBEDDED_AT_ONCE)):
                     return
                 done += some
             except KithError as error:

@@ -140,7 +140,7 @@ def _answers(leads: Leads, turn: Said, said: str, scored: Scored, likeness: floa
 
 
 def _held(terms: Iterable[Term], key: int) -> set[str]:
-    return {term.word for term in terms if term.exact and not term.around(key)[0]}
+    return {term.word for term in terms if term.exact and term.is_at(key)}
 
 
 def _listed(keys: Iterable[int]) -> str:

@@ -3,10 +3,8 @@
 import json
 import math
 from bisect import bisect_left
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import timedelta
-from heapq import nlargest
 from typing import NamedTuple
 
 from sqlalchemy import text
@@ -21,6 +19,8 @@ ASIDE = 0.2
 """What a speaker's name or a word of time counts for as a word that was said."""
 SHORTEST_BEGINNING = 3
 STRETCH_BITS = 3
+LOOKED_AT = 10
+"""Times as many entries as there are to be leads."""
 TOLD_WITHIN = timedelta(days=8)
 """People tell of a day for about a week after it."""
 
@@ -42,8 +42,8 @@ class Effort(NamedTuple):
     leads: int
 
 
-THOROUGH = Effort(keys=150_000, added_up=6000, leads=30)
-HURRIED = Effort(keys=6000, added_up=1500, leads=10)
+THOROUGH = Effort(keys=100_000, added_up=4000, leads=24)
+HURRIED = Effort(keys=5000, added_up=800, leads=10)
 
 
 class Term(NamedTuple):
@@ -54,11 +54,9 @@ class Term(NamedTuple):
     exact: bool = True
     """False for a word that only begins like those that were found."""
 
-    def around(self, key: int) -> tuple[float, float]:
-        """How many places back the word last occurs, and how many on it next does. Both are 0 at that entry."""
+    def is_at(self, key: int) -> bool:
         place = bisect_left(self.keys, key)
-        on = self.keys[place] - key if place < len(self.keys) else math.inf
-        return 0 if not on else key - self.keys[place - 1] if place else math.inf, on
+        return self.keys[place : place + 1] == [key]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,21 +72,24 @@ def match(tx: Transaction, question: Question, among: range, effort: Effort) -> 
     shares |= dict.fromkeys(question.speakers, ASIDE if among == TURNS and question.words else 1.0)
     if among == TURNS and not question.words:
         shares |= {SPEAKER_MARK + name: ASIDE for name in question.speakers}
-    terms, most = [], effort.keys // (len(shares) or 1)
+    terms = []
     for word, share in shares.items():
+        most = math.ceil(effort.keys * share**2 / len(shares))
         keys, exact = word_index.holding(tx, word, among, most=most), True
         if not keys and len(word) >= SHORTEST_BEGINNING and question.text.lower().endswith(word):
-            keys, exact = word_index.holding(tx, word, among, most=most, prefix=True), False
-        terms.append(Term(word, share * _rarity(len(keys), total), keys, exact))
+            # The stemmer would turn a last y into i.
+            keys, exact = word_index.holding(tx, word.removesuffix("y"), among, most=most, prefix=True), False
+        terms.append(Term(word, share * _rarity(keys, total, cut=len(keys) == most and among == TURNS), keys, exact))
     # As a vector of length 1, or less if it has nothing but asides.
     length = math.hypot(*(term.weight / shares[term.word] ** (not question.words) for term in terms)) or 1
     terms = [term._replace(weight=term.weight / length) for term in terms]
-    return Matches(terms, _leads(terms, _during(tx, question, among, effort), among, effort))
+    return Matches(terms, _leads(terms + _during(tx, question, among, effort), among, effort))
 
 
-def _rarity(holding: int, total: int) -> float:
+def _rarity(keys: list[int], total: int, *, cut: bool) -> float:
     """BM25's, as if there were a few more entries, so that a word of the only memory is not taken for a common one."""
-    total = max(total, holding) + 20
+    holding = min(total, len(keys) * keys[-1] / (keys[-1] - keys[0] + 1)) if cut else len(keys)
+    total = max(total, len(keys)) + 20
     return math.log(1 + (total - holding + 0.5) / (holding + 0.5))
 
 
@@ -105,19 +106,25 @@ def _during(tx: Transaction, question: Question, among: range, effort: Effort) -
     return found
 
 
-def _leads(terms: list[Term], days: list[Term], among: range, effort: Effort) -> list[int]:
-    """By the words of the entry, and of the stretch of conversation that it lies in."""
-    own: defaultdict[int, float] = defaultdict(float)
-    stretches: defaultdict[int, float] = defaultdict(float)
+def _leads(terms: list[Term], among: range, effort: Effort) -> list[int]:
+    """By the words of the entry, and then of the stretch of conversation that it lies in. The latest among equals."""
+    own: dict[int, float] = {}
+    stretches: dict[int, float] = {}
     room, bits = effort.added_up, STRETCH_BITS if among == TURNS else 0
-    for term in sorted(terms + days, key=lambda term: len(term.keys)):
-        keys = set(term.keys[-room:] if room > 0 else ())
+    for term in sorted(terms, key=lambda term: len(term.keys)):
+        keys = term.keys[-room:] if room > 0 else []
         if len(keys) < len(term.keys):
-            keys |= own.keys() & term.keys
+            keys += own.keys() & term.keys
         room -= len(term.keys)
-        for key in keys:
-            own[key] += term.weight
-        for stretch in {key >> bits for key in keys}:
-            stretches[stretch] += term.weight
-    scored = ((weight + stretches[key >> bits], abs(key), key) for key, weight in own.items())
-    return [key for _, _, key in nlargest(effort.leads, scored)]
+        _add(own, keys, term.weight)
+        _add(stretches, [key >> bits for key in keys], term.weight)
+    likely = sorted(sorted(own, key=abs), key=own.__getitem__)[-LOOKED_AT * effort.leads :]
+    return sorted(likely, key=lambda key: own[key] + stretches[key >> bits])[-effort.leads :]
+
+
+def _add(sums: dict[int, float], keys: list[int], weight: float) -> None:
+    """Python itself loops only over those that were there already."""
+    added = dict.fromkeys(keys, weight)
+    for key in added.keys() & sums.keys():
+        added[key] += sums[key]
+    sums |= added

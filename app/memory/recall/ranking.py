@@ -1,6 +1,7 @@
 """How well a turn or a memory answers a question: a weighted sum of signs."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from operator import mul
@@ -128,13 +129,15 @@ def as_share(score: float) -> float:
 def _words_at(key: int, terms: Sequence[Term]) -> tuple[float, float, float, float]:
     """In the entry, only in the one before it, close by, and in the wide window."""
     own = before = close = wide = 0.0
-    for term in terms:
-        back, on = term.around(key)
-        if (apart := min(back, on)) <= WIDE:
-            wide += term.weight
-            close += term.weight * (apart <= CLOSE)
-            own += term.weight * (not apart)
-            before += term.weight * (back == 1)
+    for _, weight, keys, _ in terms:
+        if near := keys[bisect_left(keys, key - WIDE) : bisect_right(keys, key + WIDE)]:
+            wide += weight
+            if key in near:
+                own += weight
+            elif key - 1 in near:
+                before += weight
+            if near[bisect_left(near, key - CLOSE) : bisect_right(near, key + CLOSE)]:
+                close += weight
     return own, before, close, wide
 
 

@@ -55,6 +55,9 @@ class Searching:
         anything = leads.question.words and (leads.memories.terms or leads.turns.terms)
         if not (anything and (model := self.embedder.usable())):
             return leads, {}
+        # To MiniLM, all that is written in another script looks alike.
+        if model == MINILM and not any(word.isascii() for word in leads.question.words):
+            return leads, {}
         try:
             if not hurried:
                 return leads, await self._patiently(model, leads, most=effort.leads)

@@ -79,7 +79,7 @@ class Recall:
         hits = await searching.search(
             query, context, limit=limit, only=only, assistant_id=assistant_id, hurried=hurried
         )
-        if self._listening and not hurried:
+        if self._listening and searching.indexing.behind:
             self._keeping_up.request()
         return hits
 
@@ -91,7 +91,7 @@ class Recall:
     def warm_up(self) -> None:
         """Has the built-in model loaded in the background, so that the next hurried searches go by meaning too."""
         if self._settings.now.recall.embeddings == "local":
-            self._work.spawn(self.search("anything new", limit=0, only="memory"))
+            self._work.spawn(self.search("anything new", limit=0))
 
     async def scrub(self) -> None:
         """For after a deletion or an edit: takes the last traces of the old words out of the indexes."""
@@ -170,7 +170,7 @@ class Recall:
             return
         # The rest of this package stays unloaded while there is too little to be worth indexing.
         some = select(entries.c.key).limit(1).offset(WORTH_LOADING - 1)
-        if self._searching or await self._database.read(lambda tx: tx.execute(some).first()):
+        if self._searching is not None or await self._database.read(lambda tx: bool(tx.execute(some).first())):
             await (await self.loaded()).indexing.keep_up()
 
     async def _check(self) -> str:

@@ -57,7 +57,7 @@ def holding(tx: Transaction, word: str, among: range, *, most: int, prefix: bool
     """The highest keys, in rising order. The word is one that `words` gave, and so holds no quote."""
     values = {"term": f'"{word}"{"*" * prefix}', "first": among.start, "last": among[-1], "most": most}
     keys: list[int] = json.loads(tx.execute(_HOLDING, values).scalar_one())
-    return sorted(keys)
+    return keys[::-1]
 
 
 def merge_some(tx: Transaction, *, begin: bool) -> bool:
