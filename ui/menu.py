@@ -1,22 +1,33 @@
 """The tray's menu. The main window has it too, since a desktop may have no tray."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from app.base.errors import KithError
+from app.base.events import Replaced
 from app.base.text import one_line
 from app.conversation import replies
+from app.delivery.message import Queued, Settled
 from app.delivery.quiet import Quiet
 from app.engine import Engine
 from app.schedule.board import Glance
+from app.sources.work import CurrentWork, WorkChanged
 from app.voice.voices import Speaking
 from app.when.reading import Context
+from ui.desktop.focus import bring_forward
 from ui.jobs import Job
 from ui.widgets.basic import literal
 from ui.wording import short_moment
+
+if TYPE_CHECKING:
+    from ui.heartbeat.report import Report
+    from ui.heartbeat.work import WorkDialog
 
 NAME_WIDTH = 32
 PAUSES = {
@@ -45,19 +56,61 @@ class Menu(QMenu):
         self._pauses = QMenu("&Pause", self)
         for label, words in PAUSES.items():
             self._entry(self._pauses, label, partial(doors.attempt, partial(engine.pause.begin, words)))
+        self._work: CurrentWork | None = None
+        self._approvals = 0
+        self._working = QMenu(self)
+        self._entry(self._working, "&Update…", self._edit_work)
+        self._entry(self._working, "&Clear", partial(doors.attempt, engine.heartbeat.signals.clear_work))
         self.aboutToShow.connect(self._rebuild)
+        for kind in (Queued, Settled, WorkChanged, Replaced):
+            engine.events.subscribe(kind, lambda _: doors.attempt(self._look))
+        self._looked = False
         engine.events.subscribe(Speaking, lambda _: self.show_glance(self._glance))
 
     def show_glance(self, glance: Glance) -> None:
         """Some trays keep a copy of the menu and never say that it opens, so it is also rebuilt on each change."""
         self._glance = glance
+        if not self._looked:
+            self._looked = True
+            self._doors.attempt(self._look)
         if not self.isVisible():
             self._rebuild()
+
+    async def _look(self) -> None:
+        # The runner announces an outage itself.
+        with suppress(KithError):
+            found = len(await self._engine.approvals.waiting()), await self._engine.heartbeat.signals.work()
+            if found != (self._approvals, self._work):
+                self._approvals, self._work = found
+                self.show_glance(self._glance)
+
+    @cached_property
+    def _report(self) -> "Report":
+        from ui.heartbeat.report import Report
+
+        return Report(self._engine, "Check now")
+
+    @cached_property
+    def _work_dialog(self) -> "WorkDialog":
+        from ui.heartbeat.work import WorkDialog
+
+        return WorkDialog(self._engine.heartbeat.signals, self._doors.attempt)
+
+    def _check_now(self) -> None:
+        self._report.wait()
+        bring_forward(self._report)
+        self._doors.attempt(self._report.check)
+
+    def _edit_work(self) -> None:
+        self._work_dialog.fill(self._work)
+        bring_forward(self._work_dialog)
 
     def _rebuild(self) -> None:
         engine, doors, glance, context = self._engine, self._doors, self._glance, self._engine.here.context()
         entry = partial(self._entry, self)
         self.clear()
+        if self._approvals:
+            entry(f"{self._approvals:,} waiting for approval", partial(doors.show, "chat"))
         if glance.overdue:
             entry(f"{glance.overdue:,} overdue", partial(doors.show, "today"))
         for at, text in glance.coming:
@@ -69,10 +122,18 @@ class Menu(QMenu):
             self.addAction("Nothing is scheduled").setEnabled(False)
         self.addSeparator()
         entry("Quick &ask…", partial(doors.show, "quick-ask"))
+        entry("&Chat", partial(doors.show, "chat"))
         entry(f"&Open {literal(engine.registry.name)}", partial(doors.show, "today"))
         if engine.registry.primary is None:
             entry("Meet your ass&istant…", partial(doors.show, "interview"))
         entry("&Settings", partial(doors.show, "settings"))
+        self.addSeparator()
+        entry("Check &now", self._check_now)
+        if self._work:
+            self._working.setTitle(f"&Working on: {literal(one_line(self._work.title, width=NAME_WIDTH))}")
+            self.addMenu(self._working).setMenuRole(QAction.MenuRole.NoRole)
+        else:
+            entry("Set current &work…", self._edit_work)
         self.addSeparator()
         muted = glance.quiet.muted
         entry(

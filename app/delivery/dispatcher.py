@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 RETRY_AFTER = tuple(timedelta(seconds=seconds) for seconds in (2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600))
 FLEETING_RETRIES = 3
 MOST_PREPARED = 2
+MEETING_LOOKUP_SECONDS = 1
+CHIMED = "A chime in place of words, as you were in a meeting."
 
 Bundle = tuple[Parcel, ...]
 
@@ -39,6 +41,7 @@ class Offer:
     fits: Callable[[Message], bool]
     act: Callable[[str], Awaitable[object]]
     """Takes the id of the message."""
+    failure: str = "was not saved"
 
 
 class Dispatcher:
@@ -63,6 +66,8 @@ class Dispatcher:
         self._trouble: dict[str, KithError] = {}
         self._listening = False
         self.work = Work()
+        self.in_meeting: Callable[[datetime], Awaitable[bool]] | None = None
+        """Given by the part that knows the calendar."""
         events.subscribe(Queued, lambda event: self._send(list(event.parcels.values())))
         events.subscribe(Settled, lambda event: self._withdraw(event.message_ids))
         events.subscribe(Hushed, lambda _: self._cancel(lambda parcel: parcel.channel == VOICE))
@@ -89,7 +94,9 @@ class Dispatcher:
         going = [each for each in parcels if not holding.held(each, self._settings.now.notify, at, self._clock.zone())]
         for name, channel in self._channels.items():
             for bundle in wording.bundled([each for each in going if each.channel == name])[:MOST_PREPARED]:
-                await _quietly(channel.prepare(self._worded(bundle, at)))
+                worded = self._worded(bundle, at)
+                hushed = name == VOICE and await self._hushed(worded, at)
+                await _quietly(channel.prepare(replace(worded, chime=True) if hushed else worded))
 
     async def delivered(self, message_id: str, channel: str) -> None:
         """Waits until the attempt on that channel, if one is under way, has been recorded."""
@@ -159,8 +166,24 @@ class Dispatcher:
             # The primary speaks for one that has been removed since.
             with suppress(KithError):
                 announcement = replace(announcement, voices=(await self._registry.get(sender)).identity.voice)
-        results = await self._reach(bundle[0].channel, announcement)
-        await self._database.record(lambda tx: self._record(tx, bundle, *results))
+        hushed = bundle[0].channel == VOICE and await self._hushed(announcement, self._clock.now())
+        result, stand_in = await self._reach(
+            bundle[0].channel, replace(announcement, chime=announcement.chime or hushed)
+        )
+        if hushed and result.status == "delivered":
+            result = replace(result, detail=f"{CHIMED} {result.detail}".strip())
+        await self._database.record(lambda tx: self._record(tx, bundle, result, stand_in))
+
+    async def _hushed(self, announcement: Announcement, at: datetime) -> bool:
+        """Whether a meeting turns its words into a chime. No trouble with a calendar may hold up a reminder."""
+        if not self.in_meeting or announcement.asked_for or announcement.chime:
+            return False
+        try:
+            async with asyncio.timeout(MEETING_LOOKUP_SECONDS):
+                return await self.in_meeting(at)
+        except Exception as error:
+            log.warning("Whether a meeting is under way cannot be told: %s", type(error).__name__)
+            return False
 
     async def _reach(self, name: str, announcement: Announcement) -> tuple[Delivery, Delivery | None]:
         """The result on that channel, and on the one that stands in for it if that was needed."""
@@ -222,7 +245,7 @@ class Dispatcher:
             try:
                 await offer.act(parcel.message.id)
             except KithError as error:
-                self.alert(parcel.message.id, f"{offer.label} was not saved", str(error))
+                self.alert(parcel.message.id, f"{offer.label} {offer.failure}", str(error))
 
         self.work.spawn(act())
 

@@ -7,6 +7,9 @@ from app.base.sections.desktop import Notify, hours_between
 from app.base.zones import instant, wall
 from app.delivery.message import VOICE, Delivery, Message, Parcel, Speech
 
+MEETING = "meeting:"
+"""Starts the subject of a meeting's alert."""
+
 
 @dataclass(frozen=True, slots=True)
 class Held:
@@ -20,6 +23,10 @@ def asked_for(message: Message) -> bool:
     return message.channels == (VOICE,)
 
 
+def of_meeting(message: Message) -> bool:
+    return message.kind == "nudge" and (message.subject or "").startswith(MEETING)
+
+
 def speech_of(message: Message, settings: Notify) -> Speech:
     return "words" if asked_for(message) else message.speech or settings.speech
 
@@ -28,11 +35,12 @@ def held(parcel: Parcel, settings: Notify, now: datetime, zone: tzinfo) -> Held 
     message, spoken = parcel.message, parcel.channel == VOICE
     if spoken and speech_of(message, settings) == "off":
         return Held(Delivery(VOICE, "muted", "Speech is off for this task." if message.speech else "Speech is off."))
-    if message.source == "user" or message.priority == "high" or not (end := quiet_until(settings, now, zone)):
+    meant = message.source == "user" or message.priority == "high" or of_meeting(message)
+    if meant or not (end := quiet_until(settings, now, zone)):
         return None
     if spoken:
         return Held(Delivery(VOICE, "muted", "It came in quiet hours."))
-    if message.source == "upkeep":
+    if message.source in ("upkeep", "assistant"):
         return Held(Delivery(parcel.channel, "pending", "It waits until quiet hours end."), end)
     return None
 

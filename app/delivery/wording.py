@@ -7,8 +7,9 @@ from itertools import groupby
 
 from app.base.text import counted, one_line, printable
 from app.delivery.channel import Announcement
+from app.delivery.holding import of_meeting
 from app.delivery.message import MISSED_AFTER, Parcel
-from app.identity.manner import Nudge, nudge
+from app.identity.manner import Nudge, nudge, remark
 from app.identity.schema import Identity
 from app.voice.spoken import speakable
 from app.when.summary import moment_in_words
@@ -23,7 +24,10 @@ MOST_ON_TIME_APART = 10
 def bundled(parcels: Sequence[Parcel]) -> list[tuple[Parcel, ...]]:
     """One channel's parcels, in the groups that each make one announcement. What must be done always stands alone."""
     bundles: list[tuple[Parcel, ...]] = [(parcel,) for parcel in parcels if parcel.message.must_do]
-    rest = sorted((parcel for parcel in parcels if not parcel.message.must_do), key=lambda parcel: parcel.late)
+    if noticed := tuple(parcel for parcel in parcels if _noticed(parcel)):
+        bundles.append(noticed)
+    rest = [parcel for parcel in parcels if not (parcel.message.must_do or _noticed(parcel))]
+    rest.sort(key=lambda parcel: parcel.late)
     for late, alike in groupby(rest, key=lambda parcel: parcel.late):
         group = tuple(alike)
         folded = len(group) > (MOST_MISSED_APART if late else MOST_ON_TIME_APART)
@@ -43,6 +47,11 @@ def digest_key(bundle: Sequence[Parcel]) -> str:
     return f"digest-{bundle[0].message.id}"
 
 
+def _noticed(parcel: Parcel) -> bool:
+    """Nudges that come together interrupt once. A meeting's alert keeps its own buttons."""
+    return parcel.message.kind == "nudge" and not (parcel.message.must_do or of_meeting(parcel.message))
+
+
 def _single(parcel: Parcel, now: datetime, zone: tzinfo, primary: Identity | None) -> Announcement:
     message = parcel.message
     first, _, rest = printable(message.public_text).strip().partition("\n")
@@ -52,13 +61,19 @@ def _single(parcel: Parcel, now: datetime, zone: tzinfo, primary: Identity | Non
     if message.kind == "reminder":
         note, spoken = _around_reminder(parcel, now, zone, primary)
         lines.append(note)
+    elif message.kind == "nudge":
+        spoken = first
+        if primary:
+            words = remark(primary, meeting=of_meeting(message), occasion=message.id)
+            spoken = words.around(speakable(first))
+            lines.append(f"{words.lead}.")
     return Announcement(
         key=message.id,
         title=title,
         body=printable("\n".join(filter(None, lines))),
         spoken=spoken,
         priority=message.priority,
-        stays=message.kind in ("reminder", "approval") or message.priority == "high",
+        stays=message.kind in ("reminder", "approval") or message.priority == "high" or of_meeting(message),
         must_do=message.must_do,
     )
 
@@ -84,7 +99,8 @@ def _around_reminder(parcel: Parcel, now: datetime, zone: tzinfo, primary: Ident
 
 
 def _digest(bundle: Sequence[Parcel]) -> Announcement:
-    noun = "reminder" if all(parcel.message.kind == "reminder" for parcel in bundle) else "message"
+    kinds = {parcel.message.kind for parcel in bundle}
+    noun = "reminder" if kinds == {"reminder"} else "nudge" if kinds == {"nudge"} else "message"
     many = counted(len(bundle), noun)
     title = f"While you were away: {many}" if bundle[0].late else f"{many} at once"
     lines = [f"• {one_line(parcel.message.public_text, width=TITLE_WIDTH)}" for parcel in bundle[:DIGEST_LINES]]

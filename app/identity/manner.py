@@ -43,6 +43,18 @@ def nudge(identity: Identity, *, again: bool = False, occasion: str = "") -> Nud
     return Nudge(_addressed(identity, lead), _closing(identity, "nudge", occasion))
 
 
+def remark(identity: Identity, *, meeting: bool, occasion: str = "") -> Nudge:
+    """For what the assistant has noticed by itself. It has no closing line, as the news may be bad."""
+    return Nudge(_addressed(identity, _line(identity, "meeting" if meeting else "noticed", occasion)))
+
+
+def tone(identity: Identity) -> str:
+    """The character in two or three words, for a model that gets no more of it."""
+    traits = identity.personality.traits
+    moods = {"warm": traits.warmth >= NAMES_FROM, "playful": traits.playfulness >= PLAYFUL_FROM}
+    return ", ".join([_register(identity).replace("_", " "), *(mood for mood, holds in moods.items() if holds)])
+
+
 def sample_line(identity: Identity) -> str:
     unaddressed = Nudge(_line(identity, "lead", ""), _closing(identity, "nudge", ""))
     return f"{greeting(identity, time(9))} {unaddressed.around(SAMPLE)}"
@@ -64,9 +76,12 @@ def _closing(identity: Identity, what: str, occasion: str) -> str:
 
 
 def _line(identity: Identity, kind: str, occasion: str) -> str:
-    register = REGISTERS[min(identity.personality.traits.formality, 99) * len(REGISTERS) // 100]
-    lines = _phrases()[register][kind]
+    lines = _phrases()[_register(identity)][kind]
     return str(lines[zlib.crc32(occasion.encode()) % len(lines)])
+
+
+def _register(identity: Identity) -> str:
+    return REGISTERS[min(identity.personality.traits.formality, 99) * len(REGISTERS) // 100]
 
 
 @cache

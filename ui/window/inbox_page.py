@@ -1,15 +1,19 @@
 """Everything that Kith has said unprompted, and what became of it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from PySide6.QtWidgets import QApplication
 
 from app.base.text import counted, one_line
 from app.conversation import replies
-from app.delivery.message import DESKTOP, POPUP, TERMINAL, VOICE, Delivery, Message
+from app.delivery.holding import of_meeting
+from app.delivery.message import Message
+from app.heartbeat.service import can_join, can_quiet
 from app.when.reading import Context
 from app.when.wording import listed
+from ui.heartbeat.routes import channel, route
 from ui.theme.tokens import Tone
 from ui.widgets.basic import capitalised
 from ui.widgets.empty import Empty
@@ -21,13 +25,20 @@ from ui.window.page import Page, rows_or_empty
 from ui.wording import short_moment
 
 TITLE_WIDTH = 300
-_CHANNELS = {DESKTOP: "notification", POPUP: "pop-up", TERMINAL: "terminal", VOICE: "speech"}
+DETAIL_WIDTH = 60
 _CLOSED = {
     "completed": ("done", "done"),
     "skipped": ("skipped", "skip"),
     "expired": ("never answered", "history"),
     "acknowledged": ("", "bell"),
 }
+_DECIDED = {
+    "completed": ("approved", "done"),
+    "skipped": ("denied", "close"),
+    "expired": ("expired, which counts as a refusal", "history"),
+}
+_NUDGE_ICONS = {"meeting": "calendar", "mail": "mail", "work": "tasks", "deadline": "clock"}
+_TITLES = {"approval": "Approval", "result": "Result"}
 
 
 class InboxPage(Page):
@@ -53,6 +64,10 @@ class InboxPage(Page):
     def refresh(self) -> None:
         self.rows.reload()
 
+    def turn_to(self, tab: str) -> None:
+        """Takes the id of a message to explain, as from a notification's "Why?"."""
+        self._explain(tab)
+
     def left(self) -> None:
         """Notices have now been seen. Reminders still wait for their answer."""
         self._desk.jobs.attempt(self._engine.messages.acknowledge_notices, self._desk.complain)
@@ -69,26 +84,76 @@ class InboxPage(Page):
         def reopen(message: Message) -> None:
             self._desk.act(lambda: self._engine.answers.reopen(message.id))
 
-        def show(message: Message) -> None:
-            Reader(self, "Message", message.text, _journey(message, self._engine.here.context())).open()
-
         done = Verb("Done", "check", ("Space",), answer("done"), lambda each: _waits(each) or each.state == "expired")
-        details = Verb[Message]("Show in full", "more", ("Return", "Enter"), show, inline=True)
+        details = Verb[Message]("Show in full", "more", ("Return", "Enter"), self._show, inline=True)
         verbs = [
             done,
             Verb("Snooze", "snooze", ("Ctrl+S",), answer("snoozed"), _waits, inline=True),
             Verb("Skip", "skip", ("Ctrl+J",), answer("skipped"), _waits, inline=True),
             Verb("Not done after all", "history", ("Ctrl+R",), reopen, _was_answered, inline=True),
+            Verb("Join", "video", ("Ctrl+G",), self._join, can_join, inline=True),
+            # Nobody may approve what they could not read, and a row has room for one line.
+            Verb("Review", "shield", ("Ctrl+Return",), self._show, _asks, inline=True),
+            Verb("Deny", "close", ("Delete",), partial(self._decide, approve=False), _asks, inline=True),
+            Verb("Less like this", "muted", ("Ctrl+L",), self._less, can_quiet, inline=True),
+            Verb[Message]("Why?", "question", ("Ctrl+I",), lambda each: self._explain(each.id), inline=True),
             details,
             Verb[Message]("Copy", "tasks", ("Ctrl+C",), lambda each: QApplication.clipboard().setText(each.text)),
         ]
         self.rows.offer(verbs, tick=done, opens=details)
 
+    def _show(self, message: Message) -> None:
+        title = _TITLES.get(message.kind, "Message")
+        reader = Reader(self, title, message.text, _journey(message, self._engine.here.context()))
+        reader.offer("Why?", partial(self._explain, message.id))
+        if can_quiet(message):
+            reader.offer("Less like this", partial(self._less, message))
+        if can_join(message):
+            reader.offer("Join", partial(self._join, message))
+        if _asks(message):
+            reader.offer("Deny", partial(self._decide, message, approve=False))
+            reader.offer("Approve", partial(self._decide, message, approve=True))
+        reader.open()
+
+    def _explain(self, message_id: str) -> None:
+        async def explain() -> None:
+            from ui.heartbeat.report import show_why
+
+            show_why(self._engine, await self._engine.heartbeat.explaining.why(message_id), self)
+
+        self._desk.jobs.attempt(explain, self._desk.complain)
+
+    def _join(self, message: Message) -> None:
+        self._desk.jobs.attempt(lambda: self._engine.heartbeat.join(message.id), self._desk.complain)
+
+    def _less(self, message: Message) -> None:
+        async def less() -> None:
+            from app.heartbeat.quieting import in_a_sentence
+
+            quieting = self._engine.heartbeat.quieting
+            added = await quieting.less_like(message.id)
+            self._desk.did(in_a_sentence(added), lambda: quieting.undo_all([each.id for each in added]))
+
+        self._desk.jobs.attempt(less, self._desk.complain)
+
+    def _decide(self, message: Message, *, approve: bool) -> None:
+        async def decide() -> None:
+            approvals = self._engine.approvals
+            decision = await (approvals.approve if approve else approvals.deny)(message.subject or "")
+            reply = one_line(decision.sequel.reply, width=TITLE_WIDTH)
+            self._desk.did(f"{'Approved' if approve else 'Denied'}. {reply}".strip(), None)
+
+        self._desk.jobs.attempt(decide, self._desk.complain)
+
 
 def _journey(message: Message, context: Context) -> str:
     times = f"Due {replies.moment(message.due_at, context)}, sent {replies.moment(message.sent_at, context)}."
-    routes = (f"{capitalised(_channel(each))}: {each.status}. {each.detail}" for each in message.deliveries)
-    return "\n".join([times, *routes])
+    link = [f"Join opens {message.link}"] * can_join(message)
+    return "\n".join([*link, times, *map(route, message.deliveries)])
+
+
+def _asks(message: Message) -> bool:
+    return message.kind == "approval" and message.live
 
 
 def _was_answered(message: Message) -> bool:
@@ -102,15 +167,18 @@ def _waits(message: Message) -> bool:
 def _face(message: Message, context: Context) -> Face:
     state, icon, tone = _standing(message, context)
     missed = f"missed: it was due {replies.moment(message.due_at, context)}" if message.missed else ""
-    reached = [_channel(each) for each in message.deliveries if each.status == "delivered"]
+    reached = [channel(each) for each in message.deliveries if each.status == "delivered"]
     failed = [
-        f"{_channel(each)} {each.status}" for each in message.deliveries if each.status in ("failed", "unavailable")
+        f"{channel(each)} {each.status}" for each in message.deliveries if each.status in ("failed", "unavailable")
     ]
+    title, _, rest = message.text.partition("\n") if message.kind == "nudge" else (message.text, "", "")
     notes = (missed, state, f"by {listed(reached)}" if reached else "", *failed)
     return Face(
         key=message.id,
-        title=one_line(message.text, width=TITLE_WIDTH),
-        note=" · ".join(capitalised(note) for note in notes if note),
+        title=one_line(title, width=TITLE_WIDTH),
+        note=" · ".join(
+            filter(None, (one_line(rest.removeprefix("• "), width=DETAIL_WIDTH), *map(capitalised, notes)))
+        ),
         when=short_moment(message.sent_at, context),
         icon=icon,
         tone=tone,
@@ -122,12 +190,14 @@ def _face(message: Message, context: Context) -> Face:
 def _standing(message: Message, context: Context) -> tuple[str, str, Tone]:
     if message.state == "snoozed" and message.ring_again_at:
         return f"snoozed until {replies.moment(message.ring_again_at, context)}", "", "muted"
+    if message.kind == "nudge":
+        icon = _NUDGE_ICONS.get((message.subject or "").partition(":")[0], "bell")
+        over = "over, moved or cancelled" if of_meeting(message) and message.state == "expired" else ""
+        return ("new", icon, "accent") if message.live else (over, icon, "muted")
+    if _asks(message):
+        return "waiting for your approval", "shield", "caution"
     if message.live:
         return ("waiting for you", "", "danger") if message.kind == "reminder" else ("new", "bell", "accent")
-    state, icon = _CLOSED[message.state]
+    state, icon = (_CLOSED | _DECIDED if message.kind == "approval" else _CLOSED)[message.state]
     answered = message.closed_at if message.state in ("completed", "skipped") else None
     return f"{state} {replies.moment(answered, context)}" if answered else state, icon, "muted"
-
-
-def _channel(delivery: Delivery) -> str:
-    return _CHANNELS.get(delivery.channel, delivery.channel)
