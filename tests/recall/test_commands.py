@@ -107,7 +107,7 @@ def test_a_file_as_other_programs_write_it_reads_like_a_clean_one():
     clean = read(turn("Hello", ref="7"))
     loose = {"Conversation": 1, "AT": 1683554160, "speaker": " Ann ", "text": "Hello\0\r\n", "ref": 7, "likes": 3}
 
-    assert read(loose, turn(" ")) == clean
+    assert read(loose, turn(" "), turn(None)) == clean
     assert read_history(json.dumps([turn("Hello", ref="7", at="2023-05-08 15:56+02:00")], indent=2), "", UTC) == clean
 
 

@@ -21,6 +21,7 @@ KNOWN = (
     "我的护照在蓝色的文件夹里",
     "I work as a nurse at the city hospital",
     "my physician is Dr Patel",
+    "mein Reisepass ist im Ordner",
 )
 ANSWERED = {
     "where is my passport?": 0,
@@ -44,6 +45,8 @@ UNANSWERED = (
     "who is my lawyer?",
     "why is the sky blue?",
     "what is the capital of France?",
+    "when is Patel's birthday?",
+    "wo ist mein Auto?",
     "where is it?",
     "hello",
     "我的车在哪里",

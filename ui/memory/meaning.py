@@ -17,10 +17,11 @@ from app.memory.recall.state import Embedded, State
 from ui.widgets.basic import Button, Glyph, Label, Panel, key_name
 from ui.widgets.controls import Picker
 from ui.widgets.form import without_path
-from ui.widgets.layout import column, holding, row
+from ui.widgets.layout import STRETCH, at_top, column, row
 from ui.window.desk import Desk
 
 STEPS = 1000
+NAME_WIDTH = 180
 ACTION_KEYS = "Ctrl+Shift+D"
 CHOICES = {"local": "Built-in model", "provider": "Provider's model", "off": "Words only"}
 
@@ -46,15 +47,14 @@ class Meaning(Panel):
         self.choice.setAccessibleName("Search by meaning with")
         self.choice.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.choice.activated.connect(lambda _: self._set("embeddings", self.choice.currentData()))
-        self.name = QLineEdit(maxLength=MAX_NAME)
+        self.name = QLineEdit(maxLength=MAX_NAME, placeholderText="Embedding model", minimumWidth=NAME_WIDTH)
         self.name.setAccessibleName("Embedding model")
         self.name.editingFinished.connect(lambda: self._set("provider_model", self.name.text()))
-        self._naming = holding(row(Label("Embedding model", tone="muted", size="small"), self.name, grows=self.name))
 
-        said = column(self.title, self.detail, gap=1)
-        words = column(row(said, self.action, self.choice, grows=said), self._naming, self.bar)
-        self.setLayout(row(self._glyph, words, gap=3, margins=3, grows=words))
-        for part in (self.bar, self.action, self._naming):
+        controls = row(self.choice, self.name, self.action, STRETCH, grows=self.name)
+        words = column(column(self.title, self.detail, gap=1), self.bar, controls, gap=3)
+        self.setLayout(row(at_top(self._glyph), words, gap=3, margins=3, grows=words))
+        for part in (self.bar, self.action, self.name):
             part.hide()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -91,7 +91,7 @@ class Meaning(Panel):
         self._glyph.show_as(*(("alert", "danger") if trouble else ("search", "accent" if state.model else "muted")))
         self.action.rename(action)
         self.choice.choose(state.embeddings)
-        self._naming.setVisible(state.embeddings == "provider")
+        self.name.setVisible(state.embeddings == "provider")
         if not self.name.isModified():
             self.name.setText(self._engine.settings.now.recall.provider_model)
             self.name.setCursorPosition(0)

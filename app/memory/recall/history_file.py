@@ -65,7 +65,7 @@ def _values(text: str, name: str) -> Iterator[tuple[int, object]]:
 def _fields(value: object, zone: tzinfo) -> tuple[str, datetime, str, str, str | None]:
     if not isinstance(value, dict):
         raise ValueError(f"it should be an object with {', '.join(FIELDS)}.")
-    given = {key.strip().lower(): each for key, each in value.items() if each is not None}
+    given = {key.strip().lower(): "" if each is None else each for key, each in value.items()}
     for field in FIELDS[:-1]:
         if field not in given:
             near = next((key for key in given if did_you_mean(key, (field,))), None)

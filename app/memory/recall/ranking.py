@@ -14,7 +14,7 @@ CLOSE, WIDE = 2, 8
 """Turns to either side."""
 TURNS_HALF_LIFE_DAYS, MEMORIES_HALF_LIFE_DAYS = 90, 180
 USUAL_LENGTH = 600
-RELATED = 0.3
+RELATED = 0.25
 """The likeness from which something is worth showing though it has none of the words."""
 
 

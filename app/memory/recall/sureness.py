@@ -13,10 +13,17 @@ SHORT_QUESTION = 3
 LETTERS_COMPARED = 5
 LONGEST_READ = 2000
 
-_OF_ASKING = frozenset(words.sought("put keep leave find get name called time thing things need want like user"))
-_NAMES_A_THING = re.compile(
-    r"(?:where|what|who|when|which)(?:['\u2019]?s| is| are| was| were) (?:my|the|our) ", re.IGNORECASE
+# "Where is my" and the like, in the languages that are most often typed beside English.
+_NOT_ENGLISH = frozenset(
+    words.sought(
+        "wo wann wer ist sind mein meine der das où quand qui est sont mon ma mes le les"
+        " dónde cuándo está mi mis el dove è mio mia il onde meu minha waar mijn het"
+    )
 )
+_OF_ASKING = _NOT_ENGLISH.union(
+    words.sought("put keep leave find get name called time thing things need want like user")
+)
+_NAMES_A_THING = re.compile(r"(?:where|what|who|when|which)(?:['\u2019]?s| is| are| was| were) ", re.IGNORECASE)
 
 
 def is_sure(question: Question, text: str, held: Collection[str], likeness: float | None, *, memory: bool) -> bool:
@@ -31,7 +38,9 @@ def is_sure(question: Question, text: str, held: Collection[str], likeness: floa
     said = _in_order(text[:LONGEST_READ])
     if _is_of_another(question, said, held):
         return False
-    share, likeness = 1 - len(missing) / len(needed), likeness or 0
+    share = 1 - len(missing) / len(needed)
+    # To an English model, any two sentences of another language are much alike.
+    likeness = likeness if likeness and _NOT_ENGLISH.isdisjoint(asked) else 0
     if share >= MOST_OF_IT or (likeness >= SAME_MEANING and not share):
         return True
     if _NAMES_A_THING.match(question.text) and len(needed) < SHORT_QUESTION:
