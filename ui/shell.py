@@ -110,6 +110,7 @@ class Shell:
             self._window = MainWindow(desk, self.menu, self.key, self._told, self.show, self.interview)
             QShortcut(QKeySequence("Ctrl+Q"), self._window, lambda: self._attempt(self._quit_if_sure))
             self._look()
+            self.jobs.spawn(asyncio.to_thread(import_module, "ui.chat.page"))
         return self._window
 
     def show(self, name: str, token: str = "") -> None:

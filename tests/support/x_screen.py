@@ -1,5 +1,6 @@
 """What an X display shows, read straight from the server."""
 
+import select
 from contextlib import suppress
 
 from Xlib import XK, X, display, error
@@ -42,6 +43,19 @@ class XScreen:
         space = self.server.keysym_to_keycode(XK.XK_space)
         self.root.grab_key(space, X.ControlMask | X.Mod1Mask, False, X.GrabModeAsync, X.GrabModeAsync)
         self.server.sync()
+
+    def clipboard(self):
+        """Its text, or "" if nobody has copied any."""
+        clipboard, text = self.server.intern_atom("CLIPBOARD"), self.server.intern_atom("UTF8_STRING")
+        window = self.root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        window.convert_selection(clipboard, text, clipboard, X.CurrentTime)
+        self.server.flush()
+        while self.server.pending_events() or select.select([self.server], [], [], 20)[0]:
+            if self.server.next_event().type == X.SelectionNotify:
+                break
+        found = window.get_full_property(clipboard, text)
+        window.destroy()
+        return found.value.decode() if found else ""
 
     def titles(self):
         """Of the windows that show."""

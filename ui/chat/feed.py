@@ -1,117 +1,217 @@
-"""A scrolling column that follows its end while the user is there, and otherwise holds still."""
+"""A scrolling column that follows its end while the user is there, and otherwise holds still.
 
-import shiboken6
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+Only the entries in and near the view have widgets, so its cost does not depend on its length.
+"""
 
+import asyncio
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QWidget
+
+from ui.jobs import Complain, Jobs
 from ui.theme.tokens import GRID
 from ui.widgets.basic import Button
-from ui.widgets.keyed import Keyed
-from ui.widgets.layout import STRETCH, column, holding, row
 
 READING_WIDTH = 190 * GRID
+GAP = 2 * GRID
 AT_THE_END = 4 * GRID
+GUESSED_HEIGHT, END_HEIGHT = 40 * GRID, 10 * GRID
+BUILT_WITHIN, KEPT_WITHIN = 0.5, 1.5
+"""Heights of the view, above and below it."""
+BREATH_SECONDS = 0.001
 
 
-class Feed(QScrollArea):
+@dataclass(slots=True)
+class _Slot:
+    height: int = GUESSED_HEIGHT
+    top: int = 0
+    widget: QWidget | None = None
+
+
+class Feed(QAbstractScrollArea):
     reached_top = Signal()
     reached_end = Signal()
     grown = Signal()
 
-    def __init__(self) -> None:
-        self.following, self._placing = True, False
-        self._anchor: tuple[QWidget, int] | None = None
-        self.entries = Keyed[QWidget](gap=2)
-        self.earlier = Button("Show earlier", lambda: self.reached_top.emit(), look="quiet")
-        self.later = Button("Show later", lambda: self.reached_end.emit(), look="quiet")
-        ends = [row(STRETCH, each, STRETCH) for each in (self.earlier, self.later)]
-        self._content = holding(column(ends[0], self.entries, ends[1], STRETCH, gap=0, margins=(0, 2)))
-        super().__init__(widgetResizable=True)
+    def __init__(self, jobs: Jobs, complain: Complain) -> None:
+        self._placing = True
+        super().__init__()
+        self.following, self.needed_height = True, 0
+        self._slots: dict[Hashable, _Slot] = {}
+        self._pinned: Collection[Hashable] = ()
+        self._anchor: tuple[Hashable, int] | None = None
+        self._build_soon = jobs.repeatable(self.build, complain)
+        self.setObjectName("feed")
         self.setAccessibleName("Conversation")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # A bar that came and went would wrap every line anew.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setWidget(self._content)
-        self._content.setAutoFillBackground(False)
+        self.verticalScrollBar().setSingleStep(6 * GRID)
+        self.earlier = Button("Show earlier", self.reached_top.emit, look="quiet")
+        self.later = Button("Show later", self.reached_end.emit, look="quiet")
         self.to_end = Button("", self.follow, icon="down", name="Go to the latest")
         self.to_end.setObjectName("round")
-        self.to_end.setParent(self)
-        for each in (self.earlier, self.later, self.to_end):
+        for each, parent in ((self.earlier, self.viewport()), (self.later, self.viewport()), (self.to_end, self)):
+            each.setParent(parent)
             each.hide()
-        self.verticalScrollBar().rangeChanged.connect(self._place)
-        self.verticalScrollBar().valueChanged.connect(self._scrolled)
+        self._placing = False
 
     @property
-    def needed_height(self) -> int:
-        return self._content.heightForWidth(self.viewport().width())
+    def is_empty(self) -> bool:
+        return not self._slots
+
+    @property
+    def built(self) -> dict[Hashable, QWidget]:
+        return {key: slot.widget for key, slot in self._slots.items() if slot.widget}
+
+    def make(self, key: Hashable) -> QWidget:
+        """The entry's widget, filled, as a child of the viewport."""
+        raise NotImplementedError
+
+    def lasts(self, key: Hashable) -> bool:
+        """Whether the entry stays when others come before it."""
+        raise NotImplementedError
+
+    def set_entries(self, keys: Sequence[Hashable], pinned: Collection[Hashable] = ()) -> None:
+        """Those that are `pinned` have a widget wherever they are."""
+        before, self._pinned = self._slots, pinned
+        self._slots = {key: before.pop(key, None) or _Slot() for key in keys}
+        for slot in before.values():
+            _release(slot)
+        self._place()
+
+    async def build(self) -> None:
+        """One at a time, and the window goes on in between."""
+        while wanted := self._unbuilt():
+            self._slots[wanted[0]].widget = widget = self.make(wanted[0])
+            widget.ensurePolished()
+            self._place()
+            widget.show()
+            await asyncio.sleep(BREATH_SECONDS)
+        self._place()
 
     def follow(self) -> None:
         self.following, self._anchor = True, None
         self._place()
 
-    def hold(self, widget: QWidget, below_top: int = 2 * GRID) -> None:
-        """Keeps it there, whatever comes or grows around it."""
-        self.following, self._anchor = False, (widget, below_top)
+    def hold(self, key: Hashable, below_top: int = GAP) -> None:
+        """Keeps that entry there, whatever comes or grows around it."""
+        self.following, self._anchor = False, (key, below_top)
         self._place()
 
     def hold_still(self) -> None:
         top = self.verticalScrollBar().value()
-        in_view = [each for each in self.entries.shown.values() if self._top_of(each) + each.height() > top]
-        # A caption of the time may go when the page before it comes.
-        if first := min((each for each in in_view if each.layout()), key=self._top_of, default=None):
-            self.following, self._anchor = False, (first, self._top_of(first) - top)
+        below = [(key, slot) for key, slot in self._slots.items() if slot.top + slot.height > top and self.lasts(key)]
+        # A height that is only guessed will change.
+        firm = [(key, slot) for key, slot in below if slot.widget and not self._distance(slot)]
+        for key, slot in (firm or below)[:1]:
+            self.following, self._anchor = False, (key, slot.top - top)
+
+    def reveal(self, part: QWidget) -> None:
+        top = part.mapTo(self.viewport(), QPoint()).y()
+        for key, entry in self.built.items():
+            if entry.isAncestorOf(part) and not 0 <= top <= self.viewport().height() - part.height():
+                self.hold(key, GAP - part.mapTo(entry, QPoint()).y())
 
     def turn_page(self, pages: int) -> None:
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + pages * bar.pageStep() * 9 // 10)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
-            self.grown.emit()
-        return super().eventFilter(watched, event)
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        moved, focused = super().focusNextPrevChild(forward), self.window().focusWidget()
+        if focused and self.viewport().isAncestorOf(focused):
+            self.reveal(focused)
+        return moved
 
     def viewportEvent(self, event: QEvent) -> bool:
-        handled = super().viewportEvent(event)
         if event.type() == QEvent.Type.LayoutRequest:
             self._place()
-        return handled
+            return True
+        return super().viewportEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        spare = max(self.width() - READING_WIDTH, 0) // 2
-        self._content.setContentsMargins(spare, 0, spare, 0)
-        super().resizeEvent(event)
         self._place()
 
-    def _top_of(self, widget: QWidget) -> int:
-        return widget.mapTo(self._content, QPoint()).y()
+    def showEvent(self, event: QShowEvent) -> None:
+        self._place()
 
-    def _place(self) -> None:
-        bar, self._placing = self.verticalScrollBar(), True
-        if self.following:
-            bar.setValue(bar.maximum())
-        elif self._anchor and shiboken6.isValid(self._anchor[0]):
-            bar.setValue(self._top_of(self._anchor[0]) - self._anchor[1])
-        else:
-            bar.setValue(bar.value())
-        self._placing = False
-        bar.setEnabled(bar.maximum() > 0)
-        self._offer_the_end()
-
-    def _scrolled(self, value: int) -> None:
+    def scrollContentsBy(self, across: int, down: int) -> None:
         if self._placing:
             return
-        at_the_end = value >= self.verticalScrollBar().maximum() - AT_THE_END
+        bar = self.verticalScrollBar()
+        at_the_top, at_the_end = bar.value() == 0, bar.value() >= bar.maximum() - AT_THE_END and down < 0
         self.hold_still()
         self.following = at_the_end and self.later.isHidden()
-        self._offer_the_end()
+        self._place()
         if at_the_end and not self.later.isHidden():
             self.reached_end.emit()
-        elif value == 0 and not self.earlier.isHidden():
+        elif at_the_top and not self.earlier.isHidden():
             self.reached_top.emit()
 
-    def _offer_the_end(self) -> None:
-        bar, size = self.verticalScrollBar(), self.to_end.sizeHint()
+    def _distance(self, slot: _Slot) -> float:
+        """From the view, in heights of it."""
+        top, height = self.verticalScrollBar().value(), max(self.viewport().height(), 1)
+        return max(top - slot.top - slot.height, slot.top - top - height, 0) / height
+
+    def _unbuilt(self) -> list[Hashable]:
+        """The nearest first."""
+        far = {key: self._distance(slot) for key, slot in self._slots.items() if not slot.widget}
+        wanted = [key for key, distance in far.items() if distance <= BUILT_WITHIN or key in self._pinned]
+        return sorted(reversed(wanted) if self.following else wanted, key=far.__getitem__)
+
+    def _place(self) -> None:
+        if self._placing:
+            return
+        self._placing = True
+        bar, view, before = self.verticalScrollBar(), self.viewport(), self.needed_height
+        spare = max(self.width() - READING_WIDTH, 0) // 2
+        self._measure(width := view.width() - 2 * spare)
+        bar.setRange(0, max(self.needed_height - view.height(), 0))
+        bar.setPageStep(view.height())
+        bar.setEnabled(bar.maximum() > 0)
+        if self.following:
+            bar.setValue(bar.maximum())
+        elif self._anchor and self._anchor[0] in self._slots:
+            bar.setValue(self._slots[self._anchor[0]].top - self._anchor[1])
+        for key, slot in self._slots.items():
+            if slot.widget:
+                slot.widget.setGeometry(spare, slot.top - bar.value(), width, slot.height)
+                in_use = key in self._pinned or slot.widget.isAncestorOf(self.window().focusWidget() or self)
+                if self._distance(slot) > KEPT_WITHIN and not in_use:
+                    _release(slot)
+        self._place_buttons()
+        self._placing = False
+        if self._unbuilt():
+            self._build_soon()
+        if self.needed_height != before:
+            self.grown.emit()
+
+    def _measure(self, width: int) -> None:
+        top = GAP + END_HEIGHT * (not self.earlier.isHidden())
+        for slot in self._slots.values():
+            if widget := slot.widget:
+                slot.height = widget.heightForWidth(width) if widget.hasHeightForWidth() else widget.sizeHint().height()
+            slot.top, top = top, top + slot.height + GAP
+        self.needed_height = top + END_HEIGHT * (not self.later.isHidden())
+
+    def _place_buttons(self) -> None:
+        bar = self.verticalScrollBar()
         self.to_end.setVisible(bar.value() < bar.maximum() - AT_THE_END or not self.later.isHidden())
-        self.to_end.move((self.width() - size.width()) // 2, self.height() - size.height() - 2 * GRID)
+        for button, top in (
+            (self.earlier, GAP - bar.value()),
+            (self.later, self.needed_height - END_HEIGHT - bar.value()),
+            (self.to_end, self.height() - END_HEIGHT),
+        ):
+            button.resize(button.sizeHint())
+            button.move((self.width() - button.width()) // 2, top)
+
+
+def _release(slot: _Slot) -> None:
+    if slot.widget:
+        slot.widget.hide()
+        slot.widget.deleteLater()
+        slot.widget = None

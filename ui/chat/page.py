@@ -112,7 +112,7 @@ class ChatPage(Page):
 
     def _tool(self, text: str, name: str, keys: str, press: Callable[[], None], *, icon: str = "") -> Button:
         button = Button(text, press, look="plain" if icon else "quiet", icon=icon, name=f"{name} ({key_name(keys)})")
-        button.setShortcut(QKeySequence(keys))
+        QShortcut(QKeySequence(keys), button, press)
         return button
 
     def _bind_keys(self) -> None:
@@ -128,7 +128,7 @@ class ChatPage(Page):
 
     def _show_state(self) -> None:
         transcript, thread, past = self.transcript, self.transcript.conversation, self._is_past
-        off_record, empty = bool(thread and thread.off_record), not transcript.entries.shown
+        off_record, empty = bool(thread and thread.off_record), transcript.is_empty
         if empty and not past:
             self._welcome.refresh(off_record=off_record)
         self._stack.setCurrentWidget(self._welcome if empty and not past else transcript)
@@ -197,16 +197,15 @@ class ChatPage(Page):
         self._focus()
 
     def _earlier(self) -> list[str]:
-        return [turn.text for each in self.transcript.exchanges for turn in each.turns if turn.role == "user"]
+        return [turn.text for turn in self.transcript.turns if turn.role == "user"]
 
     def _focus(self) -> None:
         (self._back if self._is_past else self.composer).setFocus()
 
     def _latest(self, act: Callable[[Footer], None]) -> None:
-        if footers := [
-            each.footer for each in self.transcript.exchanges if each.footer.isVisible() and each.footer.text
-        ]:
-            act(footers[-1])
+        for exchange in self.transcript.exchanges[-1:]:
+            if exchange.footer.isVisible() and exchange.footer.text:
+                act(exchange.footer)
 
     def _retry(self) -> None:
         for exchange in self.transcript.exchanges:
@@ -216,7 +215,7 @@ class ChatPage(Page):
     def _review(self) -> None:
         for card in [*self.transcript.cards, *self.strip.cards.shown.values()][:1]:
             if self.transcript.isAncestorOf(card):
-                self.transcript.hold(card)
+                self.transcript.reveal(card)
             card.deny.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _escape(self) -> None:

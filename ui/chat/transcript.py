@@ -29,9 +29,8 @@ from ui.widgets.basic import Label
 from ui.wording import short_moment
 
 PAGE, MOST_LOADED = 12, 48
-"""Exchanges. Past the most, those at the far end are dropped, so that no length of conversation slows the window."""
+"""Exchanges. Past the most, those at the far end are dropped, so that reading them again stays quick."""
 PAUSE = timedelta(minutes=30)
-SLICE_SECONDS = 0.02
 FRAME_MILLISECONDS, REST_FACTOR = 50, 4
 Entry = list[Turn] | Message | datetime
 
@@ -51,12 +50,13 @@ class Transcript(Feed):
 
     def __init__(self, actions: Actions, *, alone: bool = False) -> None:
         """With `alone` it shows just the exchanges that it is given."""
-        super().__init__()
+        super().__init__(actions.jobs, actions.complain)
         self._actions, self._engine, self._alone = actions, actions.engine, alone
         self.conversation: Thread | None = None
         self.known, self.busy = Known(), False
         self._span, self._range = Span(), (1, 0)
         self._seeking = False
+        self._entries: dict[Hashable, Entry] = {}
         self._cancels: list[Callable[[], None]] = []
         self.reload = actions.jobs.repeatable(self._load, actions.complain)
         self._frame = QTimer(self, singleShot=True, interval=FRAME_MILLISECONDS)
@@ -67,12 +67,16 @@ class Transcript(Feed):
 
     @property
     def exchanges(self) -> list[Exchange]:
-        found = (each for each in self.entries.shown.values() if isinstance(each, Exchange) and each.turns)
-        return sorted(found, key=lambda each: each.turns[0].exchange)
+        """Those near the view, the latest, and any that wait for the user."""
+        return [each for each in self.built.values() if isinstance(each, Exchange)]
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [turn for entry in self._entries.values() if isinstance(entry, list) for turn in entry]
 
     @property
     def cards(self) -> list[ApprovalCard]:
-        return [each for each in self.findChildren(ApprovalCard) if each.isVisibleTo(self)]
+        return [card for each in self.exchanges for card in each.findChildren(ApprovalCard) if card.isVisibleTo(each)]
 
     @property
     def waiting_elsewhere(self) -> list[Approval]:
@@ -85,7 +89,7 @@ class Transcript(Feed):
         self.reload()
 
     def open_exchange(self, turn: Turn) -> None:
-        self.entries.keep(())
+        self.set_entries(())
         self.open(Span(turn.conversation_id, turn.exchange, turn.exchange))
 
     def follow(self) -> None:
@@ -96,9 +100,23 @@ class Transcript(Feed):
     def reveal_approval(self) -> None:
         """One that waits further up would not be seen."""
         if (cards := self.cards) and not self.known.marked and not self.exchanges[-1].isAncestorOf(cards[0]):
-            self.hold(cards[0])
+            self.reveal(cards[0])
+
+    def lasts(self, key: Hashable) -> bool:
+        return not isinstance(self._entries[key], datetime)
+
+    def make(self, key: Hashable) -> QWidget:
+        entry = self._entries[key]
+        if isinstance(entry, list):
+            made: QWidget = Exchange(self._actions)
+        else:
+            made = Unprompted(entry) if isinstance(entry, Message) else _caption()
+        made.setParent(self.viewport())
+        self._show(made, entry)
+        return made
 
     def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         events = self._engine.events
         self._cancels = self._cancels or [
             events.subscribe(Streamed, self._streamed),
@@ -149,11 +167,11 @@ class Transcript(Feed):
         self.known = Known(
             waiting, {each.id: each.text for each in memories}, _to_retry(thread, turns, last), span.turn
         )
-        self.busy = any(turn.state == "running" for turn in turns)
+        self.busy = _is_running(turns)
         if not self._alone:
             self.earlier.setVisible(first > 1)
             self.later.setVisible(span.last is not None)
-        await self._lay_out(_entries(turns if self._alone else items, dated=not self._alone))
+        await self._lay_out(_entries_of(turns if self._alone else items, dated=not self._alone))
         self.loaded.emit()
 
     async def _settle(self, span: Span) -> tuple[Thread | None, Span]:
@@ -182,28 +200,32 @@ class Transcript(Feed):
         return thread, replace(span, first=max(first, 1), last=last)
 
     async def _lay_out(self, entries: dict[Hashable, Entry]) -> None:
-        """The newest first, and in slices, between which the window goes on."""
-        self.entries.keep(list(entries))
-        until = time.monotonic() + SLICE_SECONDS
-        for key, entry in reversed(entries.items()):
-            self._show(key, entry)
-            if time.monotonic() > until:
-                await asyncio.sleep(0.001)
-                until = time.monotonic() + SLICE_SECONDS
-        self._show_stream()
+        self._entries = entries
+        said = {key: entry for key, entry in entries.items() if isinstance(entry, list)}
+        waiting = [key for key, turns in said.items() if any(turn.state == "waiting" for turn in turns)]
+        to_retry = [key for key, turns in said.items() if turns[0].exchange == self.known.to_retry]
+        self.set_entries(list(entries), pinned={*list(said)[-1:], *waiting, *to_retry})
+        for key, widget in self.built.items():
+            self._show(widget, entries[key])
+        for key, turns in said.items():
+            if self._seeking and any(turn.id == self.known.marked for turn in turns):
+                self.hold(key)
+        self._seeking = False
+        await self.build()
 
-    def _show(self, key: Hashable, entry: Entry) -> None:
+    def _show(self, widget: QWidget, entry: Entry) -> None:
         if isinstance(entry, datetime):
-            moment = short_moment(entry, self._engine.here.context(), today_is="Today")
-            cast(Label, self.entries.at(key, _caption)).setText(moment)
+            cast(Label, widget).setText(short_moment(entry, self._engine.here.context(), today_is="Today"))
         elif isinstance(entry, Message):
-            cast(Unprompted, self.entries.at(key, partial(Unprompted, entry))).words.put(entry.text)
+            cast(Unprompted, widget).words.put(entry.text)
         else:
-            exchange = cast(Exchange, self.entries.at(key, partial(Exchange, self._actions)))
-            exchange.show_turns(entry, self.known)
-            if self._seeking and exchange.property("marked"):
-                self._seeking = False
-                self.hold(exchange)
+            cast(Exchange, widget).show_turns(self._as_streamed(entry), self.known)
+
+    def _as_streamed(self, turns: Sequence[Turn]) -> Sequence[Turn]:
+        if not _is_running(turns):
+            return turns
+        live = {each.id: each for each in self._engine.conversation.live(turns[0].conversation_id)}
+        return [live.get(turn.id, turn) if turn.state == "running" else turn for turn in turns]
 
     def _redraw(self) -> None:
         for exchange in self.exchanges:
@@ -215,13 +237,15 @@ class Transcript(Feed):
 
     def _show_stream(self) -> None:
         """The longer a frame takes, the longer the rest before the next."""
-        if not (self.conversation and self.busy):
-            return
-        began, live = time.monotonic(), {each.id: each for each in self._engine.conversation.live(self.conversation.id)}
+        began = time.monotonic()
         for exchange in self.exchanges:
-            if any(turn.id in live and turn.state == "running" for turn in exchange.turns):
-                exchange.show_turns([live.get(turn.id, turn) for turn in exchange.turns], self.known)
+            if _is_running(exchange.turns):
+                exchange.show_turns(self._as_streamed(exchange.turns), self.known)
         self._frame.setInterval(max(FRAME_MILLISECONDS, int((time.monotonic() - began) * 1000 * REST_FACTOR)))
+
+
+def _is_running(turns: Sequence[Turn]) -> bool:
+    return any(turn.state == "running" for turn in turns)
 
 
 def _caption() -> QWidget:
@@ -231,7 +255,7 @@ def _caption() -> QWidget:
     return caption
 
 
-def _entries(items: Sequence[Turn | Message], *, dated: bool) -> dict[Hashable, Entry]:
+def _entries_of(items: Sequence[Turn | Message], *, dated: bool) -> dict[Hashable, Entry]:
     """With the time wherever there was a pause."""
     entries: dict[Hashable, Entry] = {}
     before = None

@@ -213,7 +213,7 @@ def _sheet(t: Tokens) -> str:
     QMenu::icon, QMenu::indicator {{ padding-left: 8px }}
     QMenu::separator {{ height: 1px; background: {t.line}; margin: 4px 8px }}
 
-    QTableView, QListView#places, QScrollArea {{ background: transparent; border: none; outline: none }}
+    QTableView, QListView#places, QScrollArea, #feed {{ background: transparent; border: none; outline: none }}
     QScrollBar:vertical {{ background: transparent; width: 12px; margin: 2px }}
     QScrollBar::handle:vertical {{ background: {t.line}; border-radius: 4px; min-height: 32px }}
     QScrollBar::handle:vertical:hover {{ background: {t.outline} }}

@@ -1,6 +1,15 @@
 import pytest
 from PySide6.QtGui import QDesktopServices
 
+from ui.shell import AT_LOGIN
+
+
+@pytest.fixture
+def user(user):
+    """One who has been asked about starting at login. Off screen, that pop-up would take the keyboard."""
+    user.shell._told.add(AT_LOGIN)
+    return user
+
 
 @pytest.fixture
 async def model(user, scripted):

@@ -172,12 +172,12 @@ async def test_an_approval_shows_the_whole_command_and_enter_never_gives_it(user
     assert page.composer.box.hasFocus()
 
 
-async def test_an_approval_from_another_conversation_waits_in_the_strip_with_nothing_hidden(user, model):
-    model.say(calls=[("run_command", {"command": "echo a\u202eb"})])
+async def test_an_approval_from_another_conversation_waits_in_the_strip(user, model):
+    model.say(calls=[("run_command", {"command": "echo hi"})])
     aside = await user.kith.engine.history.aside()
     await user.kith.engine.conversation.ask("could you tidy up for me?", conversation=aside.id)
     page = await user.open("chat")
-    assert texts(page.strip) == ["echo a⟨U+202E⟩b"]
+    assert texts(page.strip) == ["echo hi"]
 
     await user.click(page.strip, "Deny")
     assert (page.strip.isVisible(), await user.kith.engine.approvals.waiting()) == (False, [])
@@ -250,7 +250,7 @@ async def test_earlier_pages_come_on_demand_and_nothing_moves_under_the_reader(u
     await talked(user, MOST_LOADED + 2 * PAGE)
     page = await user.open("chat")
     bar = page.transcript.verticalScrollBar()
-    assert (len(page.transcript.exchanges), in_view(page)[-1]) == (PAGE, "question 72")
+    assert (len(page.transcript.turns), in_view(page)[-1]) == (2 * PAGE, "question 72")
 
     for top in (61, 49, 37, 25):
         bar.setValue(0)
@@ -259,7 +259,8 @@ async def test_earlier_pages_come_on_demand_and_nothing_moves_under_the_reader(u
     reading = in_view(page)
     await user.kith.ask("remind me at noon to eat")
     await user.settle()
-    assert (len(page.transcript.exchanges), in_view(page)) == (MOST_LOADED, reading)
+    assert (len(page.transcript.turns), in_view(page)) == (2 * MOST_LOADED, reading)
+    assert len(page.transcript.exchanges) < 2 * PAGE
 
     await user.click(page, "Go to the latest")
     assert in_view(page)[-1] == "remind me at noon to eat"
@@ -273,8 +274,9 @@ async def test_the_stream_is_followed_only_from_the_bottom(user, model):
     user.hit("Return")
     await user.sees(lambda: "Well." in texts(page) and bar.value() == bar.maximum(), "the stream to be followed")
     user.hit("PgUp")
-    place = bar.value()
+    reading = in_view(page)
     held.release()
     await user.settle()
 
-    assert (bar.value(), "More." in texts(page)[-1]) == (place, True)
+    assert (in_view(page)[-1], "More." in texts(page)[-1]) == (reading[-1], True)
+    assert bar.value() < bar.maximum()

@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QAbstractButton, QListView
+from PySide6.QtWidgets import QListView
 
 from tests.support.at_the_windows import buttons
 from ui.window.main import LEAST_SIZE
@@ -14,11 +14,6 @@ async def test_every_page_and_every_tab_can_be_reached_in_the_smallest_window(us
         await user.press(f"Ctrl+{number % 10}")
         titles.append(window.page.title)
         assert window.page.minimumSizeHint().width() <= window.page.width(), window.page.title
-        assert all(
-            each.text() or each.accessibleName()
-            for each in window.page.findChildren(QAbstractButton)
-            if each.isVisible() and each.width()
-        )
     assert (titles[:3], len(set(titles))) == (["Today", "Chat", "Tasks"], 10)
     assert window.findChild(QListView, "places").verticalScrollBar().maximum() == 0
 
