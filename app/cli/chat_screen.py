@@ -56,7 +56,7 @@ class ChatScreen:
         self._hosts = hosts
         self._screen = console()
         self._work = Work()
-        self._keyboard = Keyboard(self._history, COMMANDS, self._typing)
+        self._keyboard = Keyboard(COMMANDS, self._typing)
         self._leaving = self._warm = False
         self._commands: dict[str, Callable[[str], Awaitable[None]]] = {
             name: getattr(self, f"_{name[1:]}") for name in COMMANDS
@@ -65,7 +65,7 @@ class ChatScreen:
     async def run(self, greeting: str = "") -> None:
         try:
             await self._open(greeting)
-            while not self._leaving and (line := await self._keyboard.line()) is not None:
+            while not self._leaving and (line := await self._keyboard.line(await self._history())) is not None:
                 if line.strip():
                     await self._take(line.strip())
                     self._screen.line()

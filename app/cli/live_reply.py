@@ -53,7 +53,8 @@ class LiveReply:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if (growing := self._growing).strip():
             # Lines that have left the screen cannot be drawn again.
-            lines = _lines(console, growing)[-max(console.height - SPARE_LINES, 1) :]
+            height = max(console.height - SPARE_LINES, 1)
+            lines = _lines(console, _tail(growing, height))[-height:]
             yield Padding(SegmentLines(lines, new_lines=True), (bool(self._printed), 0, 0, 0))
         else:
             self._spinner.update(text=Text(self._doing, "dim"))
@@ -111,6 +112,15 @@ def _lines(screen: Console, text: str) -> list[list[Segment]]:
     lines = screen.render_lines(SafeMarkdown(text), pad=False)
     filled = [place for place, line in enumerate(lines) if any(each.text.strip() for each in line)]
     return lines[filled[0] : filled[-1] + 1] if filled else []
+
+
+def _tail(block: str, height: int) -> str:
+    """Enough to fill the screen, and the opening that makes it code or a table. The whole would be slow to draw."""
+    lines = block.split("\n")
+    if len(lines) <= 2 * height:
+        return block
+    opening = lines[:2] if block.startswith(("```", "~~~", "|")) else []
+    return "\n".join([*opening, *lines[1 - 2 * height :]])
 
 
 def _named(title: str, detail: str) -> str:

@@ -18,6 +18,8 @@ from app.cli.replying import harmless
 # The terminal's own colours, which read on its background whether that is light or dark.
 _THEME = Theme({"markdown.code": "cyan", "markdown.link": "none", "markdown.link_url": "underline blue"})
 WIDEST = 100
+DEEPEST = 18
+"""The parser drops what is nested any deeper, so such a text is shown as it was written."""
 
 
 def console() -> Console:
@@ -54,6 +56,8 @@ class SafeMarkdown(markdown.Markdown):
     def __init__(self, text: str) -> None:
         super().__init__("", code_theme="ansi_dark", hyperlinks=False)
         self.parsed = _parser().parse(harmless(text))
+        if any(block.level > DEEPEST for block in self.parsed):
+            self.parsed = [Token("code_block", "code", 0, content=harmless(text))]
         for block in self.parsed:
             block.children = block.children and list(_plain(block.children))
 

@@ -21,6 +21,7 @@ GREETINGS = {
     "serve": "Kith is running with no windows. `kith quit` or Ctrl+C stops it.",
 }
 INVITATION = "To give your assistant a name, a character and a voice, run `kith interview`."
+CHAT_FAILED = "The chat has failed; the log says why. Reminders still ring here, and Ctrl+C stops Kith."
 
 
 def run_unattended(session: Session) -> None:
@@ -60,7 +61,11 @@ async def _talk(engine: Engine, stopping: asyncio.Event) -> None:
     if is_terminal(sys.stdin) and is_terminal(sys.stdout):
         # The runner shares this loop, and a reminder must not wait for the libraries to load.
         chat = await asyncio.to_thread(import_module, "app.cli.chat_screen")
-        await chat.ChatScreen(link, hosts=True).run("/help lists the commands.")
+        try:
+            await chat.ChatScreen(link, hosts=True).run("/help lists the commands.")
+        except Exception:
+            print(CHAT_FAILED, file=sys.stderr, flush=True)
+            raise
         stopping.set()
     elif (await piped_chat(link, as_json=False))[1]:
         stopping.set()

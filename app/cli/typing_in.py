@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from prompt_toolkit import PromptSession
@@ -23,14 +23,12 @@ _STOP_TYPED = ("/stop\r", "/stop\n")
 
 
 class _StoredHistory(DummyHistory):
-    """Read anew for each prompt, so that what was forgotten is gone from it too."""
+    """Given anew for each prompt, so that what was forgotten is gone from it too."""
 
-    def __init__(self, newest_first: Callable[[], Awaitable[list[str]]]) -> None:
-        super().__init__()
-        self._newest_first = newest_first
+    newest_first: Sequence[str] = ()
 
     async def load(self) -> AsyncGenerator[str, None]:
-        for said in await self._newest_first():
+        for said in self.newest_first:
             yield said
 
 
@@ -44,15 +42,14 @@ class _Commands(Completer):
 
 
 class Keyboard:
-    def __init__(
-        self, history: Callable[[], Awaitable[list[str]]], commands: Iterable[str], on_typing: Callable[[object], None]
-    ) -> None:
+    def __init__(self, commands: Iterable[str], on_typing: Callable[[object], None]) -> None:
         self._ahead: list[KeyPress] = []
+        self._history = _StoredHistory()
         self._prompt: PromptSession[str] = PromptSession(
             [("bold", "> ")],
             multiline=True,
             prompt_continuation="  ",
-            history=_StoredHistory(history),
+            history=self._history,
             completer=_Commands(commands),
             complete_while_typing=False,
             complete_style=CompleteStyle.READLINE_LIKE,
@@ -60,8 +57,9 @@ class Keyboard:
         )
         self._prompt.default_buffer.on_text_insert += on_typing
 
-    async def line(self) -> str | None:
-        """None when the user leaves."""
+    async def line(self, history: Sequence[str]) -> str | None:
+        """None when the user leaves. The history is newest first."""
+        self._history.newest_first = history
         store_typeahead(self._prompt.input, self._ahead)
         self._ahead = []
         try:

@@ -6,6 +6,7 @@ import asyncio
 import http.client
 import json
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import aiohttp
 import pytest
@@ -155,9 +156,8 @@ def test_a_model_that_breaks_off_gives_an_error_event(talking):
 
 def test_a_client_that_leaves_stops_the_reply(talking):
     talking.model.hold("Once upon a time")
-    with posted(talking, {"message": "tell me a story", "stream": True}) as connection:
-        with connection.getresponse() as answer:
-            assert next(events(answer))["text"] == "Once "
+    with posted(talking, {"message": "tell me a story", "stream": True}) as client, client.getresponse() as answer:
+        assert next(events(answer))["text"] == "Once "
 
     assert talking.last_turn_is("stopped")["text"].strip() == "Once"
 
@@ -182,6 +182,12 @@ def test_quitting_ends_an_open_stream_and_the_turn_can_be_tried_again(by_itself)
     assert (last["type"], last["status"], engine.wait(SECONDS)) == ("error", 503, 0)
     by_itself.model.say("The end.")
     assert by_itself.json("chat", "retry")["reply"] == "The end."
+
+
+def test_the_stated_silence_is_the_one_in_force():
+    manual = (Path(__file__).parents[2] / "docs" / "http.md").read_text("utf-8")
+
+    assert f"each {streaming.KEEP_ALIVE_SECONDS:g} seconds of silence" in manual
 
 
 @pytest.fixture

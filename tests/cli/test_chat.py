@@ -178,6 +178,7 @@ def test_nothing_of_a_model_reaches_the_terminal_as_an_escape(talking):
         ("![chart](https://a.example/c.png)", "!chart (https://a.example/c.png)"),
         ("[bank][1]\n\n[1]: https://other.example", "[bank][1]\n\n[1]: https://other.example"),
         ("<div>hidden</div>", "<div>hidden</div>"),
+        (">" * 30 + " deep", "  " + ">" * 30 + " deep"),
         ("one\ntwo", "one\ntwo"),
         ("# Title\n\n- a\n- b", "Title\n\n • a\n • b"),
     ],

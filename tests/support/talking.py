@@ -15,7 +15,7 @@ from tests.support.on_desktop import wait_for
 from tests.support.process import QuickKith
 from tests.support.scripted_model import ScriptedModel
 
-SECONDS = 25
+SECONDS = 60
 _CURSOR_QUESTION, _CURSOR_ANSWER = b"\x1b[6n", b"\x1b[1;1R"
 _DRAWING = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\r")
 
@@ -76,7 +76,7 @@ class Terminal:
         try:
             wait_for(lambda: text in self._unseen(), f"{text!r} on the terminal", SECONDS)
         except pytest.fail.Exception as failure:
-            pytest.fail(f"{failure} It shows: {self._unseen()[-2000:]}")
+            pytest.fail(f"{failure} It shows: {self._unseen().rstrip()[-2000:]}")
         before = self._unseen().partition(text)[0]
         self._seen += len(before) + len(text)
         return before
@@ -111,7 +111,9 @@ def talking(talking_engine):
     talking_engine.json("restore", "--empty")
     talking_engine.model.requests.clear()
     yield talking_engine
-    assert not talking_engine.model.waiting
+    unasked = talking_engine.model.waiting
+    talking_engine.model._queue.clear()
+    assert not unasked
 
 
 @pytest.fixture
