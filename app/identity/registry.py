@@ -27,6 +27,7 @@ from app.identity.store import Assistant, Author, Revision, Role
 log = logging.getLogger(__name__)
 
 MAX_ASSISTANTS = 50
+RECOUNTED = "counted the interactions"
 SPEECH = "voice"
 PRIMARY_CHANNELS = ("desktop", "terminal", SPEECH)
 BACKGROUND_CHANNELS = ("background", SPEECH)
@@ -205,6 +206,15 @@ def revise(
     revision = Revision(latest.number + 1, now, author, reason, preset or latest.preset, identity)
     store.add_revision(tx, assistant.id, revision)
     journal.record(tx, journal.Entry(now, "revised", _subject(assistant), f"revision {revision.number}, by {author}"))
+    return replace(assistant, latest=revision)
+
+
+def recount(tx: Transaction, assistant: Assistant, identity: Identity, now: datetime) -> Assistant:
+    """For an identity that differs only in its counters. A run of these shares one revision."""
+    latest = assistant.latest
+    if (latest.author, latest.reason) != ("growth", RECOUNTED):
+        return revise(tx, assistant, identity, now, author="growth", reason=RECOUNTED)
+    store.replace_revision(tx, assistant.id, revision := replace(latest, at=now, identity=identity))
     return replace(assistant, latest=revision)
 
 

@@ -1,7 +1,7 @@
 """The registry of assistants, and every revision of each one's identity."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     delete,
+    func,
     insert,
     select,
     text,
@@ -83,6 +84,17 @@ class Assistant:
         return self.identity.core.name
 
 
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """The traits of one revision."""
+
+    number: int
+    at: datetime
+    author: Author
+    reason: str
+    traits: Mapping[str, int]
+
+
 def everyone(tx: Transaction, *, role: Role | None = None) -> list[Assistant]:
     """The primary first, and then the oldest."""
     query = select(_assistants).order_by(_assistants.c.role != "primary", _assistants.c.seq)
@@ -113,6 +125,22 @@ def revisions(
     ]
 
 
+def scores(tx: Transaction, assistant_id: str, *, first: int = 1) -> list[Scores]:
+    """From that revision on, without reading the rest of each identity."""
+    columns = _revisions.c
+    traits = func.json_extract(columns.identity, "$.personality.traits")
+    query = select(columns.number, columns.at, columns.author, columns.reason, traits).order_by(columns.number)
+    rows = tx.execute(query.where(columns.assistant_id == assistant_id, columns.number >= first))
+    return [Scores(number, at, author, reason, json.loads(stored)) for number, at, author, reason, stored in rows]
+
+
+def first_since(tx: Transaction, assistant_id: str, since: datetime) -> int | None:
+    """The lowest number among the revisions of that time or later. A clock that was set back leaves them unsorted."""
+    query = select(func.min(_revisions.c.number)).filter_by(assistant_id=assistant_id).where(_revisions.c.at >= since)
+    number: int | None = tx.execute(query).scalar()
+    return number
+
+
 def enrol(tx: Transaction, assistant: Assistant) -> None:
     tx.execute(insert(_assistants), {"id": assistant.id, "created_at": assistant.created_at, **_standing(assistant)})
     add_revision(tx, assistant.id, assistant.latest)
@@ -127,6 +155,20 @@ def add_revision(tx: Transaction, assistant_id: str, revision: Revision) -> None
     tx.execute(
         insert(_revisions), row | {"assistant_id": assistant_id, "identity": json.dumps(revision.identity.data())}
     )
+
+
+def replace_revision(tx: Transaction, assistant_id: str, revision: Revision) -> None:
+    tx.execute(delete(_revisions).filter_by(assistant_id=assistant_id, number=revision.number))
+    add_revision(tx, assistant_id, revision)
+
+
+def rewrite(tx: Transaction, assistant_id: str, holding: str, change: Callable[[Identity], Identity]) -> None:
+    """Changes every revision that holds those words, which is only for forgetting them."""
+    holds = func.instr(_revisions.c.identity, json.dumps(holding)) > 0
+    query = select(_revisions.c.number, _revisions.c.identity).filter_by(assistant_id=assistant_id).where(holds)
+    for number, stored in tx.execute(query).all():
+        changed = json.dumps(change(Identity.model_validate(json.loads(stored))).data())
+        tx.execute(update(_revisions).filter_by(assistant_id=assistant_id, number=number).values(identity=changed))
 
 
 def remove(tx: Transaction, assistant_id: str) -> None:

@@ -35,7 +35,7 @@ class Change:
 def commit(tx: Transaction, change: Change, now: datetime, *, reason: str = "") -> Change:
     change = replace(change, task=replace(change.task, changed_at=now))
     store.save(tx, [change.task])
-    journal.record(tx, Entry(now, change.verb, change.task.id, reason))
+    journal.record(tx, Entry(now, change.verb, change.task.id, reason, change.until))
     return change
 
 
