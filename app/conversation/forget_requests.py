@@ -1,6 +1,5 @@
 """Which memory a "forget" means. It cannot be undone, so on any doubt nothing is forgotten."""
 
-import re
 from collections.abc import Sequence
 
 from app.base.database import Transaction
@@ -8,7 +7,7 @@ from app.base.text import counted
 from app.conversation import replies
 from app.conversation.finding import meant
 from app.conversation.last_said import last_said
-from app.conversation.memory_phrases import FINITE_VERBS, Phrase
+from app.conversation.memory_phrases import Phrase, topic_of
 from app.conversation.recollecting import quote
 from app.conversation.requests import Plan
 from app.memory import shelf, turn_store
@@ -30,7 +29,6 @@ TOO_MUCH = (
     "That cannot be undone, so I do not do it on a sentence. Use the Memory page, `kith memory forget ID` or "
     f"`kith history forget ID`. {NOTHING}"
 )
-_ITS_VERB = re.compile(rf"\b(?:{'|'.join(sorted(FINITE_VERBS))}|in|at|on)\b", re.IGNORECASE)
 _OF_ANY_SUBJECT = telling("thing stuff part bit fact keep put")
 
 
@@ -84,7 +82,7 @@ class ForgetRequests:
             if len(last.quoted) == 1 and not last.quotes_more and phrase.verb == "forget that":
                 return await self._forgetting(last.quoted)
             return _asking(last.quoted) if last.quoted else _declining(f"Say “forget what I said about …”. {NOTHING}")
-        if last.said and (phrase.explicit or (phrase.verb == "forget that" and last.said.by_model)):
+        if last.said and (phrase.explicit or (phrase.verb == "forget that" and _was_talk(last.said, context))):
             return await self._forgetting([last.said])
         if last.said and last.said.by_model:
             return _declining("All right. Nothing was changed.")
@@ -119,6 +117,11 @@ def _declining(text: str) -> Plan:
     return Plan(Reading("none"), text, unrecorded=True)
 
 
+def _was_talk(said: Turn, context: Context) -> bool:
+    """After a look at the reminders, "that" is one of them."""
+    return said.by_model or ((reading := read(said.text[:MAX_TEXT], context)).kind == "none" and not reading.request)
+
+
 def _asking(found: Sequence[Memory]) -> Plan:
     lines = [f"• {quote(each.text)}: say “forget memory {each.id}”" for each in found[:MOST_OFFERED]]
     more = ["The Memory page has the rest."] * (len(found) > MOST_OFFERED)
@@ -141,5 +144,6 @@ def _matching(tx: Transaction, phrase: Phrase, conversation_id: str | None) -> t
 
 def _is_about(memory: Memory, subject: str) -> bool:
     """The passport in "my passport is in the blue folder", but not "blue"."""
-    words, topic = telling(subject) - _OF_ANY_SUBJECT, telling(_ITS_VERB.split(memory.text)[0])
-    return (bool(topic) and topic <= words) or 2 * len(words) >= len(telling(memory.text))
+    words, topic = telling(subject) - _OF_ANY_SUBJECT, topic_of(memory.text)
+    names_it = bool(topic) and (topic <= words or (len(words) > 1 and words <= topic))
+    return names_it or 2 * len(words) >= len(telling(memory.text))

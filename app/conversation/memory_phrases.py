@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from app.base.database import ID_LENGTH, ID_LETTERS
+from app.memory.words import telling
 from app.when.grammar.spelling import words
 from app.when.grammar.verbs import CHORES, ONLY_VERBS, is_past
 from app.when.read import read
@@ -41,8 +42,8 @@ def _whole(pattern: str) -> re.Pattern[str]:
 
 _LEAD_IN = (
     r"(?:(?:hey|hi|ok|okay|oh|and|also|so|now|well|actually|please|pls|just|btw|by the way|no|wait|oops|sorry|kith"
-    r"|{name}|i (?:want|need|would like)(?: for)? you to|i'd like you to|(?:can|could|would|will) you"
-    r"|you (?:can|should))[,!.:]? )*"
+    r"|never ?mind|{name}|i (?:want|need|would like)(?: for)? you to|i'd like you to"
+    r"|(?:can|could|would|will) you|you (?:can|should))[,!.:]? )*"
 )
 _THANKS = _whole(r"(?:,? (?:please|pls|for me|thanks|thank you|ok|okay|will you))+$")
 _KEEP = r"(?:always )?(?:remember|rember|remeber|memori[sz]e|(?:keep|bear) in mind)"
@@ -116,17 +117,19 @@ _OWES = _whole(
     r"(?:i|we)(?:'ve| have| still| also| really)* "
     r"(?:(?:have|need|got|ought|want|(?:am|are) supposed) to|gotta|must|should) (\w+)"
 )
+_OPENS_A_CLAUSE = _whole(r"(?:the|my|our|his|her|their|all|\w+'s) \S+ \S+")
 _HAS_PLANS = _whole(r"(?:i|we)(?: have|'ve got| have got) (?!had |been )")
 _SAYS_SO = re.compile(
     r"[:=]\s*\D|\b(?:[Ii]t|[Hh]e|[Ss]he|[Tt]hat)'s |\w's (?:in|on|at|a|the) |[^\x00-\u2e7f]"
     r"|\b(?:number|code|pin|PIN|password) \S*\d|^[A-Z]\w+ [a-z]{3,}(?:s|ed) (?!at |on |tomorrow|today)\w"
 )
 _SUBJECTS = words("i im ive id ill we weve he she they it its there theres you")
-FINITE_VERBS = words(
+_FINITE = words(
     "is are was were am has have had will would can cant cannot does doesnt do dont isnt arent wont means costs"
     " lives works likes loves hates prefers needs takes uses expires opens closes starts ends goes wears drinks eats"
     " owes owns speaks plays gets comes keeps runs leaves wants"
 )
+_ITS_VERB = _whole(rf"\b(?:{'|'.join(sorted(_FINITE))}|in|at|on)\b")
 _QUESTION = _whole(
     r"(?:what|where|when|who|whom|whose|which|why|how|do|does|did|is|are|was|were|am|have|has)(?:'?s|'re)?\b"
     r"|(?:tell|remind) me (?:again )?(?:what|where|when|who|which|why|how|about|my)\b|.*\?$"
@@ -152,6 +155,11 @@ def phrase_in(text: str, context: Context, *, name: str = "kith") -> Phrase | No
 
 def is_question(text: str, *, name: str = "kith") -> bool:
     return _QUESTION.match(_bare(text, name) + "?" * text.rstrip().endswith("?")) is not None
+
+
+def topic_of(statement: str) -> frozenset[str]:
+    """The telling words before its verb."""
+    return telling(_ITS_VERB.split(statement)[0])
 
 
 def _bare(text: str, name: str) -> str:
@@ -193,7 +201,7 @@ def _remembering(said: str, text: str, context: Context) -> Phrase | None:
     timed = read(text[:MAX_TEXT], context).schedule is not None
     if ((owed := _OWES.match(rest)) and (timed or owed[1].lower() in CHORES)) or (timed and _HAS_PLANS.match(rest)):
         return None
-    if _is_statement(rest):
+    if _is_statement(rest) or (found.groupdict().get("link") == " that " and _OPENS_A_CLAUSE.match(rest)):
         # "Don't forget that the meeting is at 3" wants a ring.
         return Phrase("remember", _as_typed(rest, text)) if firm or not timed else None
     chore = rest.split()[0].lower() in ONLY_VERBS
@@ -209,7 +217,7 @@ def _is_statement(rest: str) -> bool:
         return bool(others)
     clause = re.split(r"\b(?:to|if|that|which|before|after|when|i|we)\b", " ".join(others))[0].split()
     return first not in ONLY_VERBS and any(
-        word in FINITE_VERBS or (is_past(word) and place < len(clause) - 1) for place, word in enumerate(clause)
+        word in _FINITE or (is_past(word) and place < len(clause) - 1) for place, word in enumerate(clause)
     )
 
 

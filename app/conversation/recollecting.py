@@ -9,10 +9,10 @@ from app.base.database import Database, Transaction
 from app.base.text import one_line
 from app.base.zones import wall
 from app.conversation import replies
-from app.conversation.memory_phrases import is_question, phrase_in
+from app.conversation.memory_phrases import is_question, phrase_in, topic_of
 from app.conversation.requests import Plan
 from app.memory import self_memory, shelf
-from app.memory.memory import Memory, Promise
+from app.memory.memory import CATEGORIES, Memory, Promise
 from app.memory.memory_store import memories
 from app.memory.recall.hit import Hit
 from app.memory.recall.service import Recall
@@ -50,8 +50,17 @@ def _about(tx: Transaction, question: str, *, limit: int) -> list[Memory]:
     """Those that hold every word that matters or, of a longer question, most of them."""
     words = telling(question) - _OF_ANY_QUESTION or telling(question)
     visible = shelf.visible_to(None)
+    if named := [category for category in CATEGORIES if telling(category) == words]:
+        return shelf.fetch(tx, shelf.CURRENT, visible, memories.c.category == named[0], limit=MOST_LISTED)
     whole = shelf.sharing(tx, words, visible, least=len(words), limit=limit)
     return whole or shelf.sharing(tx, words, visible, least=max(2, len(words) * 2 // 3), limit=limit)
+
+
+def _near(tx: Transaction, question: str) -> list[Memory]:
+    """Those about a thing or a name that it holds. The wifi's password is no answer about the bank's."""
+    words, names = telling(question), telling(" ".join(re.findall(r"(?<=\w )[A-Z]\w+", question)))
+    some = shelf.sharing(tx, words - _OF_ANY_QUESTION, shelf.visible_to(None), least=1, limit=5 * MOST_LISTED)
+    return [each for each in some if names & telling(each.text) or frozenset() < topic_of(each.text) <= words]
 
 
 class Recollecting:
@@ -65,7 +74,8 @@ class Recollecting:
         if hits := [hit for hit in hits if hit.sure and _tells(hit, context)][:most]:
             lines = [f"{quote(hit.text)} ({_who_and_when(hit, context)})" for hit in hits]
             return saying(_listed("I found", lines), [hit.id for hit in hits], outside=any(hit.outside for hit in hits))
-        return None
+        near = await self._database.read(partial(_near, question=question))
+        return _quoting(near[:most], context, "The closest that I remember") if near else None
 
     async def named_in(self, question: str, context: Context) -> Plan | None:
         """Only if it names more than the diary and a day, and a memory holds all of it."""
@@ -104,9 +114,9 @@ class Recollecting:
         return saying(_listed("I promised", lines, alone=" "), [each.id for each in made])
 
 
-def _quoting(found: Sequence[Memory], context: Context) -> Plan:
+def _quoting(found: Sequence[Memory], context: Context, opening: str = "I remember") -> Plan:
     lines = [f"{quote(_with_reason(each))} ({day_of(each.at, context)})" for each in found]
-    return saying(_listed("I remember", lines), [each.id for each in found])
+    return saying(_listed(opening, lines), [each.id for each in found])
 
 
 def _listed(opening: str, lines: Sequence[str], *, alone: str = ": ") -> str:

@@ -1,5 +1,6 @@
 """Memory's part in a conversation."""
 
+import re
 from dataclasses import replace
 
 from app.base.errors import BadInput
@@ -22,6 +23,10 @@ from app.when.read import read
 from app.when.reading import MAX_TEXT, Context, Reading
 
 WHAT_TO_REMEMBER = "What should I remember? Try “remember that my passport is in the blue folder”."
+NOT_KNOWN = "I remember nothing about that. To tell me, say “remember that …”."
+_ABOUT_ONES_OWN = re.compile(
+    r"\W*wh(?:ere|at|o|ich)\S* (?:(?:is|are|was) )?(?:my|our) |\W*where did (?:i|we) ", re.IGNORECASE
+)
 NO_RING = "It will not ring; for that, say “remind me”."
 
 
@@ -48,7 +53,7 @@ class Remembering:
                 if self._parts.gateway.connected and reading.kind == "none" and not reading.request:
                     return None
                 found = await self._recollecting.answer(phrase.subject, context)
-                return found or (None if reading.request else saying("I remember nothing about that."))
+                return found or (None if reading.request else saying(NOT_KNOWN))
             case Phrase("purge"):
                 return await self._forget_requests.purging()
         return await self._forget_requests.plan(phrase, text, context, conversation_id)
@@ -58,7 +63,12 @@ class Remembering:
         name = self._parts.registry.name
         if (phrase := phrase_in(text, context, name=name)) and phrase.verb == "recall":
             return await self._recollecting.answer(phrase.subject, context)
-        return await self._recollecting.answer(text, context) if is_question(text, name=name) else None
+        if not is_question(text, name=name):
+            return None
+        found = await self._recollecting.answer(text, context)
+        if found or self._parts.gateway.connected or not _ABOUT_ONES_OWN.match(text):
+            return found
+        return None if read(text[:MAX_TEXT], context).request else saying(NOT_KNOWN)
 
     async def instructions(self) -> str:
         """The user's standing instructions."""

@@ -119,7 +119,7 @@ async def test_no_stale_copy_stays_in_a_page_that_was_split(kith):
 
         said = []
         for number in range(1500):
-            like = gone if number % 3 == 0 else kept
+            like = gone if number % 10 == 0 else kept
             text = ("pangolin " if like is gone else "x") * chance.randrange(1, 40)
             turn_store.add_turns(tx, [turn := replace(like, id=f"t{number}", text=text)])
             said.append(turn)

@@ -23,6 +23,8 @@ MEANT = {
     "make a note that Bob owes me 20 euros": ("remember", "Bob owes me 20 euros"),
     "don't forget that I'm vegetarian": ("remember", "I'm vegetarian"),
     "remember that the meeting is on Friday at 3": ("remember", "the meeting is on Friday at 3"),
+    "Remember that the bins go out every Tuesday": ("remember", "the bins go out every Tuesday"),
+    "Never mind, forget that": ("forget that", ""),
     "remember that I have to avoid gluten": ("remember", "I have to avoid gluten"),
     "remember Anna moved to Oslo": ("remember", "Anna moved to Oslo"),
     "remember Tom studies law": ("remember", "Tom studies law"),

@@ -1,5 +1,6 @@
 """What reaches the model, its two tools, and what the assistant remembers of itself."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from app.conversation.tools.tool import Scene
@@ -122,10 +123,13 @@ async def test_a_reminder_that_the_model_made_is_not_made_again(talk):
     assert await promises(talk) == [("remind you at 5pm to call your mum", "dropped")]
 
 
-async def test_a_promised_reminder_that_the_model_did_not_make_is_made_and_the_reply_says_so(talk):
-    reply = await talk.say("I feel bad about not phoning mum", "I'll remind you at 5pm to call mum.")
+async def test_a_promised_reminder_that_the_model_did_not_make_is_made_good_once(talk):
+    _, running = await recalling.talk(talk.kith, "I feel bad about mum", {"text": "", "state": "running"}, exchanges=1)
+    reply = replace(running, text="I'll remind you at 5pm to call mum.", state="done")
 
-    assert "The model set no reminder, but this one will ring." in reply
+    notes = [await talk.kith.engine._remembering.make_good(reply) for _ in range(2)]
+
+    assert notes == ["The model set no reminder, but this one will ring. “call mum”: today at 17:00.", ""]
     assert await tasks(talk) == [("call mum", "2027-03-01T17:00")]
 
 

@@ -31,7 +31,7 @@ async def test_it_remembers_answers_and_forgets(kith, keeping):
     assert (await kith.ask("forget that")).startswith(f"Forgotten: “{PASSPORT}”.")
     await kith.ask("purge the backups")
     assert files_holding(kith.home, "passport", "blue folder") == []
-    assert "blue" not in await kith.ask("where is my passport?")
+    assert (await kith.ask("where is my passport?")).startswith("I remember nothing about that.")
 
 
 async def test_a_preview_changes_nothing(kith, keeping):
@@ -61,6 +61,7 @@ async def test_questions_find_their_own_memory(kith):
 
     for question, text in answers.items():
         assert (await kith.ask(question)).lower() == f"i remember: “{text.lower()}” (today).", question
+    assert "3 May" in await kith.ask("what should I bake for Anna?")
     assert "tulip" not in await kith.ask("what is my bank password?")
     assert (await kith.ask("what do you remember about Anna?")).count("“") == 1
     assert await kith.ask("what do you remember about Bob?") == "I remember nothing about that."
@@ -96,6 +97,8 @@ async def test_forget_that_means_neither_an_older_memory_nor_a_task(kith):
 
     await kith.ask("forget that")
     assert (await kith.ask("forget that")).startswith("That is forgotten already.")
+    await kith.ask("my pin is 4417")
+    assert await kith.ask("forget that") == "Forgotten: “my pin is 4417”."
 
     assert await remembered(kith) == ["I like tea"]
     assert len(await kith.engine.tasks.active()) == 1
