@@ -1,5 +1,10 @@
 """Drawing a model's reply as it comes. What is finished scrolls away, and only the last block is drawn again."""
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.live import Live
 from rich.padding import Padding
@@ -11,6 +16,7 @@ from app.api.client import News
 from app.base.text import counted, one_line
 from app.cli.markdown import SafeMarkdown, console, settled_length
 from app.cli.replying import harmless
+from app.cli.session import is_terminal
 
 FRAMES_A_SECOND = 12
 SPARE_LINES = 3
@@ -47,8 +53,11 @@ class LiveReply:
         self._spinner = Spinner("dots", style="dim")
         self._doing = ""
         self._reasoning = self._printed = self._growing = ""
-        self._live = Live(self, console=self._screen, transient=True, refresh_per_second=FRAMES_A_SECOND)
-        self._live.start()
+        self._drawing = ExitStack()
+        if not in_chat:
+            self._drawing.enter_context(_without_echo())
+        live = Live(self, console=self._screen, transient=True, refresh_per_second=FRAMES_A_SECOND)
+        self._drawing.enter_context(live)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if (growing := self._growing).strip():
@@ -75,10 +84,8 @@ class LiveReply:
                 self._finish(harmless(news["text"]))
 
     def close(self) -> None:
-        try:
+        with self._drawing:
             self._finish(self._printed + self._growing)
-        finally:
-            self._live.stop()
 
     def _grow(self, more: str) -> None:
         self._fold()
@@ -105,6 +112,31 @@ class LiveReply:
                 self._screen.line()
             print_markdown(self._screen, text)
         self._printed += text
+
+
+@contextmanager
+def _without_echo() -> Iterator[None]:
+    """An echoed key, even the ^C, moves the cursor, and stale lines would stay on the screen."""
+    if sys.platform == "win32" or not is_terminal(sys.stdin) or not _in_the_foreground():
+        yield
+        return
+    import termios
+
+    before, quiet = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+    quiet[3] &= ~termios.ECHO
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, quiet)
+    try:
+        yield
+    finally:
+        with suppress(termios.error):
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
+
+
+def _in_the_foreground() -> bool:
+    """A background job that changed the terminal would be suspended."""
+    with suppress(OSError):
+        return os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
+    return False
 
 
 def _lines(screen: Console, text: str) -> list[list[Segment]]:
