@@ -86,13 +86,14 @@ def main(arguments: list[str]) -> int:
         parser.error(f"{given.folder} holds no file named N-turns.jsonl")
     if not minilm_files.files():
         parser.error("it needs the embedding model: run `kith embeddings download`")
-    report, baseline, words, both, importing = Report(), [], [], [], 0.0
+    report, baseline, words, both, importing, computing = Report(), [], [], [], 0.0, 0.0
     with TemporaryDirectory() as scratch:
         homes = [Path(scratch, str(place)) for place in range(len(conversations))]
         for home, each in zip(homes, conversations, strict=True):
-            began = time.monotonic()
+            began, before = time.monotonic(), sum(os.times()[2:4])
             kith(home, "history", "import", str(each.file))
             importing += time.monotonic() - began
+            computing += sum(os.times()[2:4]) - before
             baseline += (theirs := each.shares(by_fts5(each)))
             both += (ours := each.shares(by_kith(home, each)))
             (home / "config.toml").write_text('[recall]\nembeddings = "off"\n')
@@ -105,6 +106,7 @@ def main(arguments: list[str]) -> int:
         report.figure("Kith, with MiniLM", 100 * fmean(both), "%", at_least=least)
         speed = sum(len(each.turns) for each in conversations) / importing
         report.figure("Import with embeddings, start-up included", speed, "turns/s", at_least=TURNS_A_SECOND)
+        report.figure("  for each second of processor time", speed * importing / computing, "turns")
         if given.fit:
             from benchmarks.recall_fit import fit_and_report
 

@@ -90,6 +90,10 @@ def served_in(folder: Path) -> dict[str, str]:
     return {"PATH": os.environ["PATH"], "HOME": str(folder), "HF_HUB_CACHE": str(cache())} | nowhere
 
 
+def cpu_seconds(pid: int) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in (psutil.Process(pid), *psutil.Process(pid).children()))
+
+
 def searching(report: Report, folder: Path, sample: Sequence[Conversation], count: int) -> None:
     """From the call to a running engine until its JSON is back."""
     if not (home := Home.at(folder)).database.exists():
@@ -107,7 +111,10 @@ def searching(report: Report, folder: Path, sample: Sequence[Conversation], coun
         hurried = [milliseconds(query, hurried=True) for query in queries]
         report.figure("  hurried, with the model not loaded: median", median(hurried), "ms")
         report.figure("  the first thorough search", milliseconds(queries[0]), "ms")
-        times, most = [milliseconds(query) for query in queries], MILLISECONDS_FOR_100_000 * max(1, count / 100_000)
+        before, most = cpu_seconds(started.process.pid), MILLISECONDS_FOR_100_000 * max(1, count / 100_000)
+        times = [milliseconds(query) for query in queries]
+        spent = 1000 * (cpu_seconds(started.process.pid) - before) / len(queries)
+        report.figure("  warm: processor time of the engine and its child", spent, "ms", at_most=most)
         report.figure("  warm: median", median(times), "ms", at_most=most)
         report.figure("  warm: 95th percentile", percentile(times, 95), "ms", at_most=most)
         report.figure("  hurried and warm: median", median(milliseconds(each, hurried=True) for each in queries), "ms")
@@ -120,7 +127,7 @@ def importing(report: Report, folder: Path, sample: Sequence[Conversation]) -> N
     with running_kith(folder, "serve", env=served_in(folder)) as started:
         process, now = psutil.Process(started.process.pid), datetime.now(UTC)
         due = [{"type": "once", "at": (now + timedelta(seconds=second)).isoformat()} for second in range(2, 12)]
-        report.figure("Idle memory before an import", pss_megabytes(process.pid), "MB")
+        report.figure("Idle memory before an import and reminders", pss_megabytes(process.pid), "MB")
         kith(folder, "schedule", "add", "-", feed=json.dumps([{"description": "x", "schedule": at} for at in due]))
         began = time.monotonic()
         kith(folder, "history", "import", "-", feed="\n".join(map(json.dumps, turns)))

@@ -13,8 +13,8 @@ from app.cli.session import Json, Session, file_or_input, standard_input, text_o
 from app.cli.table import short_time, table
 
 MAX_BATCH_BYTES = 16 * MEGABYTE
-QUERIES_IN_A_CALL = 50
-TURNS_IN_A_CALL = 500
+QUERIES_IN_A_CALL = 10
+TURNS_IN_A_CALL = 200
 TURNS_IN_A_CALL_HERE = 10_000
 CHARACTERS_IN_A_TURN = 1000
 SHOWN_WIDTH = 200

@@ -111,6 +111,14 @@ async def test_a_time_in_the_question_picks_among_like_turns(kith):
     assert await found(kith, "what did we talk about last week?") == ["I cooked dish1", "I cooked dish5"]
 
 
+async def test_a_month_with_no_year_is_the_latest_in_which_anything_was_said(kith):
+    for days in (0, 665, 1030):
+        await talk(kith, f"I cooked dish{days}", days_ago=days)
+
+    assert await sure_of(kith, "What did I cook in May?") == ["I cooked dish665"]
+    assert await sure_of(kith, "What did I cook between May 1 and May 9, 2024?") == ["I cooked dish1030"]
+
+
 async def test_an_old_day_is_found_among_many_later_turns_with_the_same_words(kith):
     await talk(kith, "lunch was soup", days_ago=300)
     await talk(kith, *["lunch was bread"] * 300)
@@ -143,6 +151,7 @@ async def test_an_old_day_is_found_among_many_later_turns_with_the_same_words(ki
         ("on 2023-05-08", "2023-05-08", 1),
         ("on 5/8/2023", "2023-05-08", 1),
         ("last summer", "2026-06-01", 92),
+        ("in the last week of May", "2026-05-01", 31),
         ("in 2023", "2023-01-01", 365),
     ],
 )

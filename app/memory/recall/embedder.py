@@ -44,14 +44,14 @@ MINILM = Model("local", minilm_files.NAME, 1)
 
 
 class Embedder:
-    def __init__(self, database: Path, clock: Clock, settings: LiveSettings, gateway: Gateway) -> None:
+    def __init__(self, database: Path, clock: Clock, settings: LiveSettings, gateway: Gateway, link: Link) -> None:
         self._database = database
         self._clock = clock
         self._settings = settings
         self._gateway = gateway
         self._zeros: dict[Model, float] = {}
         self._failure: tuple[Model, KithError, datetime] | None = None
-        self.link = Link()
+        self.link = link
 
     def model(self) -> Model | None:
         """None while words alone are searched."""
@@ -70,7 +70,11 @@ class Embedder:
         return None if resting else model
 
     def problem(self) -> KithError | None:
-        return self._failure[1] if self._failure and self._failure[0] == self.model() else None
+        if self._failure and self._failure[0] == self.model():
+            return self._failure[1]
+        if self._settings.now.recall.embeddings == "provider" and not self._gateway.connected:
+            return KithError("No provider is connected that may be used.", "Connect one, or use the built-in model.")
+        return None
 
     def failed(self, model: Model, error: KithError) -> None:
         if not self._failure:

@@ -25,7 +25,10 @@ class Link:
     Unlike speech, a search is often given up for the next, so a cancellation leaves the child running.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, left: Callable[[], object] = lambda: None) -> None:
+        """`left` is called when the child has ended by itself."""
+        self._left = left
+        self._watching: asyncio.Future[None] | None = None
         self._child: asyncio.subprocess.Process | None = None
         self._turn = asyncio.Lock()
         self._numbers = count()
@@ -68,7 +71,9 @@ class Link:
     async def _exchange(self, request: list[Any], progress: Progress | None) -> dict[str, Any] | None:
         if not self._alive:
             await self._end()
-        child = self._child = self._child or await _start()
+        if not (child := self._child):
+            child = self._child = await _start()
+            self._watching = asyncio.ensure_future(self._watch(child))
         assert child.stdin
         assert child.stdout
         child.stdin.write(json.dumps(request).encode() + b"\n")
@@ -80,7 +85,13 @@ class Link:
                 progress(answer["progress"])
         return None
 
+    async def _watch(self, child: asyncio.subprocess.Process) -> None:
+        await child.wait()
+        self._left()
+
     async def _end(self) -> None:
+        if self._watching:
+            self._watching.cancel()
         child, self._child, self._answered = self._child, None, set()
         if child and child.stdin:
             child.stdin.close()

@@ -8,16 +8,16 @@ from functools import cache
 from heapq import nlargest
 from typing import Literal
 
-from sqlalchemy import text
+from sqlalchemy import select, text
 
 from app.base.database import Transaction
 from app.memory.recall import word_index, words
 from app.memory.recall.hit import Hit
 from app.memory.recall.matches import Effort, Matches, Term, match
-from app.memory.recall.question import Question, read_question
+from app.memory.recall.question import Question, Span, read_question
 from app.memory.recall.ranking import CLOSE, Said, Scored, as_share, rank_memory, rank_turns
 from app.memory.recall.sureness import is_sure
-from app.memory.recall.tables import PLACE_BITS
+from app.memory.recall.tables import PLACE_BITS, entries
 from app.memory.recall.word_index import MEMORIES, TURNS
 from app.when.reading import Context
 
@@ -50,7 +50,12 @@ def find_leads(tx: Transaction, query: str, context: Context, only: Only, effort
     def is_speaker(word: str) -> bool:
         return only != "memory" and bool(word_index.holding(tx, words.SPEAKER_MARK + word, TURNS, most=1))
 
-    question, nothing = read_question(query, context, is_speaker), Matches([], [])
+    def anything_during(span: Span) -> bool:
+        return bool(
+            tx.execute(select(entries.c.key).where(entries.c.at >= span[0], entries.c.at < span[1]).limit(1)).first()
+        )
+
+    question, nothing = read_question(query, context, is_speaker, anything_during), Matches([], [])
     return Leads(
         question,
         nothing if only == "turn" else match(tx, question, MEMORIES, effort._replace(leads=3 * effort.leads)),

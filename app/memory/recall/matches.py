@@ -42,7 +42,7 @@ class Effort(NamedTuple):
     leads: int
 
 
-THOROUGH = Effort(keys=100_000, added_up=4000, leads=24)
+THOROUGH = Effort(keys=100_000, added_up=4000, leads=28)
 HURRIED = Effort(keys=5000, added_up=800, leads=10)
 
 

@@ -26,9 +26,12 @@ _FIRST_MONTH_OF = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 1
 _MONTH = f"(?P<month>{'|'.join([*MONTH_NAMES, 'sept', *_MONTHS])})\\b\\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
+_PART = "(?:(?:first|second|third|last) (?:week|weekend|half)|beginning|start|middle|end)"
 _UNIT = "(?P<unit>day|week|month|year)s?"
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)})"
 _BEFORE_IT = "(?:(?P<since>since) |(?:on|in|during|from|of|as of|over|around) )?(?:the )?"
+_FROM_ONE_TO_ANOTHER = re.compile(r"\bbetween\b.* and |\bfrom\b.* (?:to|until) ", re.IGNORECASE)
+_YEAR_OF_THE_NEXT = re.compile(rf" (?:and|to|until) [\w ,]{{3,20}}{_YEAR}\b")
 
 Days = tuple[date, date]
 """The first, and the one after the last."""
@@ -39,19 +42,33 @@ class Period(NamedTuple):
     words: str
     rest: str
     """The question without those words."""
+    any_year: bool
+    """Whether the same days of an earlier year may be meant."""
 
 
 def period_in(text: str, today: date, *, day_first: bool = False) -> Period | None:
+    period = _first_period(text, today, day_first)
+    if period and _FROM_ONE_TO_ANOTHER.search(text) and (other := _first_period(period.rest, today, day_first)):
+        days = min(period.days[0], other.days[0]), max(period.days[1], other.days[1])
+        return Period(days, f"{period.words} {other.words}", other.rest, period.any_year and other.any_year)
+    return period
+
+
+def _first_period(text: str, today: date, day_first: bool) -> Period | None:
     for pattern, read in _FORMS:
         for found in pattern.finditer(text):
             said = {name: value.lower() for name, value in found.groupdict().items() if value}
             if "one" in said:
                 said["day"], said["month"] = (said["one"], said["two"]) if day_first else (said["two"], said["one"])
+            # In "between 3 May and 9 May 2023" the year is that of both.
+            if read is _date and (year := _YEAR_OF_THE_NEXT.match(text, found.end())):
+                said.setdefault("year", year["year"])
             # There is no 30 February.
             with suppress(ValueError, OverflowError):
                 first, end = read(said, today)
                 rest = f"{text[: found.start()].rstrip()}{text[found.end() :]}"
-                return Period((first, today + DAY if "since" in said else end), found[0], rest)
+                any_year = read is _date and said.keys() <= {"day", "month"}
+                return Period((first, today + DAY if "since" in said else end), found[0], rest, any_year)
     return None
 
 
@@ -120,7 +137,10 @@ _FORMS = [
         (rf"{_MONTH} (?:the )?{_DAY}(?:,? ?{_YEAR})?", _date),
         (rf"{_MONTH},? (?:of )?{_YEAR}", _date),
         # Alone, "may" and "march" are verbs, and "June" is a friend.
-        (rf"(?:(?<=\bin )|(?<=since )|(?<=during )|(?P<last>last) |(?:this|early|late|mid|end of)[ -]){_MONTH}", _date),
+        (
+            rf"(?:(?<=\bin )|(?<=since )|(?<=during )|(?P<last>last) |(?:this|early|late|mid|{_PART} of)[ -]){_MONTH}",
+            _date,
+        ),
         (rf"(?P<season>{'|'.join(_FIRST_MONTH_OF)}),? (?:of )?{_YEAR}", _season),
         (rf"(?:(?P<last>last)|this) (?P<season>{'|'.join(_FIRST_MONTH_OF)})", _season),
         (rf"(?:(?<=\bin )|(?<=since )|(?<=during )|(?<=\bof )){_YEAR}", _year),

@@ -36,9 +36,9 @@ class Signs(NamedTuple):
     opens_conversation: float = 0
 
 
-WEIGHTS = Signs(1.1, 1.2, 1.1, 1.5, 4.3, 6.3, 2.4, 5.4, 3.1, -1.2, 2.0, 0.6, 0.6)
+WEIGHTS = Signs(1.2, 1.3, 1.1, 1.5, 3.6, 6.3, 2.7, 5.0, 2.8, -1.1, 2.0, 0.6, 0.6)
 """Fitted by `benchmarks/recall.py`. The rest are set by judgement, since its conversations cannot tell them."""
-BARE_QUESTION, STOCK_REPLY, LONG_WINDED, FRESH_TURN = -4.0, -2.5, -1.0, 0.3
+BARE_QUESTION, STOCK_REPLY, LONG_WINDED, FRESH_TURN = -6.5, -2.5, -1.0, 0.3
 A_MEMORY, IMPORTANCE, PINNED, FRESH_MEMORY, MEMORY_IN_PERIOD = 1.5, 2.0, 1.0, 0.8, 2.0
 
 
@@ -73,7 +73,7 @@ def rank_turns(
     meaning = {key: likeness.get(key, _guessed_likeness(found[key][0])) for key in said}
     # A question that was asked before is very like this one, and that says nothing of the turns around it.
     lent = {key: each for key, each in meaning.items() if said[key].asks < 1}
-    needs_context = len(question.words) + len(question.speakers) > 1
+    needs_context = len(question.words) + len(question.speakers) > 1 and any(term.keys for term in terms)
     scored = []
     for key, turn in said.items():
         own, before, close, wide = found[key]

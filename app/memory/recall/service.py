@@ -26,7 +26,7 @@ from app.schedule.here import Here
 if TYPE_CHECKING:
     from app.memory.recall.searching import Searching
 
-TURNS_IN_A_WRITE = 200
+TURNS_IN_A_WRITE = 100
 CHARACTERS_IN_A_WRITE = 200_000
 WORTH_LOADING = 16
 
@@ -86,7 +86,9 @@ class Recall:
     async def search_each(
         self, queries: list[str], *, limit: Limit = 10, only: Literal["memory", "turn"] | None = None
     ) -> list[list[Hit]]:
-        return [await self.search(query, limit=limit, only=only) for query in queries]
+        found = [await self.search(query, limit=limit, only=only) for query in queries]
+        await (await self.loaded()).lighten()
+        return found
 
     def warm_up(self) -> None:
         """Has the built-in model loaded in the background, so that the next hurried searches go by meaning too."""
@@ -123,7 +125,10 @@ class Recall:
             await asyncio.wait([searching.indexing.embed_all()], timeout=seconds)
         finally:
             stop_listening()
-        return await self.state()
+        state = await self.state()
+        if not state.indexing:
+            await searching.lighten()
+        return state
 
     async def download(self, progress: Callable[[float], None] | None = None) -> None:
         """Fetches the built-in model, in a child of its own. Cancelling it stops that."""
