@@ -178,16 +178,16 @@ class Engine:
         from app.conversation.requests import Requests
         from app.conversation.turns import Conversation
 
-        requests = Requests(self.tasks, self.answers, self.board, self.agenda)
+        requests = Requests(self.tasks, self.answers, self.board, self.agenda, self.sources)
         planner = Planner(
             self.settings, self.registry, self.gateway, self.tasks, requests, self._remembering, [self.heartbeat.hear]
         )
         return Conversation(
             self.database,
             self.here,
-            self.registry,
             self.gateway,
             self.history,
+            self.recall,
             planner,
             lambda: self._thinking.loop,
             self.work,
@@ -212,13 +212,11 @@ class Engine:
         database, clock, registry, gateway = self.database, self.clock, self.registry, self.gateway
         tasks = TaskTools(self.here, registry, self.tasks, self.board, self.runner)
         sources = SourceTools(self.settings, self.here, gateway, self.sources)
-        tools = Toolbox(self.settings, registry, tasks, sources, self._remembering, self.mcp).offered
+        tools = Toolbox(self.settings, tasks, sources, self._remembering, self.mcp).offered
         sections = (self.growth.for_prompt, self.moods.for_prompt)
         composer = Composer(database, self.here, gateway, self._remembering, tools, sections)
         loop = Loop(database, clock, self.events, gateway, composer, self.work)
-        return _Thinking(
-            loop, Jobs(database, clock, registry, gateway, loop), Resuming(database, clock, registry, loop, tools)
-        )
+        return _Thinking(loop, Jobs(database, clock, gateway, loop), Resuming(database, clock, loop, tools))
 
     async def start(self) -> None:
         """From here on tasks fire. The caller holds the home's lock."""

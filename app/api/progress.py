@@ -38,7 +38,7 @@ class Progress:
         """Stops the reply, even one that has yet to begin."""
         self._unwanted = True
         if self._first and not self._running.done():
-            self._engine.work.spawn(self._engine.conversation.stop(self._first.conversation_id))
+            self._engine.work.spawn(self._engine.conversation.stop(self._first.conversation_id, self._first.exchange))
 
     async def _run(self, name: str, arguments: Mapping[str, Any], zone: str | None, words: bool) -> None:
         try:

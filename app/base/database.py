@@ -203,8 +203,11 @@ class Database:
         """Whether something waits for the next write that succeeds."""
         return bool(self._backlog)
 
-    async def write(self, change: Callable[[Transaction], Value]) -> Value:
-        """All of the change is saved or none of it. Its events go out even if the caller stops waiting."""
+    async def write(self, change: Callable[[Transaction], Value], *, quiet: bool = False) -> Value:
+        """All of the change is saved or none of it. Its events go out even if the caller stops waiting.
+
+        A quiet write publishes no `Changed`. It is for one that a user waits on, and that another write will follow.
+        """
         loop = asyncio.get_running_loop()
 
         def job() -> Value:
@@ -217,7 +220,8 @@ class Database:
                     each(transaction)
                 value = change(transaction)
             del self._backlog[: len(earlier)]
-            loop.call_soon_threadsafe(self._publish, [*transaction.events, Changed()])
+            changed = [] if quiet and not earlier else [Changed()]
+            loop.call_soon_threadsafe(self._publish, [*transaction.events, *changed])
             return value
 
         return await self._writer.run(job)

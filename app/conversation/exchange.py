@@ -4,6 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from app.base.database import Transaction
+from app.base.errors import BadInput
+from app.identity import store
+from app.identity.registry import named
 from app.identity.schema import Autonomy
 from app.identity.store import Assistant
 from app.llm.request import Tier
@@ -41,6 +45,8 @@ class Exchange:
     private: bool = False
     allowance: float | None = None
     """What the user has approved of spending, in place of the ceiling."""
+    workers: tuple[Assistant, ...] = ()
+    """Those that it can delegate to."""
     watch: Watch | None = None
     before_effect: Callable[[], Awaitable[None]] | None = None
 
@@ -55,3 +61,13 @@ class Exchange:
     @property
     def autonomy(self) -> Autonomy:
         return self.assistant.identity.autonomy if self.assistant else Autonomy()
+
+
+def cast_of(tx: Transaction, da: str | None) -> tuple[Assistant | None, tuple[Assistant, ...]]:
+    """That assistant, or the primary if there is one, and those that it can delegate to."""
+    everyone = store.everyone(tx)
+    speaker = named(tx, da) if da else next((each for each in everyone if each.role == "primary"), None)
+    if speaker and not speaker.enabled:
+        raise BadInput(f"{speaker.name} is disabled.", f"Enable it with `kith da enable {speaker.id}`.")
+    leads = speaker is not None and speaker.role == "primary"
+    return speaker, tuple(each for each in everyone if leads and each.enabled and each.role != "primary")

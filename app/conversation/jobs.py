@@ -4,12 +4,9 @@ from dataclasses import replace
 
 from app.base.clock import Clock
 from app.base.database import Database, Transaction, new_id
-from app.base.errors import BadInput
-from app.conversation.exchange import Exchange
+from app.conversation.exchange import Exchange, cast_of
 from app.conversation.loop import Loop
 from app.conversation.reply import reply_of
-from app.identity.registry import Registry
-from app.identity.store import Assistant
 from app.llm.errors import BadKey, NoModel, Outage, OverBudget
 from app.llm.gateway import Gateway
 from app.memory import history, turn_store
@@ -29,17 +26,17 @@ def report(exchange: Exchange, text: str) -> str:
 
 
 class Jobs:
-    def __init__(self, database: Database, clock: Clock, registry: Registry, gateway: Gateway, loop: Loop) -> None:
+    def __init__(self, database: Database, clock: Clock, gateway: Gateway, loop: Loop) -> None:
         self._database = database
         self._clock = clock
-        self._registry = registry
         self._gateway = gateway
         self._loop = loop
 
     async def run(self, task: Task, run: Run) -> Outcome | Postponed:
         """A later attempt goes on from the stored turns, so that no tool is called twice for an outage."""
         assert isinstance(task.action, Prompt)
-        prompt, assistant = task.action, await self._doer(task.action)
+        prompt = task.action
+        assistant, workers = await self._database.read(lambda tx: cast_of(tx, prompt.da))
 
         async def before_effect() -> None:
             await self._database.write(lambda tx: runs.change(tx, run, had_effect=True))
@@ -51,6 +48,7 @@ class Jobs:
             "delegation" if assistant and assistant.role != "primary" else "task",
             "smart" if prompt.model == "sonnet" else "fast",
             task.private,
+            workers=workers,
             before_effect=before_effect,
         )
         try:
@@ -67,13 +65,6 @@ class Jobs:
         reply = reply_of(exchange.conversation_id, [*tools, *(turn for turn in said[-1:] if turn.role == "assistant")])
         text, outside = report(exchange, reply.text or "Done."), any(turn.outside for turn in said)
         return Outcome(text, outside=outside, quiet=bool(reply.approval_ids))
-
-    async def _doer(self, prompt: Prompt) -> Assistant | None:
-        if prompt.da is None:
-            return await self._registry.get() if self._registry.primary else None
-        if not (assistant := await self._registry.get(prompt.da)).enabled:
-            raise BadInput(f"{assistant.name} is disabled.", f"Enable it with `kith da enable {assistant.id}`.")
-        return assistant
 
     def _open(self, tx: Transaction, exchange: Exchange, task: Task, prompt: Prompt) -> None:
         if turn_store.threads(tx, conversations.c.id == exchange.conversation_id):

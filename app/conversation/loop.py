@@ -52,9 +52,10 @@ class Loop:
         """What is running, with the text that has been streamed so far."""
         return [turn for each in self._of(conversation_id) for turn in each.turns.values() if turn.state == "running"]
 
-    def stop(self, conversation_id: str) -> bool:
-        """Whether anything was under way."""
-        for recorder in (found := self._of(conversation_id)):
+    def stop(self, conversation_id: str, exchange: int | None) -> bool:
+        """That exchange, or all. Whether anything was under way."""
+        found = [each for each in self._of(conversation_id) if exchange in (None, each.exchange.number)]
+        for recorder in found:
             self._under_way[recorder].cancel()
         return bool(found)
 

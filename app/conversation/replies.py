@@ -151,8 +151,16 @@ def found(lines: Sequence[Line], context: Context) -> str:
 def agenda(items: Sequence[Item], asked: str, context: Context) -> str:
     if not items:
         return f"Nothing is scheduled for “{one_line(asked)}”."
-    lines = [f"• {one_line(item.title, width=80)} ({moment(item.at, context)})" for item in items[:MOST_LISTED]]
+    lines = [f"• {one_line(item.title, width=80)} ({_when(item, context)})" for item in items[:MOST_LISTED]]
     return "\n".join([*lines, *(["and more"] if len(items) > MOST_LISTED else [])])
+
+
+def may_lack(calendar: str) -> str:
+    return f"The calendar {quoted(calendar)} could not be read just now, so this may be incomplete."
+
+
+def _when(item: Item, context: Context) -> str:
+    return f"{item.day:%a} {item.day.day} {item.day:%b}, all day" if item.day else moment(item.at, context)
 
 
 def numbered(prompt: str, options: Sequence[str], total: int = 0) -> str:

@@ -19,6 +19,7 @@ from app.schedule.board import CURRENT, Board, Line, Section
 from app.schedule.change import Change
 from app.schedule.task import Task
 from app.schedule.tasks import Tasks
+from app.sources.service import Sources
 from app.when.lengths import Length
 from app.when.read import read_days, read_shift, read_time
 from app.when.reading import Context, Reading, Request
@@ -73,7 +74,8 @@ class Asked:
 
 
 class Requests:
-    def __init__(self, tasks: Tasks, answers: Answers, board: Board, agenda: Agenda) -> None:
+    def __init__(self, tasks: Tasks, answers: Answers, board: Board, agenda: Agenda, sources: Sources) -> None:
+        self._sources = sources
         self._tasks = tasks
         self._answers = answers
         self._board = board
@@ -158,8 +160,9 @@ class Requests:
         )
         since = context.now if since < context.now < until else since
         items = await self._agenda.between(since, until, limit=replies.MOST_LISTED + 1)
-        outside = any(not item.task_id for item in items)
-        return Plan(asked.reading, replies.agenda(items, request.time, context), outside=outside)
+        failing = [each.name for each in await self._sources.standing(kind="calendar") if each.failure]
+        text = "\n".join([replies.agenda(items, request.time, context), *map(replies.may_lack, failing)])
+        return Plan(asked.reading, text, outside=any(item.source == "calendar" for item in items))
 
     async def _about(self, line: Line, asked: Asked) -> Plan:
         task, name, reading = line.task, replies.named(line.task), asked.reading

@@ -5,18 +5,17 @@ from dataclasses import replace
 from app.autonomy.approval import Approval, Sequel
 from app.base.clock import Clock
 from app.base.database import Database, Transaction, new_id
-from app.base.errors import BadInput, KithError, NotFound
+from app.base.errors import BadInput, KithError
 from app.conversation import calling
 from app.conversation.calling import PENDING, Pending
 from app.conversation.composing import Toolbox
-from app.conversation.exchange import Exchange
+from app.conversation.exchange import Exchange, cast_of
 from app.conversation.jobs import report
 from app.conversation.loop import Loop
 from app.conversation.recorder import Recorder
 from app.conversation.reply import reply_of
 from app.delivery import inbox
 from app.delivery.message import Message
-from app.identity.registry import Registry
 from app.llm.errors import ModelError
 from app.memory import turn_store
 from app.memory.turn import Turn
@@ -27,10 +26,9 @@ RESULT_SHOWN = 2000
 
 
 class Resuming:
-    def __init__(self, database: Database, clock: Clock, registry: Registry, loop: Loop, toolbox: Toolbox) -> None:
+    def __init__(self, database: Database, clock: Clock, loop: Loop, toolbox: Toolbox) -> None:
         self._database = database
         self._clock = clock
-        self._registry = registry
         self._loop = loop
         self._toolbox = toolbox
 
@@ -40,9 +38,11 @@ class Resuming:
         if turn is None or approval.state != "approved":
             return Sequel("" if turn else "Its conversation has been forgotten, so nothing was done.")
         try:
-            assistant = await self._registry.get(pending.scene.assistant_id) if pending.scene.assistant_id else None
-        except NotFound:
-            assistant = None
+            assistant, workers = await self._database.read(lambda tx: cast_of(tx, pending.scene.assistant_id))
+        except BadInput as error:
+            refused = replace(turn, state="failed", text=str(error), note=f"Nothing was done. {error.title}")
+            await self._database.record(lambda tx: turn_store.save_turn(tx, refused))
+            return Sequel(refused.note)
         exchange = Exchange(
             turn.conversation_id,
             turn.exchange,
@@ -51,6 +51,7 @@ class Resuming:
             pending.tier,
             pending.private,
             pending.allowance,
+            workers,
         )
         recorder = await self._loop.go(exchange, turn, lambda each: self._carry_out(each, turn, approval, pending))
         reply = reply_of(exchange.conversation_id, recorder.turns.values())

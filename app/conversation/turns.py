@@ -9,17 +9,16 @@ from app.base.database import Database, Transaction, new_id
 from app.base.errors import BadInput
 from app.base.text import printable
 from app.base.work import Work
-from app.conversation.exchange import Exchange, Watch
+from app.conversation.exchange import Exchange, Watch, cast_of
 from app.conversation.planning import Planner
 from app.conversation.question import Question, keep, open_question
 from app.conversation.reply import Reply, reply_of
 from app.conversation.requests import Plan
-from app.identity.registry import Registry
-from app.identity.store import Assistant
 from app.llm.errors import ModelError
 from app.llm.gateway import Gateway
 from app.memory import history, turn_store
 from app.memory.history import History
+from app.memory.recall.service import Recall
 from app.memory.turn import Thread, Turn
 from app.memory.turn_store import turns
 from app.schedule.here import Here
@@ -41,18 +40,18 @@ class Conversation:
         self,
         database: Database,
         here: Here,
-        registry: Registry,
         gateway: Gateway,
         history: History,
+        recall: Recall,
         planner: Planner,
         loop: "Callable[[], Loop]",
         work: Work,
     ) -> None:
         self._database = database
         self._here = here
-        self._registry = registry
         self._gateway = gateway
         self._history = history
+        self._recall = recall
         self._planner = planner
         self._loop = loop
         self._work = work
@@ -108,7 +107,7 @@ class Conversation:
     async def retry_watched(self, conversation: str | None = None, *, watch: Watch | None = None) -> Reply:
         """Goes on with the last thing that a model was asked, if that failed or was stopped. No tool runs twice."""
 
-        def take_up(tx: Transaction) -> tuple[Thread, Turn]:
+        def take_up(tx: Transaction) -> tuple[Exchange, Turn]:
             thread = history.still_open(tx, conversation) if conversation else turn_store.lasting(tx)
             if not (thread and (last := _unfinished(tx, thread))):
                 raise BadInput("There is no failed turn to try again.")
@@ -118,17 +117,17 @@ class Conversation:
             else:
                 again = Turn(new_id(), thread.id, last.exchange, again.at, "assistant", "", "running", by_model=True)
                 turn_store.add_turns(tx, [again])
-            return thread, again
+            return _exchange(tx, thread, again, watch), again
 
         async def again() -> Reply:
-            return await self._converse(*await self._database.write(take_up), watch)
+            return await self._converse(*await self._database.write(take_up))
 
         return await self._work.outlasting(again())
 
-    async def stop(self, conversation: str | None = None) -> bool:
+    async def stop(self, conversation: str | None = None, exchange: int | None = None) -> bool:
         """Whether a reply was under way. What has arrived of it is kept."""
         wanted = conversation or ((thread := await self._history.current()) and thread.id)
-        return bool(wanted) and self._loop().stop(wanted or "")
+        return self._loop().stop(wanted, exchange) if wanted else False
 
     def live(self, conversation_id: str) -> list[Turn]:
         """The turns that are running in this process, with the text that has been streamed so far."""
@@ -139,6 +138,7 @@ class Conversation:
         if self._gateway.connected:
             await self._gateway.warm_up()
             self._loop()
+            self._recall.warm_up()
 
     async def drop_question(self) -> None:
         context = self._here.context()
@@ -153,10 +153,9 @@ class Conversation:
         return await self._database.read(read, urgent=True)
 
     async def _conversation_with(self, da: str | None) -> str | None:
-        if da is None or (assistant := await self._registry.get(da)).role == "primary":
+        assistant = (await self._database.read(lambda tx: cast_of(tx, da)))[0] if da else None
+        if assistant is None or assistant.role == "primary":
             return None
-        if not assistant.enabled:
-            raise BadInput(f"{assistant.name} is disabled.", f"Enable it with `kith da enable {assistant.id}`.")
         return (await self._history.with_assistant(assistant.id)).id
 
     async def _by_kith(
@@ -195,7 +194,9 @@ class Conversation:
         from app.conversation.rewording import reworded
 
         try:
-            better, cost = await reworded(text, context, self._gateway, await self._speaker(None))
+            better, cost = await reworded(
+                text, context, self._gateway, await self._database.read(lambda tx: cast_of(tx, None)[0])
+            )
         except ModelError:
             return plan, 0.0
         return better or plan, cost
@@ -203,16 +204,16 @@ class Conversation:
     async def _by_model(
         self, text: str, plan: Plan, conversation: str | None, context: Context, watch: Watch | None
     ) -> Reply:
-        def store(tx: Transaction) -> tuple[Thread, Turn]:
+        def store(tx: Transaction) -> tuple[Exchange, Turn]:
             thread = history.next_exchange(tx, conversation, context.now)
             asked = Turn(new_id(), thread.id, thread.exchanges, context.now, "user", text, by_model=True)
             reply = replace(asked, id=new_id(), role="assistant", text="", state="running")
             turn_store.add_turns(tx, [asked, reply])
-            return thread, reply
+            return _exchange(tx, thread, reply, watch), reply
 
-        thread, first = await self._database.write(store)
+        exchange, first = await self._database.write(store, quiet=True)
         try:
-            return await self._converse(thread, first, watch)
+            return await self._converse(exchange, first)
         except ModelError as error:
             # A reminder that was asked for in so many words does not wait for a model, nor does a known fact.
             instead = plan if plan.reading.asked else await self._planner.from_memory(text, plan, context)
@@ -220,12 +221,11 @@ class Conversation:
                 raise
             return await self._instead(instead, first, error, context)
 
-    async def _converse(self, thread: Thread, first: Turn, watch: Watch | None) -> Reply:
-        exchange = Exchange(thread.id, first.exchange, await self._speaker(thread.assistant_id), watch=watch)
+    async def _converse(self, exchange: Exchange, first: Turn) -> Reply:
         recorder = await self._loop().go(exchange, first)
         change = recorder.changes[-1] if recorder.changes else None
         self._planner.model_did(change, self._here.context().now)
-        return replace(reply_of(thread.id, recorder.turns.values()), change=change)
+        return replace(reply_of(exchange.conversation_id, recorder.turns.values()), change=change)
 
     async def _instead(self, plan: Plan, failed: Turn, error: ModelError, context: Context) -> Reply:
         def used_tools(tx: Transaction) -> list[Turn]:
@@ -248,8 +248,10 @@ class Conversation:
             f"{said}\n\n{note}", change, bool(plan.question), conversation_id=turn.conversation_id, turns=(turn,)
         )
 
-    async def _speaker(self, assistant_id: str | None) -> Assistant | None:
-        return await self._registry.get(assistant_id) if assistant_id or self._registry.primary else None
+
+def _exchange(tx: Transaction, thread: Thread, first: Turn, watch: Watch | None) -> Exchange:
+    assistant, workers = cast_of(tx, thread.assistant_id)
+    return Exchange(thread.id, first.exchange, assistant, workers=workers, watch=watch)
 
 
 def _unfinished(tx: Transaction, thread: Thread) -> Turn | None:

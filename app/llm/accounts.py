@@ -65,7 +65,7 @@ class Accounts:
         bill, refusal = Bill(Usage()), None
         outcome: ledger.Outcome = "failed"
         try:
-            if worst and (refusal := await self._database.write(lambda tx: self._reserve(tx, call, worst))):
+            if worst and (refusal := await self._database.write(lambda tx: self._reserve(tx, call, worst), quiet=True)):
                 raise refusal
             yield bill
             outcome = "done"

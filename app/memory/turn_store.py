@@ -87,10 +87,11 @@ def thread_of(row: _Row) -> Thread:
 
 
 def turn_of(row: _Row) -> Turn:
-    stored: dict[str, Any] = {name: row._mapping[name] for name in _TURN_FIELDS}
-    stored["memory_ids"] = tuple(row.memory_ids.split())
-    if row.call:
-        call = json.loads(row.call)
+    """From a row of the whole table."""
+    stored: dict[str, Any] = dict(zip(_TURN_FIELDS, row[1:], strict=True))
+    stored["memory_ids"] = tuple(stored["memory_ids"].split())
+    if stored["call"]:
+        call = json.loads(stored["call"])
         stored["call"] = Call(**call | {name: tuple(call[name]) for name in ("addresses", "sources")})
     return Turn(**stored)
 

@@ -342,3 +342,29 @@ async def test_the_model_can_look_at_a_calendar_that_it_may_see(kith, scripted, 
     assert told in result.text
     assert ("Standup" in result.text, "<outside>" in result.text) == (not hosted, not hosted)
     assert "unread_mail" not in scripted.requests[0].tools
+
+
+async def test_whats_on_lists_events_and_a_hosted_model_never_sees_that_reply(kith, scripted):
+    await with_file(kith, event("Standup", "20270302T100000"))
+    await scripted.connect(kith, priced=True)
+    assert await kith.ask("what's on tomorrow?") == "• Standup (tomorrow at 10:00)"
+
+    scripted.say("Hm.")
+    await kith.ask("is that a lot?")
+    assert "Standup" not in scripted.requests[0].text
+
+
+async def test_stopping_one_exchange_leaves_the_next(kith, llm):
+    conversation, held = kith.engine.conversation, llm.hold()
+    llm.say("Second answer.")
+    first = asyncio.ensure_future(conversation.ask("tell me one thing"))
+    await held.reached()
+    queued = asyncio.Event()
+    second = asyncio.ensure_future(conversation.ask_watched("tell me another thing", watch=lambda _: queued.set()))
+    await queued.wait()
+    await conversation.stop(exchange=1)
+
+    assert [(each.stopped, "Second" in each.text) for each in await asyncio.gather(first, second)] == [
+        (True, False),
+        (False, True),
+    ]

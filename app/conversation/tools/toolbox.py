@@ -9,21 +9,18 @@ from app.conversation.tools.sources import SourceTools
 from app.conversation.tools.tasks import TaskTools
 from app.conversation.tools.tool import Tool
 from app.conversation.tools.web import web_tools
-from app.identity.registry import Registry
 
 
 class Toolbox:
     def __init__(
         self,
         settings: LiveSettings,
-        registry: Registry,
         tasks: TaskTools,
         sources: SourceTools,
         remembering: Remembering,
         mcp: McpServers,
     ) -> None:
         self._settings = settings
-        self._registry = registry
         self._tasks = tasks
         self._sources = sources
         self._remembering = remembering
@@ -31,14 +28,12 @@ class Toolbox:
 
     async def offered(self, exchange: Exchange) -> list[Tool]:
         """The most useful first, for a model with little room."""
-        is_primary = exchange.assistant is not None and exchange.assistant.role == "primary"
-        others = await self._registry.everyone() if is_primary else []
         return [
             *self._tasks.tools,
             *self._remembering.tools(),
             *self._sources.offered(),
             *web_tools(self._settings),
             *command_tools(),
-            *self._tasks.delegation([each for each in others if each.enabled and each.role != "primary"]),
+            *self._tasks.delegation(exchange.workers),
             *await self._mcp.tools(),
         ]
