@@ -49,7 +49,7 @@ def main(arguments: list[str]) -> int:
 
     report, long = Report(), (SECTION * REPLY_CHARACTERS)[:REPLY_CHARACTERS]
     for provider in arguments or ("anthropic", "openai"):
-        with Desktop() as desktop, ScriptedModel() as model, tempfile.TemporaryDirectory() as home:
+        with Desktop() as desktop, ScriptedModel() as model, tempfile.TemporaryDirectory() as home:  # type: ignore[no-untyped-call]
             model.respond = lambda request: long if "at length" in request.messages[-1].text else SECTION
             Path(home, "config.toml").write_text(f"[api]\nport = 0\n{model.toml(provider)}")
             command = (sys.executable, "-c", "from benchmarks.window_stalls import probed; probed()", "--background")

@@ -80,9 +80,10 @@ class QuickAsk(Floating):
         self.answer = Answer(engine, jobs, changes, self._complain)
         self.answer.changed.connect(self._fit)
         self.answer.decided.connect(self.sentence.setFocus)
+        self.answer.went_on.connect(lambda text: self._tell_if_closed(self.answer.turn, text))
         self.answer.window_wanted.connect(self._leave_for)
         self._build()
-        for each in (self._undo_hint, self._model_hint, self._connect, self.answer):
+        for each in (self._undo_hint, self._model_hint, self._connect, self.answer, self._off_record):
             each.hide()
         self._show_examples()
         self._rehearse()
@@ -99,6 +100,7 @@ class QuickAsk(Floating):
         self.sentence.setFocus()
         self.sentence.selectAll()
         self._read()
+        self._jobs.attempt(self._mark_record, self._complain)
 
     def toggle(self, activation: Activation) -> None:
         if self.isVisible() and self.isActiveWindow():
@@ -139,7 +141,8 @@ class QuickAsk(Floating):
             self._jobs.attempt(self._engine.conversation.drop_question, self._complain)
 
     def _build(self) -> None:
-        entry = row(Glyph(MARK, size=7 * GRID), self.sentence, gap=3)
+        self._off_record = Label("Off the record", tone="caution", size="small", strong=True)
+        entry = row(Glyph(MARK, size=7 * GRID), self.sentence, self._off_record, gap=3)
         self._open_hint = self._hint("Open", "Ctrl+O", self._open_window)
         self._close_hint = self._hint("Close", "Esc", self._stop_or_close)
         connect = row(self._connect, STRETCH, margins=(7, 0, 0, 0))
@@ -173,6 +176,7 @@ class QuickAsk(Floating):
     async def _show_reading(self) -> None:
         text, choices = self.sentence.text(), self.sentence.choices
         if not text.strip():
+            self._warm = False
             self.sentence.mark(())
             self._show_examples()
             return
@@ -180,6 +184,10 @@ class QuickAsk(Floating):
         if text == self.sentence.text():
             self.sentence.mark(() if plan.for_model else plan.reading.spans)
             self._show_plan(plan)
+
+    async def _mark_record(self) -> None:
+        thread = await self._engine.history.current()
+        self._off_record.setVisible(bool(thread and thread.off_record))
 
     def _show_examples(self) -> None:
         if self._asked_about:
@@ -261,7 +269,7 @@ class QuickAsk(Floating):
         if reply.change and not self.sentence.text():
             self._may_undo((reply.change, text))
         if not (reply.stopped or reply.approval_ids):
-            self._tell_if_closed(begun[0], speakable(reply.text) or reply.text)
+            self._tell_if_closed(begun[0], reply.text)
 
     def _begin_answer(self, text: str, turn: Turn) -> None:
         """The sentence is stored by now, and the line is free for a follow-up."""
@@ -271,12 +279,12 @@ class QuickAsk(Floating):
         self._may_undo(None)
         self._set_question("", about="")
 
-    def _tell_if_closed(self, turn: Turn, text: str) -> None:
+    def _tell_if_closed(self, turn: Turn | None, text: str) -> None:
         """Unless the user has gone on to the chat page, where it is in view."""
-        if not self.isVisible() and self.answer.turn is turn:
+        if text and turn and not self.isVisible() and self.answer.turn is turn:
             self._unseen = True
             go_on = channel.Button("Continue in chat", self._open_window)
-            self._popups.say(REPLY, self._engine.registry.name, text, go_on, stays=True)
+            self._popups.say(REPLY, self._engine.registry.name, speakable(text) or text, go_on, stays=True)
 
     def _stop_or_close(self) -> None:
         self.answer.hush()

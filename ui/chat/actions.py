@@ -26,6 +26,8 @@ class Actions(QObject):
     changed = Signal()
     """Something that is not stored is different: what is being spoken, or what can be undone."""
     decided = Signal()
+    went_on = Signal(object)
+    """The `Decision`, once what was approved has been carried out."""
 
     def __init__(
         self, engine: Engine, jobs: Jobs, changes: Changes, show: Callable[[str], None], complain: Complain
@@ -65,9 +67,12 @@ class Actions(QObject):
         self.attempt(retry)
 
     def decide(self, approval_id: str, *, approved: bool) -> asyncio.Task[None]:
-        approvals = self.engine.approvals
+        async def decide() -> None:
+            approvals = self.engine.approvals
+            self.went_on.emit(await (approvals.approve if approved else approvals.deny)(approval_id))
+
         self.decided.emit()
-        return self.attempt(lambda: (approvals.approve if approved else approvals.deny)(approval_id))
+        return self.attempt(decide)
 
     def speak(self, turn_id: str, text: str) -> None:
         """Or stops, if that is what is being spoken."""

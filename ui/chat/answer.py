@@ -26,6 +26,8 @@ class Answer(QWidget):
     changed = Signal()
     """Its height, or whether it is under way."""
     decided = Signal()
+    went_on = Signal(str)
+    """With what was said after an approval."""
     window_wanted = Signal(str)
 
     def __init__(self, engine: Engine, jobs: Jobs, changes: Changes, complain: Complain) -> None:
@@ -58,6 +60,7 @@ class Answer(QWidget):
         if self.transcript is None:
             self._actions = Actions(self._engine, self._jobs, self._changes, self.window_wanted.emit, self._complain)
             self._actions.decided.connect(self.decided)
+            self._actions.went_on.connect(lambda decision: self.went_on.emit(decision.sequel.reply))
             self.transcript = Transcript(self._actions, alone=True)
             self.transcript.grown.connect(self.changed)
             self.transcript.loaded.connect(self.changed)

@@ -69,7 +69,7 @@ class ApprovalCard(Panel):
     def _decide(self, *, approved: bool) -> None:
         deciding = self._actions.decide(self.approval.id, approved=approved)
         self.setEnabled(False)
-        deciding.add_done_callback(lambda _: shiboken6.isValid(self) and self.setEnabled(True))
+        deciding.add_done_callback(lambda _: self.setEnabled(True) if shiboken6.isValid(self) else None)
 
 
 class Strip(QWidget):

@@ -97,7 +97,7 @@ class Box(QPlainTextEdit):
 
     def _fit(self) -> None:
         lines = min(max(int(self.document().size().height()), 1), self._most_lines)
-        self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 2 * GRID + 2)
+        self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 3 * GRID + 1)
 
 
 class Composer(Panel):
@@ -185,6 +185,7 @@ class Composer(Panel):
         plan = await self._engine.conversation.preview(text, dict(self._choices)) if text.strip() else None
         if text != self.draft:
             return
+        self._warm = self._warm and plan is not None
         if plan and plan.for_model and not self._warm:
             self._warm = True
             self._jobs.spawn(self._engine.conversation.warm_up())

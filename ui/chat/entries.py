@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from app.autonomy.approval import Approval
@@ -14,9 +15,9 @@ from ui.chat.actions import Actions
 from ui.chat.footer import Footer
 from ui.chat.steps import Step
 from ui.theme.icons import MARK
-from ui.theme.style import font
+from ui.theme.style import font, tokens
 from ui.theme.tokens import GRID
-from ui.widgets.basic import Button, Glyph, Label, Panel, restyle
+from ui.widgets.basic import Button, Glyph, Label, Panel
 from ui.widgets.keyed import Keyed
 from ui.widgets.layout import STRETCH, at_top, column, holding, row
 from ui.widgets.text import Text, may_open, open_link
@@ -69,11 +70,12 @@ class _Said(QWidget):
         self.setLayout(row(STRETCH, bubble, gap=0, margins=(16, 0, 0, 0)))
 
 
-class Exchange(Panel):
+class Exchange(QWidget):
     """One thing that the user said, and all that came of it."""
 
     def __init__(self, actions: Actions) -> None:
-        super().__init__("exchange")
+        super().__init__()
+        self._marked = False
         self._actions = actions
         self.turns: Sequence[Turn] = ()
         self._said, self.steps = Keyed[_Said](), Keyed[Step]()
@@ -104,8 +106,14 @@ class Exchange(Panel):
             used = dict.fromkeys(key for turn in turns for key in turn.memory_ids if key in known.memories)
             memories = [(key, known.memories[key]) for key in used]
             self.footer.show_for(turns, memories, may_retry=known.to_retry == turns[0].exchange)
-        if (marked := any(turn.id == known.marked for turn in turns)) != bool(self.property("marked")):
-            restyle(self, "marked", marked)
+        if (marked := any(turn.id == known.marked for turn in turns)) != self._marked:
+            self._marked = marked
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._marked:
+            with QPainter(self) as painter:
+                painter.fillRect(0, 0, 3, self.height(), QColor(tokens().accent))
 
 
 def _is_a_step(turn: Turn) -> bool:

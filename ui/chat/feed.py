@@ -79,7 +79,7 @@ class Feed(QAbstractScrollArea):
     def set_entries(self, keys: Sequence[Hashable], pinned: Collection[Hashable] = ()) -> None:
         """Those that are `pinned` have a widget wherever they are."""
         before, self._pinned = self._slots, pinned
-        self._slots = {key: before.pop(key, None) or _Slot() for key in keys}
+        self._slots = {key: before.pop(key, _Slot()) for key in keys}
         for slot in before.values():
             _release(slot)
         self._place()
@@ -108,7 +108,7 @@ class Feed(QAbstractScrollArea):
         below = [(key, slot) for key, slot in self._slots.items() if slot.top + slot.height > top and self.lasts(key)]
         # A height that is only guessed will change.
         firm = [(key, slot) for key, slot in below if slot.widget and not self._distance(slot)]
-        for key, slot in (firm or below)[:1]:
+        for key, slot in (firm if firm and top else below)[:1]:
             self.following, self._anchor = False, (key, slot.top - top)
 
     def reveal(self, part: QWidget) -> None:

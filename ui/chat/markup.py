@@ -8,6 +8,7 @@ from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from app.base.text import printable
 from ui.theme.tokens import GRID
 from ui.widgets.text import may_open
 
@@ -17,11 +18,13 @@ if TYPE_CHECKING:
 
 PIECE_LENGTH = 4000
 """Of HTML. Only the last piece is laid out again as a reply grows."""
+TABLE_LENGTH = 4 * PIECE_LENGTH
 INDENT = 6 * GRID
 # The lines after which the start of a block can no longer turn out to be part of the one before.
 _CERTAIN_AFTER = 2
 _ADDRESS = re.compile(r"(https?://(?:\([^\s()]*\)|[^\s<>()])*(?:\([^\s()]*\)|[^\s<>().,;:!?'\"\u201d\u2019]))")
 _INLINE = {"strong": "b", "em": "i", "s": "s"}
+_TABLE = '<table width="100%" cellspacing="0">'
 _QUOTE = '<table class="quote" width="100%" cellspacing="0"><tr><td class="quote">'
 
 
@@ -52,7 +55,7 @@ class Growing:
         self._settled: list[Piece] = []
 
     def pieces(self, text: str) -> list[Piece]:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = printable(text)
         if not text.startswith(self._settled_text):
             self._settled_text, self._settled = "", []
         rest = text[len(self._settled_text) :]
@@ -78,7 +81,7 @@ def link(address: str, label: str = "") -> str:
     return f'<a href="{shown}">{label or shown}</a>{real}'
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Holder:
     """A list or a quotation. Code cuts the prose in two, after which it must be opened again."""
 
@@ -144,7 +147,10 @@ class _Writer:
             case "heading_open" | "heading_close":
                 self._html += f'<p class="{token.tag}">' if token.nesting > 0 else "</p>"
             case "table_open":
-                self._html += '<table class="grid" width="100%" cellspacing="0">'
+                self._html += _TABLE
+            case "tr_open" if len(self._html) > TABLE_LENGTH:
+                self._cut()
+                self._html = f"{_TABLE}<tr>"
             case "th_open" | "td_open":
                 side = str(token.attrs.get("style", "left")).rpartition(":")[2]
                 self._html += f'<{token.tag} class="cell" align="{side}">'
@@ -155,8 +161,10 @@ class _Writer:
         return sum(holder.tag != "blockquote" for holder in self._holders)
 
     def _open(self, holders: Iterable[_Holder]) -> None:
+        # Qt takes twice as long for each table within a table, and a quotation is one.
+        inner = [each for each in self._holders if each.tag == "blockquote"][1:]
         for holder in holders:
-            if not holder.is_open:
+            if not (holder.is_open or holder in inner):
                 self._html += _QUOTE if holder.tag == "blockquote" else f'<{holder.tag} start="{holder.number}">'
                 holder.is_open = True
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
+from app.autonomy.approval import Decision
 from app.base.errors import KithError
 from app.base.text import one_line
 from app.conversation.exchange import Stepped, Streamed
@@ -66,6 +67,7 @@ class ChatPage(Page):
         self.composer.sent.connect(self._send)
         self.composer.box.undo_wanted.connect(partial(self._latest, Footer.undo))
         self._actions.decided.connect(self._focus)
+        self._actions.went_on.connect(self._show_sequel)
         self._bind_keys()
 
     @property
@@ -187,6 +189,12 @@ class ChatPage(Page):
             line = self._options.at((number, label), partial(Line, partial(self._pick, number), "", look="option"))
             line.say(f"{number}   {one_line(label, width=200)}")
         self._answer.setVisible(bool(options or self._passing.text()))
+
+    def _show_sequel(self, decision: Decision) -> None:
+        """What came of an approval from elsewhere would otherwise be seen nowhere."""
+        here = self.transcript.conversation
+        if not (decision.sequel.told or (here and here.id == decision.approval.conversation_id)):
+            self._show_answer(Reply(decision.sequel.reply))
 
     def _pick(self, number: int) -> None:
         self._focus()

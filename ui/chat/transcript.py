@@ -155,7 +155,7 @@ class Transcript(Feed):
         if thread or not self._alone:
             before = span.last and span.last + 1
             page = await self._engine.history.transcript(
-                thread and thread.id, before=before, exchanges=last - first + 1
+                thread.id if thread else None, before=before, exchanges=last - first + 1
             )
             items = page.items
         turns = [each for each in items if isinstance(each, Turn)]

@@ -19,7 +19,7 @@ from ui.widgets.basic import Button, Label
 from ui.widgets.keyed import Keyed
 from ui.widgets.layout import column, row
 
-OWN_TOOLS = ("create_task", "list_tasks", "remember", "recall", "web_search", "web_fetch")
+OWN_TOOLS = ("create_task", "list_tasks", "remember", "recall", "calendar", "unread_mail", "web_search", "web_fetch")
 
 
 class Listed(Lines):

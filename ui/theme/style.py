@@ -133,7 +133,6 @@ def _sheet(t: Tokens) -> str:
     #option[chosen="true"] {{ background: {t.selected}; border-color: {t.accent} }}
     #text {{ background: transparent; border: none }}
     #bubble {{ background: {t.selected}; border-radius: 14px }}
-    #exchange[marked="true"] {{ border-left: 3px solid {t.accent} }}
     #asking QPushButton[look="plain"]:!focus {{ border: 1px solid {t.outline}; padding: 5px 13px }}
     #note {{ background: {t.side}; border-radius: {small} }}
     #well {{ background: {t.page}; border: 1px solid {t.line}; border-radius: {small} }}
@@ -173,6 +172,7 @@ def _sheet(t: Tokens) -> str:
     QLineEdit:focus, QComboBox:focus, QPlainTextEdit:focus {{ border-color: {t.accent} }}
     QLineEdit:disabled, QComboBox:disabled {{ background: {t.side}; color: {t.muted} }}
     QLineEdit#bare, QPlainTextEdit#bare {{ background: transparent; border: none; padding: 0 }}
+    QPlainTextEdit#bare {{ padding-top: 2px }}
     QLineEdit#large {{ padding: 10px 12px }}
     QComboBox {{ combobox-popup: 0 }}
     QComboBox::drop-down {{ border: none; width: 28px }}

@@ -13,7 +13,7 @@ from ui.theme.style import font, tokens
 from ui.theme.tokens import GRID, ICON, WHITE, Size, Tone
 
 Look = Literal["plain", "primary", "quiet", "choice", "option", "tool", "line"]
-Surface = Literal["card", "option", "side", "rule", "bubble", "note", "well", "asking", "composer", "exchange"]
+Surface = Literal["card", "option", "side", "rule", "bubble", "note", "well", "asking", "composer"]
 _LONG_WORD = re.compile(r"\S{32}(?=\S)")
 
 

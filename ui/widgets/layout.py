@@ -1,6 +1,6 @@
 """Rows and columns, measured in steps of the grid."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QVBoxLayout, QWidget
 
 from ui.theme.tokens import GRID
@@ -37,7 +37,7 @@ def needed_height(window: QWidget, width: int = 0) -> int:
     if not (layout := window.layout()):
         return 0
     # A changed label outdates the layouts around it only one level for each turn of the loop.
-    for inner in reversed(window.findChildren(QLayout)):
+    for inner in reversed(_layouts_in(window)):
         inner.invalidate()
         inner.activate()
     return (
@@ -53,6 +53,12 @@ def clear(layout: QLayout) -> None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
+
+
+def _layouts_in(part: QObject) -> list[QLayout]:
+    """The outer ones first. What scrolls in a feed, of which there may be much, has no say in a window's height."""
+    inner = [] if part.objectName() == "feed" else [each for child in part.children() for each in _layouts_in(child)]
+    return [part, *inner] if isinstance(part, QLayout) else inner
 
 
 def _filled(layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margins: Margins, grows: Part) -> QBoxLayout:

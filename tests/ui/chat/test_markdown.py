@@ -54,6 +54,10 @@ def test_a_mail_link_cannot_attach_a_file(opened):
     assert opened == ["mailto:jo@example.org?subject=Hi"]
 
 
+def test_quotations_within_quotations_make_one_table():
+    assert pieces_of("> " * 15 + "deep")[0].source.count("<table") == 1
+
+
 def test_code_in_a_list_gets_its_own_card_and_the_numbers_go_on():
     before, code, after = pieces_of("1. Run\n   ```sh\n   ls <a>\n   ```\n2. Look")
 

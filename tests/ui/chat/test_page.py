@@ -179,8 +179,9 @@ async def test_an_approval_from_another_conversation_waits_in_the_strip(user, mo
     page = await user.open("chat")
     assert texts(page.strip) == ["echo hi"]
 
-    await user.click(page.strip, "Deny")
-    assert (page.strip.isVisible(), await user.kith.engine.approvals.waiting()) == (False, [])
+    model.say("It said hi.")
+    await user.click(page.strip, "Approve")
+    assert (page.strip.isVisible(), "It said hi." in said(page)) == (False, True)
 
 
 async def test_a_nudge_takes_its_place_between_the_turns(user):
@@ -229,6 +230,7 @@ async def test_off_the_record_is_marked_until_it_ends(user):
     assert (texts(page), (await user.kith.engine.history.current()).off_record) == ([], True)
     await say(user, "what reminders do I have?")
     assert page.subtitle.text().startswith("Off the record")
+    assert "Off the record" in said(await user.open("quick-ask"))
 
     await user.click(page, "End")
     assert (texts(page), page.subtitle.isVisible(), await user.kith.engine.history.current()) == ([], False, None)

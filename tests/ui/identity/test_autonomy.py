@@ -6,6 +6,7 @@ from app.autonomy.categories import LABELS, WITHIN
 from app.autonomy.gate import reason_to_ask
 from tests.support.at_the_windows import said
 from ui.identity.allowing import Lists
+from ui.identity.autonomy import OWN_TOOLS
 
 NAMES = st.sampled_from([*LABELS, "mcp:notes"])
 ENTRIES = st.lists(NAMES, unique=True).map(tuple)
@@ -49,3 +50,10 @@ async def test_it_says_which_phrases_are_enforced_and_which_are_only_told(user):
         "Kith cannot enforce these, and only tells the model: “Be rude”",
         "These name no tool, and allow nothing: “water plants”",
     } <= set(said(page))
+
+
+async def test_each_tool_that_a_model_is_offered_can_be_allowed_by_its_name(kith, llm):
+    llm.say("Hello.")
+    await kith.ask("hello")
+
+    assert set() < set(llm.requests[0].tools) <= {*OWN_TOOLS, *LABELS}
