@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import json
 import os
 import random
@@ -26,7 +27,9 @@ from tests.support.radicale import Radicale
 from tests.support.virtual import VirtualKith
 
 EVENTS, MAILS, ROUNDS = 5000, 50_000, 15
-CPU_MS, STALL_MS, MORE_MEGABYTES = 200, 200, 5
+CPU_MS, STALL_MS, IDLE_MEGABYTES = 200, 200, 72
+# The heartbeat has a benchmark of its own.
+SETTINGS = "[api]\nport = 0\n[da]\nenabled = false\n"
 Entry = dict[str, object]
 # Like Google's, it answers no conditional request.
 FEED = """
@@ -68,8 +71,12 @@ async def cost(job: Callable[[], Awaitable[object]]) -> tuple[float, float, floa
 async def refreshes(
     report: Report, folder: Path, name: str, lists: dict[str, list[Entry]], change: Callable[[], object]
 ) -> None:
-    async with VirtualKith(folder / name, now=f"{datetime.now():%Y-%m-%dT%H:%M}") as kith:
+    (home := Home.at(folder / name)).create()
+    home.config.write_text(SETTINGS)
+    async with VirtualKith(home.data, now=f"{datetime.now():%Y-%m-%dT%H:%M}") as kith:
         sources = kith.engine.sources
+        # As the real program does once it has started.
+        gc.freeze()
 
         async def first() -> None:
             await kith.engine.settings.change(lists)
@@ -106,7 +113,7 @@ def idle_megabytes(folder: Path, lists: dict[str, list[Entry]], env: dict[str, s
         for name, entries in lists.items()
         for entry in entries
     ]
-    home.config.write_text("\n".join(["[api]\nport = 0\n", *tables]))
+    home.config.write_text("\n".join([SETTINGS, *tables]))
     with running_kith(folder, "serve", env=env) as kith:
 
         def statuses() -> set[str]:
@@ -129,6 +136,9 @@ def main(arguments: list[str]) -> int:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         dovecot, port = stack.enter_context(Dovecot()), free_port()
         (account := dovecot.account()).fill(MAILS)
+        # A server has indexed its mail long before Kith comes.
+        with account.imap():
+            pass
         (path := folder / "large.ics").write_text(large_calendar())
         serve = [sys.executable, "-c", FEED, str(port)]
         stack.callback(end, subprocess.Popen(serve, cwd=folder, stderr=subprocess.DEVNULL))
@@ -159,7 +169,7 @@ def main(arguments: list[str]) -> int:
         bare = idle_megabytes(folder / "bare", {}, env)
         full = idle_megabytes(folder / "full", {"calendars": [ways["feed"]], "mailboxes": mail}, env)
         report.figure("kith serve, idle with no source", bare, "MB")
-        report.figure("  more with the feed and the mailbox", full - bare, "MB", at_most=MORE_MEGABYTES)
+        report.figure("kith serve, idle with the feed and the mailbox", full, "MB", at_most=IDLE_MEGABYTES)
     return report.status
 
 

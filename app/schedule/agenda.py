@@ -42,6 +42,8 @@ class Item:
     calendar: str = field(default="", compare=False)
     location: str = field(default="", compare=False)
     link: str | None = field(default=None, compare=False)
+    hosted_model: bool = field(default=True, compare=False)
+    """Whether a hosted model may see its text."""
 
     @property
     def all_day(self) -> bool:

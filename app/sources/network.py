@@ -22,6 +22,7 @@ class Deadline:
 
     def __init__(self, seconds: float) -> None:
         self._ends = time.monotonic() + seconds
+        self._silence = max(SILENT_SECONDS, seconds / 3)
 
     def left(self) -> float:
         """Raises `TimeoutError` once it has passed."""
@@ -30,7 +31,8 @@ class Deadline:
         return left
 
     def patience(self) -> float:
-        return min(self.left(), SILENT_SECONDS)
+        """For a server that says nothing at all."""
+        return min(self.left(), self._silence)
 
 
 def is_loopback(host: str) -> bool:

@@ -9,6 +9,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, TypeVar
 
+from sqlalchemy import text
+
 from app.base.clock import Clock
 from app.base.database import Database, StorageError, Transaction, new_id
 from app.base.errors import KithError
@@ -17,7 +19,7 @@ from app.base.text import quoted
 from app.delivery import inbox
 from app.delivery.message import DESKTOP, Message
 from app.sources import state as states
-from app.sources.apart import ChildBroke
+from app.sources.apart import ChildBroke, release_memory
 from app.sources.attempt import Attempt
 from app.sources.calendar import store as calendars
 from app.sources.calendar.rows import Span, View
@@ -84,6 +86,8 @@ class Refresher:
         sources = list(wanted)
         outcomes = await asyncio.gather(*(self._in_turn(source, insist) for source in sources))
         changed = {source.kind for source, outcome in zip(sources, outcomes, strict=True) if outcome}
+        if changed:
+            await self._lighten()
         return Refreshed(calendars="calendar" in changed, mail="mailbox" in changed)
 
     async def forget_removed(self) -> bool:
@@ -121,16 +125,18 @@ class Refresher:
                 log.warning("The %s %s cannot be read: %s", source.kind, source.id, error.title)
             if self.telling and states.worth_telling(after):
                 self._withdraw(tx, source.id)
-                text = f"The {source.kind} {quoted(source.name(after.title))} cannot be read. {after.failure}"
-                text, subject = f"{text} {after.remedy}".strip(), _subject(source.id)
-                inbox.post(
-                    tx, [Message(new_id(), text, now, now, channels=(DESKTOP,), source="upkeep", subject=subject)]
-                )
+                inbox.post(tx, [_notice(source, after, now)])
                 after = replace(after, told=True)
             states.save(tx, after)
             return not before.failure
 
         return await self._database.write(lambda tx: source.id in self.sources and note(tx))
+
+    async def _lighten(self) -> None:
+        """A large source passes through the caches of both connections, which the idle engine would keep."""
+        for urgent in (True, False):
+            await self._database.read(lambda tx: tx.execute(text("PRAGMA shrink_memory")).close(), urgent=urgent)
+        release_memory()
 
     async def _in_turn(self, source: Source, insist: bool) -> bool:
         """Of the callers who wait for one refresh to end, only the first makes another."""
@@ -159,6 +165,8 @@ class Refresher:
         except StorageError:
             raise
         except KithError as error:
+            if isinstance(error, Refused) and not insist and not state.refused and await self._was_outdated(source):
+                return await self._refresh(source, state, insist=True)
             return await self._failed(source, error)
 
         def store(tx: Transaction) -> bool:
@@ -181,6 +189,12 @@ class Refresher:
         elif isinstance(error, NotACalendar):
             self.doubt(source)
         return await self.note_failure(source, error)
+
+    async def _was_outdated(self, source: Source) -> bool:
+        """Whether the keyring has a newer password than the one that was remembered."""
+        used = await self._credentials(source)
+        self.doubt(source)
+        return await self._credentials(source) != used
 
     async def _credentials(self, source: Source) -> object:
         """What must change for a refusal to be worth another try. It is kept only in memory."""
@@ -220,6 +234,15 @@ class Refresher:
     def _withdraw(self, tx: Transaction, source_id: str) -> None:
         if still_open := [each for each in inbox.about(tx, _subject(source_id)) if each.live]:
             inbox.close(tx, still_open, "expired", self._clock.now())
+
+
+def _notice(source: Source, state: State, now: datetime) -> Message:
+    words = f"The {source.kind} {quoted(source.name(state.title))} cannot be read. {state.failure} {state.remedy}"
+    # A calendar names itself.
+    outside, subject = bool(state.title and not source.entry.name), _subject(source.id)
+    return Message(
+        new_id(), words.strip(), now, now, channels=(DESKTOP,), source="upkeep", subject=subject, outside=outside
+    )
 
 
 def _subject(source_id: str) -> str:

@@ -175,7 +175,9 @@ class Sources:
     async def _refresh(self, sources: "list[Source]", *, insist: bool = False) -> Refreshed:
         if not sources:
             return Refreshed()
-        self._refresher.telling = bool(self._cancels)
+        self._refresher.telling = running = bool(self._cancels)
+        if not running:
+            await self._refresher.forget_removed()
         refreshed = await self._refresher.refresh(sources, insist=insist)
         self._events.publish(refreshed)
         return refreshed
@@ -263,6 +265,7 @@ class Sources:
                 calendar=each.source,
                 location=each.location,
                 link=each.link,
+                hosted_model=each.hosted_model,
             )
             for each in await self._events_during(since, until, anywhere=True)
         ]

@@ -3,7 +3,7 @@
 import re
 import zlib
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from email.message import Message
 from http.client import HTTPException, HTTPResponse
@@ -19,6 +19,9 @@ from app.sources.network import ONLINE_REMEDY, Deadline, is_loopback, plain_erro
 
 MAX_BYTES = 32 * MEGABYTE
 MAX_REDIRECTS = 5
+PART_BYTES = 2**16
+Sink = Callable[[bytes], None] | None
+"""Takes the body of a 200 part by part, in place of the response."""
 _REDIRECTS = (301, 302, 303, 307, 308)
 # iCloud keeps each account on a numbered server beside the one that is asked first.
 _ICLOUD = re.compile(r"(?:[\w-]+\.)+icloud\.com(?:\.cn)?")
@@ -71,11 +74,13 @@ class Server:
         self._deadline = deadline
         self._login = login
 
-    def ask(self, method: str, url: str, headers: Mapping[str, str], body: bytes | None = None) -> Response:
+    def ask(
+        self, method: str, url: str, headers: Mapping[str, str], body: bytes | None = None, *, sink: Sink = None
+    ) -> Response:
         """Follows redirects. Raises `Refused` if the login is."""
         for _ in range(MAX_REDIRECTS + 1):
             self._check(url)
-            response = self._signed(method, url, headers, body)
+            response = self._signed(method, url, headers, body, sink)
             if response.status not in _REDIRECTS or not response.headers["Location"]:
                 return response
             url = urljoin(url, response.headers["Location"])
@@ -89,19 +94,21 @@ class Server:
             remedy = "If you trust it with the password, give its address instead."
             raise KithError(f"{self.host} pointed at another server, {host}.", remedy)
 
-    def _signed(self, method: str, url: str, headers: Mapping[str, str], body: bytes | None) -> Response:
+    def _signed(self, method: str, url: str, headers: Mapping[str, str], body: bytes | None, sink: Sink) -> Response:
         if not (login := self._login):
-            return exchange(method, url, headers, body, self._deadline)
+            return exchange(method, url, headers, body, self._deadline, sink)
         basic = "Basic " + b64encode(f"{login.user}:{login.password}".encode()).decode()
-        response = exchange(method, url, {**headers, "Authorization": basic}, body, self._deadline)
+        response = exchange(method, url, {**headers, "Authorization": basic}, body, self._deadline, sink)
         if response.status == 401 and (proof := _digest(method, response, login)):
-            response = exchange(method, url, {**headers, "Authorization": proof}, body, self._deadline)
+            response = exchange(method, url, {**headers, "Authorization": proof}, body, self._deadline, sink)
         if response.status == 401:
             raise Refused(f"{self.host} refused the password of {login.user}.")
         return response
 
 
-def exchange(method: str, url: str, headers: Mapping[str, str], body: bytes | None, deadline: Deadline) -> Response:
+def exchange(
+    method: str, url: str, headers: Mapping[str, str], body: bytes | None, deadline: Deadline, sink: Sink = None
+) -> Response:
     """One request, which follows no redirect."""
     host = host_of(url)
     opener = urllib.OpenerDirector()
@@ -113,7 +120,10 @@ def exchange(method: str, url: str, headers: Mapping[str, str], body: bytes | No
     request = urllib.Request(_spelled(url), body, {**usual, **headers}, method=method)
     try:
         with plain_errors(host), opener.open(request, timeout=deadline.patience()) as response:
-            return Response(url, response.status, response.headers, _body(response, host, deadline))
+            kept: list[bytes] = []
+            for part in _parts(response, host, deadline):
+                (sink if sink and response.status == 200 else kept.append)(part)
+            return Response(url, response.status, response.headers, b"".join(kept))
     except (HTTPException, zlib.error, ValueError):
         raise KithError(f"The answer of {host} was cut off or garbled.", ONLINE_REMEDY) from None
 
@@ -137,19 +147,19 @@ def _spelled(url: str) -> str:
     return parts._replace(path=quote(parts.path, safe), query=quote(parts.query, safe), fragment="").geturl()
 
 
-def _body(response: HTTPResponse, host: str, deadline: Deadline) -> bytes:
+def _parts(response: HTTPResponse, host: str, deadline: Deadline) -> Iterator[bytes]:
     if (response.length or 0) > MAX_BYTES:
         raise too_large(host, MAX_BYTES)
     packed = response.headers.get("Content-Encoding", "").lower() == "gzip"
-    unpacker, parts, size = zlib.decompressobj(zlib.MAX_WBITS | 16), [], 0
-    while part := response.read1(2**16):
+    unpacker, size = zlib.decompressobj(zlib.MAX_WBITS | 16), 0
+    while received := unpacker.unconsumed_tail or response.read1(PART_BYTES):
         deadline.left()
-        parts.append(unpacker.decompress(part, MAX_BYTES + 1 - size) if packed else part)
-        if (size := size + len(parts[-1])) > MAX_BYTES:
+        part = unpacker.decompress(received, PART_BYTES) if packed else received
+        if (size := size + len(part)) > MAX_BYTES:
             raise too_large(host, MAX_BYTES)
-    if response.length or (packed and parts and not unpacker.eof):
+        yield part
+    if response.length or (packed and size and not unpacker.eof):
         raise HTTPException
-    return b"".join(parts)
 
 
 def _digest(method: str, response: Response, login: Login) -> str | None:

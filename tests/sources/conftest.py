@@ -3,18 +3,29 @@ import pickle
 import pytest
 
 from app.base.errors import KithError
+from app.base.home import Home
 from app.base.process import Finished
 from app.sources import apart
 from tests.support.certificates import Authority
 from tests.support.dovecot import PASSWORD, Dovecot
 from tests.support.on_desktop import Desktop
 from tests.support.scripted_microsoft import ScriptedMicrosoft
+from tests.support.virtual import VirtualKith
 from tests.ui.settings.real_keyring import RealKeyring
 
 
 @pytest.fixture(autouse=True)
 def no_keyring(monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
+@pytest.fixture
+async def kith(tmp_path):
+    """With no heartbeat, which would speak of the meetings."""
+    (home := Home.at(tmp_path / "home")).create()
+    home.config.write_text("da.enabled = false\n")
+    async with VirtualKith(home.data) as kith:
+        yield kith
 
 
 @pytest.fixture(scope="session")

@@ -4,11 +4,14 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from app.base.events import Changed
 from app.sources.items import Refreshed
 from tests.support.calendars import calendar, event, set_up, with_file
 from tests.support.virtual import once
 
+pytestmark = pytest.mark.usefixtures("children")
 STANDUP = event("Standup", "20270301T100000", "RRULE:FREQ=DAILY", "LOCATION:https://meet.jit.si/team", uid="s")
 
 

@@ -1,9 +1,11 @@
 """`kith agenda` and `kith sources`."""
 
+import asyncio
 import json
 
 import pytest
 
+from app.base import keychain
 from tests.support.calendars import calendar, event
 from tests.support.dovecot import PASSWORD
 from tests.support.process import QuickKith, RealKith
@@ -29,6 +31,7 @@ def alone(tmp_path):
         yield kith
 
 
+@pytest.mark.usefixtures("children")
 @pytest.mark.parametrize("running", [False, True])
 def test_the_first_agenda_reads_the_calendar_and_the_next_sees_a_change(alone, running):
     if running:
@@ -46,7 +49,7 @@ def test_the_first_agenda_reads_the_calendar_and_the_next_sees_a_change(alone, r
     assert (ran.status, "“Broken” was left out" in ran.errors) == (0, True)
 
 
-def test_a_dead_server_warns_and_shows_the_last_good_data(alone):
+def test_a_dead_server_warns_and_shows_the_last_good_data(alone, children):
     with ScriptedWeb(lambda _: (200, calendar(LUNCH))) as feed:
         configure(alone, calendars=[{"source": f"{feed.url}/a.ics?key=s3cret", "name": "Team"}])
         before = alone.json(*DAY)
@@ -64,7 +67,7 @@ def test_a_password_in_the_keyring_reaches_a_real_process(tmp_path, dovecot, key
     with RealKith(tmp_path) as kith:
         kith.env = keyring.desktop.env | {"KITH_HOME": kith.env["KITH_HOME"]}
         configure(kith, mailboxes=[account.entry()])
-        kith.says("secret", "set", "work", typed=PASSWORD)
+        asyncio.run(keychain.store("work", PASSWORD))
         [standing] = kith.json("sources", "refresh")
     assert (standing["name"], standing["status"], standing["count"]) == ("work", "ok", 1)
 

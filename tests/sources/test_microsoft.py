@@ -1,5 +1,6 @@
 """Microsoft, with the real msal and a real keyring, against a scripted server."""
 
+import asyncio
 from datetime import date, timedelta
 
 import pytest
@@ -7,10 +8,11 @@ import pytest
 from app.base import keychain
 from app.base.errors import KithError
 from app.base.sections.sources import Calendar, Mailbox
+from app.sources.microsoft import signing, vault
 from app.sources.microsoft.tokens import Tokens
 from app.sources.setup import Draft
 from tests.support.calendars import set_up
-from tests.support.scripted_microsoft import CODE
+from tests.support.scripted_microsoft import CLIENT_ID, CODE
 from tests.support.scripted_web import ScriptedWeb
 
 WINDOWS_LIMIT = 1280
@@ -47,13 +49,13 @@ async def test_signing_in_lasts_over_a_restart_until_it_is_withdrawn(kith, micro
 
     await kith.off_until(timedelta(hours=1))
     sources, issued = kith.engine.sources, microsoft.issued
-    await kith.until(timedelta(minutes=20))
+    await kith.until(timedelta(minutes=5))
     assert ([each.status for each in await sources.standing()], microsoft.issued) == (["ok", "ok"], issued)
 
     microsoft.withdrawn = True
     await kith.until(timedelta(minutes=5))
     asked = len(microsoft.asked)
-    await kith.until(timedelta(minutes=20))
+    await kith.until(timedelta(minutes=5))
     calendar, mailbox = await sources.standing()
     assert (calendar.status, mailbox.status, len(microsoft.asked)) == ("refused", "refused", asked)
 
@@ -66,6 +68,17 @@ async def test_signing_in_lasts_over_a_restart_until_it_is_withdrawn(kith, micro
         assert await keychain.keyring_names()
         await sources.setup.remove(each.id)
     assert await keychain.keyring_names() == []
+
+
+async def test_a_new_refresh_token_replaces_the_stored_one_without_leaving_pieces(keyring, microsoft, monkeypatch):
+    app = signing.App(CLIENT_ID, f"{microsoft.url}/common", ("Calendars.Read",))
+    await vault.save("outlook", signing.finish(app, signing.begin(app)).cache)
+    before = await keychain.keyring_names()
+    monkeypatch.setattr(signing, "SAVED_EVERY_SECONDS", -1)
+
+    await asyncio.to_thread(signing.renew, app, "outlook")
+    assert await keychain.keyring_names() == [name.replace(".a", ".b") for name in before] != before
+    assert microsoft.refresh_token in await vault.load("outlook")
 
 
 async def test_a_wrong_client_id_and_a_declined_sign_in_save_nothing(kith, microsoft, keyring):

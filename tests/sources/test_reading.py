@@ -10,8 +10,9 @@ import recurring_ical_events
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from app.sources.calendar.again import read_again
 from app.sources.calendar.links import join_link
-from app.sources.calendar.reading import Copy, read_again
+from app.sources.calendar.reading import Copy
 from app.sources.calendar.rows import Span, View
 from app.sources.errors import NotACalendar
 from tests.support.calendars import calendar, event
@@ -85,6 +86,7 @@ def test_an_unknown_zone_is_read_as_local_and_says_so():
         ("20270227T090000Z", ["RRULE:FREQ=DAILY;COUNT=4;X-MINE=1;", "EXDATE:20270301T090000Z"], ["03-02 09:00"]),
         (f"{BERLIN}20270301T090000", ["RRULE:FREQ=DAILY;COUNT=2", "EXDATE:20270301T080000Z"], ["03-02 08:00"]),
         (f"{BERLIN}20270301T090000", ["RRULE:FREQ=DAILY;COUNT=2", "EXDATE;VALUE=DATE:20270302"], ["03-01 08:00"]),
+        ("20270301T090000Z", ["RRULE:FREQ=DAILY;COUNT=2", "EXDATE:20270301T \r\n 090000Z"], ["03-02 09:00"]),
         ("20270301T090000Z", ["RDATE;VALUE=PERIOD:20270305T120000Z/PT1H"], ["03-01 09:00", "03-05 12:00"]),
         ("20200131T090000Z", ["RRULE:FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1"], ["03-31 09:00"]),
         ("16040315", ["RRULE:FREQ=YEARLY;UNTIL=99991231T235959Z"], ["03-15"]),

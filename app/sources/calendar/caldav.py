@@ -9,7 +9,6 @@ from xml.sax.saxutils import escape
 
 from app.base.errors import KithError
 from app.base.text import one_line
-from app.sources.calendar.reading import Copy
 from app.sources.calendar.rows import Read, View
 from app.sources.digest import digest
 from app.sources.errors import NotACalendar
@@ -101,6 +100,8 @@ def read_caldav(
     seconds: int,
 ) -> Read:
     """Runs in a child process."""
+    from app.sources.calendar.reading import Copy
+
     server, copy = Server(url, Deadline(seconds), login), Copy.unpacked(packed)
     etags: dict[str, str] = {}
     for collection in listed:

@@ -114,7 +114,7 @@ def _entry(found: Properties) -> Entry:
     sequence, written = _word(found, "SEQUENCE"), _text(found, "LAST-MODIFIED", "DTSTAMP").strip()
     notes = "\n".join(_text(found, name)[:MAX_NOTES] for name in ("URL", "DESCRIPTION", "X-ALT-DESC"))
     return Entry(
-        uid=_text(found, "UID").strip() or digest(title, times.get("DTSTART")),
+        uid="".join(_text(found, "UID").split()) or digest(title, times.get("DTSTART")),
         title=title,
         location=one_line(location.strip().replace("\n", ", "), width=MAX_TEXT),
         link=join_link(conference=_text(found, *_CONFERENCES), location=location[:MAX_NOTES], notes=notes),
@@ -151,7 +151,9 @@ def _word(found: Properties, name: str) -> str:
 def _written(rest: str) -> Written:
     parameters, value = timed.groups() if (timed := _TIME.fullmatch(rest)) else _split(rest)
     zone = _ZONE.search(parameters)
-    return Written(value.strip().upper(), (zone[1] or zone[2] or "").replace("\\", "").strip() if zone else "")
+    # Spaces at the end of a folded line end up inside the value.
+    value = "".join(re.sub(r"(?<=-\d\d) (?=\d\d:)", "T", value).split())
+    return Written(value.upper(), (zone[1] or zone[2] or "").replace("\\", "").strip() if zone else "")
 
 
 def _declining(attendee: str) -> list[str]:

@@ -1,42 +1,72 @@
 """A calendar that is one file on the web."""
 
 import re
-from dataclasses import dataclass
-from hashlib import sha256
-from itertools import pairwise
 from zlib import crc32
 
-from app.sources.web import Server, unexpected
+from app.sources.calendar.rows import Read, View
+from app.sources.network import Deadline
+from app.sources.web import Login, Response, Server, unexpected
 
-_EVENT = re.compile(rb"BEGIN:VEVENT|END:VCALENDAR")
-_STAMP = re.compile(rb"DTSTAMP[:;][^\n]*")
-
-
-@dataclass(frozen=True, slots=True)
-class Fetched:
-    marks: dict[str, str]
-    """What tells the next time whether it has changed."""
-    body: bytes | None
-    """None if it has not."""
+Marks = dict[str, str]
+"""What tells the next time whether it has changed."""
+LONGEST_LINE = 2**16
+_ACCEPT = {"Accept": "text/calendar, */*;q=0.5"}
+_STAMP = re.compile(rb"\nDTSTAMP[:;][^\n]*")
 
 
-def fetch_feed(server: Server, marks: dict[str, str]) -> Fetched:
-    conditions = {"If-None-Match": marks.get("etag"), "If-Modified-Since": marks.get("modified")}
-    headers = {"Accept": "text/calendar, */*;q=0.5"} | {name: value for name, value in conditions.items() if value}
-    response = server.ask("GET", server.url, headers)
-    if response.status == 304 and marks:
-        return Fetched(marks, None)
+class Contents:
+    """A checksum of a feed as it streams by.
+
+    Google answers no conditional request, stamps each event with the time of asking, and shuffles them.
+    """
+
+    def __init__(self) -> None:
+        self._sum = self._running = 0
+        self._rest = b""
+
+    def add(self, part: bytes) -> None:
+        part = self._rest + part
+        cut = max(part.rfind(b"\n"), 0)
+        cut = cut if len(part) - cut < LONGEST_LINE else len(part)
+        lines, self._rest = _STAMP.sub(b"", part[:cut]), part[cut:]
+        first, *others = lines.replace(b"\nEND:VCALENDAR", b"\nBEGIN:VEVENT").split(b"\nBEGIN:VEVENT")
+        self._running = crc32(first, self._running)
+        for event in others:
+            # Squared, or two events could trade their differences unnoticed.
+            self._sum, self._running = self._sum + self._running**2, crc32(event)
+
+    def __str__(self) -> str:
+        return f"{self._sum:x} {self._running:x} {crc32(self._rest):x}"
+
+
+def if_unchanged(server: Server, marks: Marks) -> Marks | None:
+    """Keeps none of the feed, which would stay in the engine's memory. One that has changed is fetched again."""
+    conditions = {"If-None-Match": marks["etag"], "If-Modified-Since": marks["modified"]}
+    headers, contents = _ACCEPT | {name: value for name, value in conditions.items() if value}, Contents()
+    response = server.ask("GET", server.url, headers, sink=contents.add)
+    if response.status == 304:
+        return marks
+    found = _marks(response, contents)
+    return found if found["contents"] == marks["contents"] else None
+
+
+def read_feed(packed: bytes | None, url: str, login: Login | None, view: View, seconds: int) -> tuple[Marks, Read]:
+    """Runs in a child process."""
+    from app.sources.calendar.reading import Copy
+
+    server, contents, copy = Server(url, Deadline(seconds), login), Contents(), Copy.unpacked(packed)
+    response = server.ask("GET", url, _ACCEPT)
+    contents.add(response.body)
+    marks = _marks(response, contents)
+    copy.put("", response.body, called=f"What {server.host} sent", hiding=url.partition("://")[2])
+    copy.keep_only([""])
+    return marks, copy.read(view)
+
+
+def _marks(response: Response, contents: Contents) -> Marks:
     if response.status != 200:
         raise unexpected(response)
-    contents, modified = _contents(response.body), response.headers.get("Last-Modified", "")
+    modified = response.headers.get("Last-Modified", "")
     # A date is exact to the second, so it would hide another change within the second in which it was read.
     settled = modified if modified != response.headers.get("Date") else ""
-    new = {"etag": response.headers.get("ETag", ""), "modified": settled, "contents": contents}
-    return Fetched(new, None if contents == marks.get("contents") else response.body)
-
-
-def _contents(body: bytes) -> str:
-    """Google answers no conditional request, stamps each event with the time of asking, and shuffles them."""
-    cuts = [0, *(found.start() for found in _EVENT.finditer(body)), len(body)]
-    parts = sorted(crc32(_STAMP.sub(b"", body[start:end])) for start, end in pairwise(cuts))
-    return sha256(str(parts).encode()).hexdigest()
+    return {"etag": response.headers.get("ETag", ""), "modified": settled, "contents": str(contents)}

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from app.base.errors import KithError
 from app.base.text import MEGABYTE, one_line
-from app.sources.calendar.reading import Copy
 from app.sources.calendar.rows import Read, View
 
 MAX_BYTES = 32 * MEGABYTE
@@ -30,6 +29,8 @@ def stamps_in(path: str) -> dict[str, str]:
 
 def read_files(packed: bytes | None, path: str, stamps: dict[str, str], view: View) -> Read:
     """In a folder, a file that cannot be read costs only itself, and its last good reading stays."""
+    from app.sources.calendar.reading import Copy
+
     copy = Copy.unpacked(packed)
     copy.keep_only(stamps)
     for name, stamp in sorted(stamps.items()):

@@ -8,8 +8,8 @@ from app.base.errors import KithError
 from app.base.text import quoted
 from app.sources.apart import in_child
 from app.sources.calendar import store
+from app.sources.calendar.again import read_again
 from app.sources.calendar.pull import covered
-from app.sources.calendar.reading import read_again
 from app.sources.calendar.rows import Row, Span
 from app.sources.items import Event
 from app.sources.refresher import Refresher

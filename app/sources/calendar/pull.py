@@ -10,7 +10,7 @@ from app.base.sections.sources import Calendar
 from app.sources.address import Address, address_in
 from app.sources.apart import in_child, in_thread
 from app.sources.attempt import Attempt, Cursor
-from app.sources.calendar.reading import read_again, read_feed
+from app.sources.calendar.again import read_again
 from app.sources.calendar.rows import Read, Span, View
 from app.sources.digest import digest
 from app.sources.errors import NotACalendar
@@ -89,15 +89,15 @@ async def _web(attempt: Attempt, view: View, packed: Packed) -> Pulled:
 
 
 async def _feed(attempt: Attempt, address: Address, known: Cursor, view: View, packed: Packed) -> Pulled:
-    from app.sources.calendar.feed import fetch_feed
+    from app.sources.calendar.feed import if_unchanged, read_feed
     from app.sources.web import Server, login_of
 
-    server = Server(address.url, attempt.deadline(), login_of(address))
-    fetched = await in_thread(fetch_feed, server, known.get("feed", {}))
-    if fetched.body is None:
-        return {"feed": fetched.marks}, None
-    read = await in_child(read_feed, await packed(), fetched.body, view, host=server.host, address=address.url)
-    return {"feed": fetched.marks}, read
+    server = Server(address.url, attempt.deadline(), login := login_of(address))
+    if "feed" in known and (marks := await in_thread(if_unchanged, server, known["feed"])):
+        return {"feed": marks}, None
+    seconds = attempt.source.entry.timeout_seconds
+    marks, read = await in_child(read_feed, await packed(), address.url, login, view, seconds)
+    return {"feed": marks}, read
 
 
 async def _caldav(attempt: Attempt, address: Address, known: Cursor, view: View, packed: Packed) -> Pulled:

@@ -74,18 +74,6 @@ class Copy:
         return Read(rows, title, entries, few(warnings), self.packed() if keep else None)
 
 
-def read_again(packed: bytes | None, view: View) -> Read:
-    """For another stretch of time, another zone or other addresses."""
-    return Copy.unpacked(packed).read(view, keep=False)
-
-
-def read_feed(packed: bytes | None, data: bytes, view: View, *, host: str, address: str) -> Read:
-    copy = Copy.unpacked(packed)
-    copy.put("", data, called=f"What {host} sent", hiding=address.partition("://")[2])
-    copy.keep_only([""])
-    return copy.read(view)
-
-
 def _instances(documents: Iterable[Document], view: View, warnings: list[str]) -> Iterator[Instance]:
     local, (since, until) = zone_from_key(view.zone), view.span
     series: defaultdict[str, list[Timed]] = defaultdict(list)

@@ -154,7 +154,7 @@ def _by_rules(first: Timed, name: str, since: datetime, until: datetime) -> Iter
 
 
 def _by_rule(first: Timed, text: str, since: datetime, until: datetime) -> Iterator[datetime]:
-    parts = {name: value for name, _, value in (part.partition("=") for part in "".join(text.split()).split(";"))}
+    parts = {name: value for name, _, value in (part.partition("=") for part in text.split(";"))}
     if parts.get("RSCALE", "GREGORIAN") != "GREGORIAN":
         raise ValueError("it repeats by another calendar than the Gregorian")
     pattern = [f"{name}={value}" for name, value in parts.items() if value and _RULE_PART.fullmatch(name)]

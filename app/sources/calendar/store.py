@@ -13,6 +13,7 @@ from app.sources.source import Source
 from app.sources.tables import calendar_copies as copies
 from app.sources.tables import calendar_events as events
 
+AT_ONCE = 100
 _ROWS = select(*(events.c[name] for name in Row._fields))
 
 
@@ -20,7 +21,7 @@ _ROWS = select(*(events.c[name] for name in Row._fields))
 class Difference:
     """Worked out beforehand, so that a large calendar holds the database's one writer only briefly."""
 
-    put: list[dict[str, object]]
+    put: list[Row]
     gone: list[dict[str, str]]
 
     def __bool__(self) -> bool:
@@ -33,15 +34,17 @@ def packed_copy(tx: Transaction, source_id: str) -> bytes | None:
 
 
 def difference(tx: Transaction, source_id: str, rows: Iterable[Row]) -> Difference:
-    stored = {row.key: tuple(row) for row in tx.execute(_ROWS.where(events.c.source_id == source_id))}
-    put = [{"source_id": source_id, **row._asdict()} for row in rows if stored.pop(row.key, None) != row]
+    stored = {row[0]: hash(tuple(row)) for row in tx.execute(_ROWS.where(events.c.source_id == source_id))}
+    put = [row for row in rows if stored.pop(row.key, None) != hash(row)]
     return Difference(put, [{"which": key} for key in stored])
 
 
 def save(tx: Transaction, source_id: str, changes: Difference, copy: bytes | None) -> None:
     one = (events.c.source_id == source_id) & (events.c.key == bindparam("which"))
     tx.execute_many(delete(events).where(one), changes.gone)
-    tx.execute_many(insert(events).prefix_with("OR REPLACE"), changes.put)
+    for start in range(0, len(changes.put), AT_ONCE):
+        rows = [{"source_id": source_id, **row._asdict()} for row in changes.put[start : start + AT_ONCE]]
+        tx.execute_many(insert(events).prefix_with("OR REPLACE"), rows)
     if copy:
         tx.execute(insert(copies).prefix_with("OR REPLACE"), {"source_id": source_id, "copy": copy})
 

@@ -10,7 +10,7 @@ from app.sources.calendar.document import Document, Written
 from app.sources.calendar.zones import zone_meant
 
 _LENGTH = re.compile(r"\+?P(?:(\d+)W)?(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?")
-_MOMENT = re.compile(r"(\d{8}|\d{4}-\d\d-\d\d)(?:Z|([T ][\d:.]{4,15}(?:Z|[+-][\d:]{2,5})?))?")
+_MOMENT = re.compile(r"(\d{8}|\d{4}-\d\d-\d\d)(?:Z|(T[\d:.]{4,15}(?:Z|[+-][\d:]{2,5})?))?")
 
 
 class Moment(NamedTuple):
@@ -61,7 +61,7 @@ class Times:
         """Each time of these lines, with its end if it is a period."""
         found: list[tuple[Moment, Moment | Length | None]] = []
         for line in lines:
-            for value in filter(None, map(str.strip, line.value.split(","))):
+            for value in filter(None, line.value.split(",")):
                 start, _, end = value.partition("/")
                 ending = length(end) if "P" in end else self.moment(Written(end, line.zone)) if end else None
                 found.append((self.moment(Written(start, line.zone)), ending))

@@ -1,7 +1,9 @@
 """Signing in with a device code, and staying signed in. msal is heavy, so these run in a child process."""
 
 import asyncio
+import json
 import re
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -17,6 +19,7 @@ from app.sources.web import exchange, host_of
 
 PERMISSIONS = {"calendar": "Calendars.Read", "mailbox": "Mail.ReadBasic"}
 """The second gives no access to the body of a mail."""
+SAVED_EVERY_SECONDS = 86400
 SIGN_IN_REMEDY = "Sign in: in Settings, under Accounts, or with `kith sources sign-in`."
 _APP_REMEDY = "Check the client id, and that the app allows public client flows."
 _PASSING = ("temporarily_unavailable", "server_error")
@@ -81,10 +84,16 @@ def renew(app: App, name: str) -> Granted:
     if not answer or "access_token" not in answer:
         raise Refused("The sign-in to Microsoft has run out or was withdrawn.", SIGN_IN_REMEDY)
     granted = _granted(answer, cache)
-    # The old refresh token stays good for a while.
+    # The stored refresh token stays good for months, so the keyring need not take every new one.
     with suppress(KithError):
-        asyncio.run(vault.save(name, granted.cache))
+        if time.time() - _written_at(stored) > SAVED_EVERY_SECONDS:
+            asyncio.run(vault.save(name, granted.cache))
     return granted
+
+
+def _written_at(cache: str) -> int:
+    tokens = json.loads(cache).get("RefreshToken", {}).values()
+    return min((int(each.get("last_modification_time", 0)) for each in tokens), default=0)
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -36,7 +36,7 @@ class Tokens:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._known: dict[tuple[str, App], tuple[str, datetime]] = {}
-        # Each renewal rewrites the keyring's entries.
+        # A renewal may rewrite the keyring's entries.
         self._renewing = asyncio.Lock()
 
     async def get(self, source: Source, anew: bool) -> str:
