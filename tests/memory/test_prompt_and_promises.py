@@ -113,6 +113,7 @@ async def test_a_promise_with_a_near_deadline_rings_in_time_and_once(talk):
 async def test_a_reminder_that_the_model_made_is_not_made_again(talk):
     talk.model.say("I'll remind you at 5pm to call your mum.", calls=[("create_task", {"text": "at 5pm call mum"})])
     await talk.say("I feel bad about not phoning mum", "It is set.")
+    await talk.kith.until(timedelta(minutes=1))
     await talk.say("that is kind", "Of course. I'll remind you at 5pm.")
     await talk.kith.until(timedelta(minutes=1))
     await talk.summarise(promises=[{"text": "remind you to call mum", "when": "at 5pm", "exchange": 1}])
