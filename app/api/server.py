@@ -40,6 +40,8 @@ class Server:
                 web.get("/health", self._health),
                 web.get("/da/health", self._status),
                 web.get("/da/identity", self._identity),
+                web.get("/da/diary", self._diary),
+                web.get("/da/opinions", self._opinions),
                 web.get("/da/schedule", self._list),
                 web.post("/da/schedule", self._add),
                 web.delete("/da/schedule/{id}", self._cancel),
@@ -100,6 +102,16 @@ class Server:
 
     async def _identity(self, request: web.Request) -> web.Response:
         return await self._respond(await self._calls.invoke("identity.show", {"da": request.query.get("da")}))
+
+    async def _diary(self, request: web.Request) -> web.Response:
+        query = request.query
+        wanted = {"da": query.get("da"), "limit": query.get("limit"), "search": query.get("search", "")}
+        return await self._respond(await self._calls.invoke("diary", wanted))
+
+    async def _opinions(self, request: web.Request) -> web.Response:
+        query = request.query
+        wanted = {"da": query.get("da"), "limit": query.get("limit"), "archived": query.get("all", False)}
+        return await self._respond(await self._calls.invoke("opinions", wanted))
 
     async def _list(self, request: web.Request) -> web.Response:
         query = request.query

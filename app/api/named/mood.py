@@ -1,0 +1,3 @@
+"""Mood and the relationship."""
+
+CALLS = {"mood": "moods.keeping.standing", "mood.reset": "moods.keeping.reset"}

@@ -1,0 +1,1 @@
+"""The Growth page, and the companion's remark."""
