@@ -1,12 +1,13 @@
 """Writing and reading the diary. The plain entry is saved first, so that a model can only add to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Annotated
 
 from pydantic import Field
-from sqlalchemy import ColumnElement, delete
+from sqlalchemy import ColumnElement, bindparam, delete
 
 from app.base.database import Transaction
 from app.base.validation import Limit
@@ -32,6 +33,7 @@ NOON = 12
 MAX_SEARCH = 200
 Search = Annotated[str, Field(max_length=MAX_SEARCH)]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
+_DROP_WORK = delete(work_notes).where(work_notes.c.at < bindparam("before"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,10 @@ class _Draft:
     erasures: int
     whole: bool
     """False if later days remain."""
+    hidden: Sequence[str] = ()
+    """The tasks that have been made private."""
+    idle: bool = False
+    """Whether saving it can wait."""
 
 
 class Diary:
@@ -99,7 +105,7 @@ class Diary:
         wanted: list[tuple[Day, Page, int]] = []
         while True:
             draft = await self._database.read(partial(self._draft, assistant=assistant, last=last, asked=asked))
-            saved = await self._database.write(partial(self._save, draft=draft, asked=asked))
+            saved = [] if draft.idle else await self._database.write(partial(self._save, draft=draft, asked=asked))
             wanted = [*wanted, *((day, page, draft.erasures) for day, page in saved or ())][-MOST_BY_MODEL:]
             if draft.whole and saved is not None:
                 break
@@ -130,17 +136,24 @@ class Diary:
             for day in (active_days(tx, assistant, first, end, zone) if first <= end else ())
         ]
         through = min(now, midnight(end + A_DAY, zone))
-        return _Draft(assistant, days, None if off else through, standing.erasures, whole=end == last)
+        draft = _Draft(assistant, days, None if off else through, standing.erasures, whole=end == last)
+        if assistant.role != "primary":
+            # It must keep up, or on being made the primary it would write of days that were another's.
+            return draft
+        hidden = habits.made_private(tx, standing.diary_through)
+        return replace(
+            draft, hidden=hidden, idle=draft.whole and standing.diary_through <= now and not (days or hidden)
+        )
 
     def _save(self, tx: Transaction, draft: _Draft, asked: bool) -> list[tuple[Day, Page]] | None:
         """Gives the days that a model should put into words, or None if something was forgotten meanwhile."""
         assistant, today = draft.assistant, self._parts.today
         if (standing := state.of(tx, assistant)).erasures != draft.erasures:
             return None
-        if assistant.role == "primary" and (hidden := habits.made_private(tx, standing.diary_through)):
+        if draft.hidden:
             from app.growth.erasing import hide_tasks
 
-            hide_tasks(tx, hidden)
+            hide_tasks(tx, draft.hidden)
         stored = diary_store.between(tx, assistant.id, draft.days[0][0].date, today) if draft.days else []
         before, wanted = {page.date: page for page in stored}, []
         for day, new in draft.days:
@@ -153,7 +166,7 @@ class Diary:
         if draft.through:
             state.save(tx, replace(standing, diary_through=draft.through))
         if draft.through and assistant.role == "primary":
-            tx.execute(delete(work_notes).where(work_notes.c.at < draft.through - 2 * A_DAY))
+            tx.execute(_DROP_WORK, {"before": draft.through - 2 * A_DAY})
         return wanted
 
 

@@ -78,7 +78,7 @@ def matching(search: str) -> list[ColumnElement[bool]]:
     found: list[ColumnElement[bool]] = []
     for word in search.split():
         if word[:4].isdigit() and word[4:5] == "-":
-            found.append(diary.c.date.startswith(word, autoescape=True))
+            found.append(func.instr(diary.c.date, word) == 1)
         else:
             found += [func.instr(diary.c.searched, " " * each.isascii() + each) > 0 for each in split(word) or [word]]
     return found

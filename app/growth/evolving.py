@@ -100,7 +100,7 @@ class Evolving:
             after = bounds.moved(before, step.points, points=points, within=within)
             if after != before and field not in self._values and (room := room - 1) >= 0:
                 self._values[field] = after
-                details = f"A little more {TRAIT_WORDS[step.trait][after > before]}"
+                details = f"A little more {TRAIT_WORDS[step.trait][after > before]}".replace("more warm", "warmer")
                 event = Logged(
                     assistant.id, now, "trait_adjusted", step.trait, details, before, after, step.evidence, proposal.by
                 )

@@ -28,7 +28,7 @@ MOST_TASKS = 5
 class Move:
     """A reminder that rings at one time, and is moved to another on most days."""
 
-    task_id: str
+    task: Task
     old: time
     new: time
     evidence: str
@@ -93,8 +93,7 @@ def _of_task(
             yield finding
             if finding.holds and old and minute > _minute(old):
                 moved = True
-                if habits.at_time(task, _time(minute), now, zone):
-                    yield Move(task.id, old, _time(minute), finding.evidence)
+                yield Move(task, old, _time(minute), finding.evidence)
     if not moved:
         yield from judged(f"snoozes:{task.id}", f"usually puts off {name}", "snoozed", len(snoozes))
     yield from judged(f"skips:{task.id}", f"usually skips {name}", "skipped", skips)

@@ -20,6 +20,7 @@ from app.identity.store import Assistant
 SEED = "seed"
 _FIELDS = tuple(each.name for each in fields(Held))
 _SELECT = select(*(opinions.c[name] for name in _FIELDS)).order_by(opinions.c.seq)
+_HELD = _SELECT.where(opinions.c.assistant_id == bindparam("owner"), opinions.c.state == "held")
 _ADD, _SAVE = insert(opinions), update(opinions).where(opinions.c.id == bindparam("which"))
 _AUTHORS: dict[Source, Author] = {"observation": "rules", "inference": "model", "stated": "user"}
 
@@ -29,7 +30,7 @@ def fetch(tx: Transaction, *where: ColumnElement[bool]) -> list[Held]:
 
 
 def held_by(tx: Transaction, assistant_id: str) -> list[Held]:
-    return fetch(tx, opinions.c.assistant_id == assistant_id, opinions.c.state == "held")
+    return [Held(*row) for row in tx.execute(_HELD, {"owner": assistant_id})]
 
 
 def get(tx: Transaction, opinion_id: str) -> Held:

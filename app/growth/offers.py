@@ -73,9 +73,10 @@ class Offers:
     def add_move(self, tx: Transaction, assistant_id: str, move: Move) -> None:
         """Once for a reminder at that time, whatever the answer."""
         old, new = f"{move.old:%H:%M}", f"{move.new:%H:%M}"
-        if not _fetch(tx, offers.c.task_id == move.task_id, offers.c.before == old):
+        asked = _fetch(tx, offers.c.task_id == move.task.id, offers.c.before == old)
+        if not asked and habits.at_time(move.task, move.new, self._clock.now(), self._clock.zone()):
             offer = _Offer(
-                new_id(), assistant_id, self._clock.now(), "due", move.task_id, None, old, new, move.evidence
+                new_id(), assistant_id, self._clock.now(), "due", move.task.id, None, old, new, move.evidence
             )
             tx.execute(insert(offers), asdict(offer))
 
@@ -176,9 +177,10 @@ class Offers:
 
     def _task_of(self, tx: Transaction, offer: _Offer) -> Task | None:
         """If the offer still fits it."""
-        task = store.find(tx, offer.task_id) if offer.task_id else None
-        rings_at = task and habits.clock_time(task, self._clock.now(), self._clock.zone())
-        return task if rings_at == time.fromisoformat(offer.before if task else "00:00") else None
+        if not (task := store.find(tx, offer.task_id)):
+            return None
+        rings_at = habits.clock_time(task, self._clock.now(), self._clock.zone())
+        return task if rings_at == time.fromisoformat(offer.before) else None
 
     def _make(self, tx: Transaction, offer: _Offer, now: datetime) -> bool:
         assistant = owner_of(tx, offer.assistant_id)

@@ -101,8 +101,7 @@ class Opinions:
         """The first beliefs are in the prompt already, as part of the identity."""
 
         def read(tx: Transaction) -> list[Held]:
-            its_own = (opinions.c.assistant_id == assistant_id, opinions.c.state == "held")
-            return fit_to_show(tx, mind.fetch(tx, *its_own, opinions.c.confidence >= CONFIDENT))
+            return fit_to_show(tx, [each for each in mind.held_by(tx, assistant_id) if each.confidence >= CONFIDENT])
 
         lines, room = [], PROMPT_TOKENS - tokens_in(HEADING)
         for each in sorted(await self._database.read(read, urgent=True), key=strength, reverse=True):

@@ -16,7 +16,7 @@ FEWEST_RATINGS, FEWEST_MESSAGES, FEWEST_ANSWERS, FEWEST_SIGNS, FEWEST_DAYS = 3, 
 PLEASED_FROM, DELIGHTED_FROM, DISPLEASED_UP_TO = 8, 9, 4.5
 MOSTLY, SELDOM, NEARLY_ALWAYS = 0.6, 0.3, 0.8
 HOURS_ALIKE, DAWN, LATE = 2, 5, 22
-MANY_TOPICS, MOST_THEMES = 10, 2
+MANY_TOPICS, MOST_THEMES, DAYS_FOR_A_WORD = 15, 2, 5
 WEEKDAYS_TO_TELL = 12
 THEME = "theme"
 _LESSONS: dict[str, tuple[tuple[ListField, str], ...]] = {
@@ -61,7 +61,7 @@ class Stretch:
 def findings(week: Stretch, month: Stretch, user: str, known: Collection[str]) -> Iterator[Finding]:
     """`known` are the keys of the opinions that are held."""
     yield from _hours(week, user, known)
-    yield from _themes(week, user)
+    yield from _themes(week, user, known)
     for key, name, belief in (("brief", "short", "keeps messages short"), ("thorough", "long", "writes at length")):
         if (found := week.length(name)) and not SELDOM < found[0] < MOSTLY:
             yield Finding(key, "Length of messages", f"{user} {belief}.", found[1], found[0] >= MOSTLY)
@@ -132,10 +132,14 @@ def _hours(week: Stretch, user: str, known: Collection[str]) -> Iterator[Finding
         yield Finding(f"hours:{first:02}-{last:02}", "Hours", belief, evidence, (first, last) in (*alike, (start, end)))
 
 
-def _themes(week: Stretch, user: str) -> Iterator[Finding]:
+def _themes(week: Stretch, user: str, known: Collection[str]) -> Iterator[Finding]:
+    """A single word that rules picked from a message is a weaker sign than a title, or a topic that a model named."""
     spelt = {topic.casefold(): topic for page in week.pages for topic in page.words.topics}
-    for folded, days in week.themes.most_common(MOST_THEMES):
-        if days >= FEWEST_SIGNS:
-            topic = spelt[folded]
-            belief, evidence = f"{user} keeps coming back to {quoted(topic)}.", f"It came up on {days} days."
-            yield Finding(state.key_of(THEME, folded), topic[0].upper() + topic[1:], belief, evidence)
+    picked = {word.casefold() for page in week.pages if not page.prose for word in page.plain.talked_of}
+    room = MOST_THEMES
+    for folded, days in week.themes.most_common():
+        key, topic = state.key_of(THEME, folded), spelt[folded]
+        enough = days >= (DAYS_FOR_A_WORD if folded in picked and key not in known else FEWEST_SIGNS)
+        if enough and (key in known or (room := room - 1) >= 0):
+            belief = f"{user} keeps coming back to {quoted(topic)}."
+            yield Finding(key, topic[0].upper() + topic[1:], belief, f"It came up on {days} days.")

@@ -104,7 +104,7 @@ class Weekly:
             lessons = tuple(_judge(its, by_rules, held, "rules", week.pages[0].date))
             evolving.consider(Proposal("rules", () if proposal else tuple(patterns.steps(week)), lessons))
             for move in (each for each in found if isinstance(each, Move)):
-                if not any(key.startswith(f"moves:{move.task_id}:") for key in held):
+                if not any(key.startswith(f"moves:{move.task.id}:") for key in held):
                     self._offers.add_move(tx, assistant.id, move)
         if fresh and proposal:
             list(_judge(its, proposal.findings, held, "model", proposal.drawn_since))

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime, time, tzinfo
+from datetime import datetime, time, timedelta, tzinfo
 from itertools import islice
 
 from sqlalchemy import bindparam, case, func, select
@@ -13,6 +13,7 @@ from app.base.errors import BadInput
 from app.base.zones import instant, wall
 from app.schedule import store
 from app.schedule.change import Change, commit
+from app.schedule.plan import MOMENT
 from app.schedule.store import USERS_OWN, tasks
 from app.schedule.task import Notify, Task
 from app.when.cron import cron_fields
@@ -36,6 +37,12 @@ _ACTS = (
     # A list of tasks that is added at once is one act.
     .group_by(_ENTRIES.at, _ENTRIES.kind, case((_ENTRIES.kind == "added", ""), else_=_ENTRIES.subject))
     .order_by(_ENTRIES.at)
+)
+_MADE_PRIVATE = (
+    select(tasks.c.id)
+    .join_from(journal.view, tasks, tasks.c.id == _ENTRIES.subject)
+    .where(_ENTRIES.at >= bindparam("since"), _ENTRIES.kind.in_(["edited", "moved", "undone"]), tasks.c.private)
+    .distinct()
 )
 
 
@@ -64,9 +71,7 @@ def rings(tx: Transaction, task_id: str, since: datetime) -> tuple[int, datetime
 
 def made_private(tx: Transaction, since: datetime) -> list[str]:
     """The ids of the private tasks that have been edited since then."""
-    query = select(tasks.c.id).join_from(journal.view, tasks, tasks.c.id == _ENTRIES.subject).distinct()
-    edited = (_ENTRIES.at >= since, _ENTRIES.kind.in_(["edited", "moved", "undone"]))
-    return list(tx.execute(query.where(*edited, tasks.c.private)).scalars())
+    return list(tx.execute(_MADE_PRIVATE, {"since": since}).scalars())
 
 
 def clock_time(task: Task, now: datetime, zone: tzinfo) -> time | None:
@@ -93,7 +98,7 @@ def at_time(task: Task, to: time, now: datetime, zone: tzinfo) -> Recurring | No
         schedule,
         cron=tuple(" ".join([str(to.minute), str(to.hour), *cron_fields(line)[2:]]) for line in schedule.cron),
         rrule=tuple(_rule_at(rule, to) for rule in schedule.rrule),
-        start=schedule.start and min(wall(schedule.start, own), shifted(schedule.start)),
+        start=schedule.start and _start(schedule, schedule.start, shifted(schedule.start), own),
         until=schedule.until and _end(schedule, schedule.until, shifted(schedule.until), own),
         exceptions=tuple(shifted(each) if isinstance(each, datetime) else each for each in schedule.exceptions),
     )
@@ -120,6 +125,14 @@ def _coming(schedule: Recurring, after: datetime, zone: tzinfo) -> list[datetime
     return [
         wall(at, own_zone(schedule, zone)) for at in islice(fires(schedule, after=after, zone=zone), FIRES_COMPARED)
     ]
+
+
+def _start(schedule: Recurring, start: datetime, shifted: datetime, zone: tzinfo) -> datetime:
+    """The first day on which it rang stays its first, since a count runs from there."""
+    first = next(fires(schedule, after=instant(start, zone) - MOMENT, zone=zone), start)
+    if wall(first, zone).date() == shifted.date():
+        return min(wall(start, zone), shifted)
+    return max(wall(start, zone), shifted + timedelta(minutes=1))
 
 
 def _end(schedule: Recurring, until: datetime, shifted: datetime, zone: tzinfo) -> datetime:
