@@ -137,5 +137,6 @@ class Approvals:
     async def _deny_message(self, message_id: str) -> None:
         await self.deny(await self._subject_of(message_id))
 
-    async def _review(self, _message_id: str) -> None:
-        self._events.publish(WindowWanted("chat"))
+    async def _review(self, message_id: str) -> None:
+        approval = await self.get(await self._subject_of(message_id))
+        self._events.publish(WindowWanted("chat" if approval.conversation_id else "inbox"))

@@ -15,7 +15,7 @@ _IDLE_NAMES = ("everything_else", "update_diary")
 
 def reason_to_ask(action: Action, autonomy: Autonomy, *, outside: bool) -> str:
     """Empty if it may go ahead."""
-    names = {action.name.casefold(), *map(str.casefold, action.categories)}
+    names = set(map(named, (action.name, *action.categories)))
     names |= {TOOLS_WITHIN[name] for name in names & TOOLS_WITHIN.keys()}
     names |= {"mcp" for name in names if name.startswith("mcp:")}
     allowed = set(map(named, autonomy.can_initiate))

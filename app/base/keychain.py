@@ -12,6 +12,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from app.base.errors import BadInput, KithError, Unavailable
+from app.base.home import Home
+from app.base.sample import is_sample
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
@@ -139,6 +141,8 @@ def _index(keyring: "KeyringBackend") -> set[str]:
 
 
 async def _use(name: str, use: "Callable[[KeyringBackend], Value]", *, may_prompt: bool = False) -> Value:
+    if is_sample(Home.find()):
+        raise Unavailable("A sample does not use your keyring.", f"Give the key in {variable_for(name)}.")
     try:
         # Loading is slow on a busy machine, and must not count as the keyring's silence.
         await asyncio.to_thread(import_module, "keyring.backends.SecretService")

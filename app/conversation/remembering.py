@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from app.base.errors import BadInput
-from app.conversation import replies
 from app.conversation.forget_requests import ForgetRequests
 from app.conversation.last_said import last_said
 from app.conversation.memory_phrases import Phrase, is_question, phrase_in
@@ -18,7 +17,6 @@ from app.memory.keeping import drafted
 from app.memory.listening import REMEMBERED
 from app.memory.memories import Memories
 from app.memory.recall.service import Recall
-from app.memory.turn import Turn
 from app.when.read import read
 from app.when.reading import MAX_TEXT, Context, Reading
 
@@ -77,12 +75,6 @@ class Remembering:
     async def for_prompt(self, scene: Scene, *, tokens: int) -> Recalled:
         """What bears on `scene.said`, and the assistant's own promises and strategies. Never outside text."""
         return await recalled(self._parts, scene, tokens=tokens)
-
-    async def make_good(self, reply: Turn) -> str:
-        """For a reply that promises a reminder and made none. Sets it if it names a time, and then says so."""
-        context, tasks = self._parts.here.context(), await self._memories.listening.promises_of(reply)
-        said = [f"{replies.named(task)}: {replies.schedule_of(task, context)}" for task in tasks]
-        return f"The model set no reminder, but this one will ring. {'; '.join(said)}." if said else ""
 
     def tools(self) -> list[Tool]:
         self._tools = self._tools or memory_tools(self._memories)

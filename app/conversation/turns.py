@@ -1,8 +1,11 @@
 """One turn: the user says something, and Kith or its model acts and replies."""
 
+import asyncio
 import re
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from app.base.database import Database, Transaction, new_id
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     from app.conversation.loop import Loop
 
 MAX_SAID = 50_000
+_LOADED_LATE = ("app.conversation.resuming", "app.conversation.tools.toolbox")
 # Told to connect a model, a newcomer may well paste its key here.
 _A_KEY = re.compile(r"(?<![\w/-])sk[-_](?:(?:ant|proj|or)-[\w-]{20}|[A-Za-z0-9]{32})")
 
@@ -137,13 +141,20 @@ class Conversation:
         """For when the user starts to type."""
         if self._gateway.connected:
             await self._gateway.warm_up()
-            self._loop()
+            await self._loaded_loop()
             self._recall.warm_up()
 
     async def drop_question(self) -> None:
         context = self._here.context()
         if (await self._standing(None, context))[1]:
             await self._database.write(lambda tx: keep(tx, None, context.now))
+
+    async def _loaded_loop(self) -> "Loop":
+        """Its modules are many, and the window shares this thread."""
+        for name in _LOADED_LATE:
+            if name not in sys.modules:
+                await asyncio.to_thread(import_module, name)
+        return self._loop()
 
     async def _standing(self, conversation: str | None, context: Context) -> tuple[Thread | None, Question | None]:
         def read(tx: Transaction) -> tuple[Thread | None, Question | None]:
@@ -222,23 +233,24 @@ class Conversation:
             return await self._instead(instead, first, error, context)
 
     async def _converse(self, exchange: Exchange, first: Turn) -> Reply:
-        recorder = await self._loop().go(exchange, first)
+        recorder = await (await self._loaded_loop()).go(exchange, first)
         change = recorder.changes[-1] if recorder.changes else None
         self._planner.model_did(change, self._here.context().now)
         return replace(reply_of(exchange.conversation_id, recorder.turns.values()), change=change)
 
     async def _instead(self, plan: Plan, failed: Turn, error: ModelError, context: Context) -> Reply:
-        def used_tools(tx: Transaction) -> list[Turn]:
-            same = (turns.c.exchange == failed.exchange, turns.c.role == "tool")
-            return turn_store.turns_of(tx, failed.conversation_id, *same)
+        def so_far(tx: Transaction) -> list[Turn]:
+            return turn_store.turns_of(tx, failed.conversation_id, turns.c.exchange == failed.exchange)
 
-        if await self._database.read(used_tools):
+        if any(turn.role == "tool" for turn in await self._database.read(so_far)):
             raise error
         said, change = await self._planner.carry_out(plan, context)
         note = f"I did that without the model. {error.title}"
-        turn = replace(failed, text=said, state="done", note=note, memory_ids=plan.memory_ids)
+        turn = replace(failed, text=said, state="done", note=note, memory_ids=plan.memory_ids, by_model=False)
 
         def store(tx: Transaction) -> None:
+            for asked in so_far(tx)[:1]:
+                turn_store.save_turn(tx, replace(asked, by_model=False))
             turn_store.save_turn(tx, replace(turn, task_id=change.task.id if change else None))
             if plan.question:
                 keep(tx, plan.question, context.now)

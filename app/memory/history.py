@@ -144,6 +144,9 @@ class History:
         now = self._clock.now()
         return await self._database.read(read)
 
+    async def turn(self, turn_id: str) -> Turn | None:
+        return await self._database.read(lambda tx: turn_store.find_turn(tx, turn_id))
+
     async def rate(self, turn_id: str, rating: Annotated[int, Field(ge=1, le=10)] | None) -> Turn:
         """None takes the rating back."""
 

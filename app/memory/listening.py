@@ -16,7 +16,6 @@ from app.memory.parts import Parts
 from app.memory.turn import Thread, Turn
 from app.memory.turn_store import conversations, turns
 from app.schedule import upkeep
-from app.schedule.task import Task
 
 EXCHANGES_HEARD = 3
 FRESH = timedelta(minutes=10)
@@ -68,7 +67,7 @@ class Listening:
         """The job of upkeep."""
         self._owed.discard(turn_id)
         if reply := await self._database.read(lambda tx: turn_store.find_turn(tx, turn_id)):
-            await self.promises_of(reply)
+            await self._keep_promises(reply)
 
     async def close(self) -> None:
         """A command's process does not stay for the job."""
@@ -76,22 +75,19 @@ class Listening:
             with suppress(StorageError):
                 await self.note_promises(turn_id)
 
-    async def promises_of(self, reply: Turn) -> list[Task]:
-        """Keeps those of the exchange that this reply ends. It need not be saved yet. Gives the tasks for them."""
+    async def _keep_promises(self, reply: Turn) -> None:
+        """Those of the exchange that this reply ends."""
         from app.memory import promising
 
         context = self._parts.here.context()
 
-        def keep(tx: Transaction) -> list[Task]:
-            stored = turn_store.turns_of(tx, reply.conversation_id, after=reply.exchange - 1, through=reply.exchange)
-            if not stored or stored[-1].id != reply.id or not _on_the_record(tx, reply.conversation_id):
-                return []
-            exchange = [*stored[:-1], reply]
-            return list(
-                filter(None, (promising.keep(tx, text, "", exchange, context) for text in _promises_in(exchange)))
-            )
+        def keep(tx: Transaction) -> None:
+            exchange = turn_store.turns_of(tx, reply.conversation_id, after=reply.exchange - 1, through=reply.exchange)
+            if exchange and exchange[-1].id == reply.id and _on_the_record(tx, reply.conversation_id):
+                for text in _promises_in(exchange):
+                    promising.keep(tx, text, "", exchange, context)
 
-        return await self._database.write(keep)
+        await self._database.write(keep)
 
 
 def _promises_in(exchange: list[Turn]) -> list[str]:

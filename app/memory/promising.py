@@ -7,11 +7,15 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, select
 
+from app.autonomy.action import Action
+from app.autonomy.gate import reason_to_ask
 from app.base import journal
 from app.base.database import Transaction, new_id
 from app.base.journal import Entry
 from app.base.text import one_line
 from app.base.zones import wall
+from app.identity.schema import Autonomy
+from app.identity.store import everyone
 from app.memory import self_memory, turn_store
 from app.memory.memory import Promise
 from app.memory.memory_store import promises
@@ -58,8 +62,8 @@ def tidied(text: str) -> str:
     return one_line(bare, width=LONGEST_PROMISE).rstrip(" .!")
 
 
-def keep(tx: Transaction, text: str, when: str, exchange: Sequence[Turn], context: Context) -> Task | None:
-    """One that is known already is left as it is. Gives the task that will ring for a new one."""
+def keep(tx: Transaction, text: str, when: str, exchange: Sequence[Turn], context: Context) -> None:
+    """One that is known already is left as it is."""
     said = exchange[-1]
     whose = turn_store.thread(tx, said.conversation_id).assistant_id
     reading = _read(text, replace(context, now=said.at))
@@ -68,19 +72,22 @@ def keep(tx: Transaction, text: str, when: str, exchange: Sequence[Turn], contex
     promise = Promise(new_id(), text, said.at, "open", deadline, None, said.conversation_id, said.exchange, whose)
     subject = telling(reading.description or text) - _OF_ANY_PROMISE
     if any(_is_same(known, promise, subject) for known in self_memory.promised(tx, context.now, _near(promise))):
-        return None
+        return
     task_id = next((turn.task_id for turn in exchange if turn.task_id), None)
     if deadline and not task_id:
         task_id = _task_there_is(tx, promise, deadline, subject, context)
-        if not task_id and _may_ring(exchange) and context.now - deadline <= STILL_WORTH_RINGING:
+        if not task_id and _may_ring(tx, exchange, whose) and context.now - deadline <= STILL_WORTH_RINGING:
             reminds = text.startswith("remind") and subject
             task_id = _add_task(tx, promise, reading.description if reminds else f"I promised to {text}", deadline)
     self_memory.add_promise(tx, replace(promise, task_id=task_id))
-    return store.find(tx, task_id)
 
 
-def _may_ring(exchange: Sequence[Turn]) -> bool:
-    """Not past a refusal of the gate's, nor once the user has been told that no reminder was made."""
+def _may_ring(tx: Transaction, exchange: Sequence[Turn], whose: str | None) -> bool:
+    """Not past the gate, nor once the user has been told that no reminder was made."""
+    speakers = (each for each in everyone(tx) if (each.id == whose if whose else each.role == "primary"))
+    autonomy = next((each.identity.autonomy for each in speakers), Autonomy())
+    if reason_to_ask(Action("create_task", "", "", ("create_reminder",)), autonomy, outside=False):
+        return False
     return not any(
         turn.state in ("refused", "waiting") or (turn.note and turn.role == "assistant") for turn in exchange
     )

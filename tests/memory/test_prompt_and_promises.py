@@ -1,6 +1,5 @@
 """What reaches the model, its two tools, and what the assistant remembers of itself."""
 
-from dataclasses import replace
 from datetime import timedelta
 
 from app.conversation.tools.tool import Scene
@@ -124,14 +123,12 @@ async def test_a_reminder_that_the_model_made_is_not_made_again(talk):
     assert await promises(talk) == [("remind you at 5pm to call your mum", "dropped")]
 
 
-async def test_a_promised_reminder_that_the_model_did_not_make_is_made_good_once(talk):
-    _, running = await recalling.talk(talk.kith, "I feel bad about mum", {"text": "", "state": "running"}, exchanges=1)
-    reply = replace(running, text="I'll remind you at 5pm to call mum.", state="done")
+async def test_a_promise_gets_no_task_where_the_assistant_may_not_set_reminders(talk):
+    await talk.kith.meet({"autonomy.must_ask": ["set reminders"]})
+    await talk.say("the bread is in the oven", "Lovely. I'll check in with you in 10 minutes about the bread.")
+    await talk.kith.until(timedelta(seconds=10))
 
-    notes = [await talk.kith.engine._remembering.make_good(reply) for _ in range(2)]
-
-    assert notes == ["The model set no reminder, but this one will ring. “call mum”: today at 17:00.", ""]
-    assert await tasks(talk) == [("call mum", "2027-03-01T17:00")]
+    assert (await tasks(talk), len(await promises(talk))) == ([], 1)
 
 
 async def test_a_summary_finds_promises_and_what_was_kept(talk):

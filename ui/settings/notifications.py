@@ -14,7 +14,7 @@ from ui.window.health_page import TRIAL
 
 QUIET_HOURS = "notify.quiet_hours"
 WHAT_IS_HELD = (
-    "Your own reminders always ring. In these hours Kith keeps its own notices for later, "
+    "Your own reminders and meeting alerts always ring. In these hours Kith keeps its nudges and notices for later, "
     "and the results of scripts make no sound."
 )
 

@@ -55,7 +55,7 @@ COMMANDS = (
     Command(
         "agenda",
         "tasks.agenda",
-        "List the fires in order",
+        "List the fires and events in order",
         (
             given("--from", "an ISO 8601 date or time (default: now)", dest="start", metavar="T"),
             given("--days", "how many days (default: 7)", type=count, default=7, metavar="N"),

@@ -4,6 +4,8 @@ import sys
 import zlib
 
 from app.base.errors import KithError
+from app.base.home import Home
+from app.base.sample import is_sample
 from ui.desktop.command import APP_ID, HOME_VARIABLE, home_environment
 
 if sys.platform == "win32":
@@ -24,6 +26,8 @@ def starts_at_login() -> bool:
 
 def set_start_at_login(on: bool) -> None:
     """Takes effect at the next login."""
+    if on and is_sample(Home.find()):
+        raise KithError("A sample does not start at login.", "Run `kith` for your own.")
     try:
         (system.turn_on if on else system.turn_off)(_entry_name())
     except OSError as problem:
