@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from app.autonomy.approval import Approval
 from app.base.errors import KithError
 from app.base.events import Replaced
 from app.base.text import one_line
@@ -57,7 +58,7 @@ class Menu(QMenu):
         for label, words in PAUSES.items():
             self._entry(self._pauses, label, partial(doors.attempt, partial(engine.pause.begin, words)))
         self._work: CurrentWork | None = None
-        self._approvals = 0
+        self._approvals: list[Approval] = []
         self._working = QMenu(self)
         self._entry(self._working, "&Update…", self._edit_work)
         self._entry(self._working, "&Clear", partial(doors.attempt, engine.heartbeat.signals.clear_work))
@@ -79,7 +80,7 @@ class Menu(QMenu):
     async def _look(self) -> None:
         # The runner announces an outage itself.
         with suppress(KithError):
-            found = len(await self._engine.approvals.waiting()), await self._engine.heartbeat.signals.work()
+            found = await self._engine.approvals.waiting(), await self._engine.heartbeat.signals.work()
             if found != (self._approvals, self._work):
                 self._approvals, self._work = found
                 self.show_glance(self._glance)
@@ -110,7 +111,9 @@ class Menu(QMenu):
         entry = partial(self._entry, self)
         self.clear()
         if self._approvals:
-            entry(f"{self._approvals:,} waiting for approval", partial(doors.show, "chat"))
+            # One that the heartbeat asked for belongs to no conversation.
+            place = "chat" if any(each.conversation_id for each in self._approvals) else "inbox"
+            entry(f"{len(self._approvals):,} waiting for approval", partial(doors.show, place))
         if glance.overdue:
             entry(f"{glance.overdue:,} overdue", partial(doors.show, "today"))
         for at, text in glance.coming:

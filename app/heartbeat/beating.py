@@ -56,7 +56,7 @@ class Beating:
         if ruled is None:
             return None
         beat, scene, ruling = ruled
-        if cause in ("asked", "schedule") and ruling.unclear:
+        if cause in ("asked", "schedule") and ruling.unclear and not self._obstacle(scene, ruling):
             beat = await self._by_model(beat, scene, ruling)
         return beat
 
@@ -65,6 +65,19 @@ class Beating:
         from app.heartbeat.judging import Judge
 
         return Judge(self._parts)
+
+    def _obstacle(self, scene: Scene, ruling: Ruling) -> str:
+        """Why the model cannot be asked, or "" if it can."""
+        gateway = self._parts.gateway
+        obstacles = {
+            "no model is connected": not gateway.connected,
+            "the model judges only once you have met your assistant": self._parts.registry.primary is None,
+            "a hosted model may not see that mailbox": gateway.hosted
+            and all(each.confidential for each in ruling.unclear),
+            "the model is not asked in quiet hours": scene.quiet_until,
+            "the daily limit of nudges is reached": scene.room <= sum(each.kind != "meeting" for each in ruling.said),
+        }
+        return next((text for text, holds in obstacles.items() if holds), "")
 
     async def _has_slept(self) -> bool:
         return any(each.stale and not each.failure for each in await self._parts.sources.standing())
@@ -82,7 +95,7 @@ class Beating:
             if not recorded:
                 return None
             ruling.notes += moved
-            store.save_beat(tx, beat := _beat(cause, scene, ruling, context))
+            store.save_beat(tx, beat := _beat(cause, scene, ruling, context, self._obstacle(scene, ruling)))
             store.prune_facts(tx, [each.key for each in scene.true], outside.now)
             return beat, scene, ruling
 
@@ -111,8 +124,7 @@ class Beating:
         return outside, ruling, ["A meeting turned out to be moved or cancelled."] * bool(due - still)
 
     async def _by_model(self, beat: Beat, scene: Scene, ruling: Ruling) -> Beat:
-        room = scene.room - sum(each.kind != "meeting" for each in ruling.said)
-        judgement = await (await self.judge()).judge(replace(scene, room=room), ruling.unclear, beat.context)
+        judgement = await (await self.judge()).judge(scene, ruling.unclear, beat.context)
         if judgement.failed or judgement.answered:
             self.trouble = judgement.reason if judgement.failed else ""
         leads = judgement.answered and (judgement.action != "NO_ACTION" or beat.action == "NO_ACTION")
@@ -128,9 +140,10 @@ class Beating:
         return beat
 
 
-def _beat(cause: Cause, scene: Scene, ruling: Ruling, context: Bundle) -> Beat:
+def _beat(cause: Cause, scene: Scene, ruling: Ruling, context: Bundle, obstacle: str) -> Beat:
     told = [*ruling.said, *ruling.filed]
-    waiting = f"No rule speaks of {counted(len(ruling.unclear), 'new mail')}." if ruling.unclear else ""
+    fate = f"and {obstacle}" if obstacle else "which is left for the model"
+    waiting = f"No rule speaks of {counted(len(ruling.unclear), 'new mail')}, {fate}." if ruling.unclear else ""
     new = sorted(scene.new, key=lambda each: not each.rule)
     return Beat(
         new_id(),
@@ -156,7 +169,7 @@ def _reason(scene: Scene, ruling: Ruling, context: Bundle, about_the_rest: str) 
 def _calm(scene: Scene, context: Bundle) -> str:
     outside = scene.outside
     if not outside.standing and not context["active_work"]:
-        return "Nothing needs you. No calendar or mailbox is set up, and no deadline is newly missed."
+        return "No calendar or mailbox is set up, and no deadline is newly missed."
     calm = "Nothing is new in what Kith could read." if outside.stale else "Nothing is new."
     known = any(each.rule for each in scene.true)
     vips = len(context["vip_unread"]) + context["left_out"].get("vip_unread", 0)

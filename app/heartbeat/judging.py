@@ -23,6 +23,7 @@ from app.heartbeat.parts import Parts
 from app.heartbeat.question import Verdict
 from app.heartbeat.scene import Scene
 from app.identity.schema import Identity
+from app.identity.store import Assistant
 from app.llm.errors import BadAnswer, ModelError, Outage, OverCeiling
 from app.llm.request import Request, Said
 from app.llm.wording import dollars
@@ -55,17 +56,8 @@ class Judge:
         self._parts = parts
 
     async def judge(self, scene: Scene, unclear: Sequence[Fact], context: Bundle) -> Judgement:
-        parts, identity, many = self._parts, self._parts.registry.primary, counted(len(unclear), "new mail")
+        parts, assistant = self._parts, await self._parts.registry.get()
         shown = [each for each in unclear if not (each.confidential and parts.gateway.hosted)]
-        obstacles = {
-            "no model is connected": not parts.gateway.connected,
-            "the model judges only once you have met your assistant": identity is None,
-            "a hosted model may not see that mailbox": not shown,
-            "the model is not asked in quiet hours": scene.quiet_until,
-            "the daily limit of nudges is reached": scene.room <= 0,
-        }
-        if (obstacle := next((text for text, holds in obstacles.items() if holds), "")) or not identity:
-            return Judgement(f"No rule speaks of {many}, and {obstacle}.")
 
         def claim(tx: Transaction) -> tuple[list[Fact], list[str]]:
             taken = store.taken(tx, [each.key for each in shown], parts.clock.now())
@@ -77,7 +69,7 @@ class Judge:
         if not mails:
             return Judgement("Another beat is judging the new mail.")
         try:
-            return await self._ask(identity, scene, mails, self._question(scene, context, watched, mails))
+            return await self._ask(assistant, scene, mails, self._question(scene, context, watched, mails))
         except asyncio.CancelledError:
             await parts.database.record(lambda tx: self._release(tx, mails))
             raise
@@ -109,8 +101,8 @@ class Judge:
         own = {"active_work": work and work["title"], "mood_indicator": mood != "neutral" and mood}
         return question.question(wall(outside.now, outside.zone), own, watched, events, mails)
 
-    async def _ask(self, identity: Identity, scene: Scene, mails: list[Fact], asked: str) -> Judgement:
-        parts, da, cost = self._parts, scene.outside.settings.da, 0.0
+    async def _ask(self, assistant: Assistant, scene: Scene, mails: list[Fact], asked: str) -> Judgement:
+        parts, da, identity = self._parts, scene.outside.settings.da, assistant.identity
         left = BEATS_IN_A_DAY * da.heartbeat_cost_ceiling - await self._spent_today()
         ceiling = max(min(da.heartbeat_cost_ceiling, identity.autonomy.cost_ceiling_per_action, left), 0)
         request = Request(
@@ -119,7 +111,7 @@ class Judge:
             (Said("user", asked),),
             tier="fast" if da.heartbeat_model == "haiku" else "smart",
             max_output=MAX_OUTPUT,
-            assistant_id=(await parts.registry.get()).id,
+            assistant_id=assistant.id,
             ceiling=ceiling,
         )
         try:
@@ -152,7 +144,7 @@ class Judge:
         def act(tx: Transaction) -> Judgement:
             store.mark(tx, [each.key for each in mails], "settled", now := parts.clock.now())
             if verdict.action == "NO_ACTION":
-                return Judgement(f"Of {counted(len(mails), 'new mail')}, the model passed on none. {reason}", True)
+                return Judgement(f"The model saw no need to speak of {counted(len(mails), 'new mail')}. {reason}", True)
             if quiet_at(tx, now).paused or not parts.settings.now.da.enabled:
                 return Judgement("The heartbeat was paused or switched off while the model thought.", True)
             return self._through_gate(tx, identity, verdict, wanted, schedule)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from app.base.text import one_line
-from app.conversation.marking import marked
+from app.conversation.marking import defused, marked
 from app.heartbeat.beat import Act
 from app.heartbeat.facts import Fact
 from app.identity.manner import tone
@@ -80,7 +80,7 @@ def question(
     ]
     lines += [f"Next meeting: {one_line(each, width=WIDTH // 2)}" for each in events]
     given = json.dumps(about, ensure_ascii=False, separators=(",", ":")) if about else ""
-    return "\n".join(filter(None, (f"It is {now:%A %H:%M}.", given, marked("outside", "\n".join(lines)))))
+    return "\n".join(filter(None, (f"It is {now:%A %H:%M}.", defused(given), marked("outside", "\n".join(lines)))))
 
 
 def fault_in(verdict: Verdict, mails: Sequence[Fact], asked: str) -> str:

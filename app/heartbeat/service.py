@@ -88,7 +88,7 @@ class Heartbeat:
         self._beating: Beating | None = None
         self._under_way: dict[Cause, asyncio.Task[Beat | KithError | None]] = {}
         self._deadline: datetime | None = None
-        self._started = False
+        self._started = self._failed = False
         self._following = Coalesced(self._follow, work)
         self._following_deadlines = Coalesced(self._follow_deadlines, work)
         self._news = Coalesced(self._take_in_news, work)
@@ -178,7 +178,8 @@ class Heartbeat:
         except StorageError:
             # The runner announces an outage, and its end is a change.
             return
-        if self._deadline != before:
+        if self._deadline != before or self._failed:
+            self._failed = False
             self._news.request()
 
     async def _take_in_news(self) -> None:
@@ -206,6 +207,8 @@ class Heartbeat:
             return await (await self._loaded()).beat(cause)
         except KithError as error:
             log.warning("A beat failed: %s", type(error).__name__)
+            # The next write that succeeds shows that it is worth another look.
+            self._failed = isinstance(error, StorageError)
             return error
 
     async def _loaded(self) -> "Beating":

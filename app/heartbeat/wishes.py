@@ -16,7 +16,7 @@ _WRITES = (
 )
 _COMES = r"(?: (?:arrives?|comes?(?: in)?|lands?|shows? up))?"
 _ABOUT = r" (?:about|regarding|concerning|re:?|mentioning) (?P<topic>.+?)"
-_GETS = r"(?:(?:I|we) (?:get|receive|have) |there(?:'s| is) )?"
+_GETS = r"(?:(?:I|we) (?:get|receive) |there(?:'s| is) )?"
 _FORMS = tuple(
     re.compile(form, re.IGNORECASE)
     for form in (
@@ -27,7 +27,12 @@ _FORMS = tuple(
 )
 _ADDRESS = re.compile(r"(?:[\w.+'-]+@|\*?@)?[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}", re.IGNORECASE)
 _ANYONE = re.compile(r"(?:any|some)(?:one|body)(?: (?:from|at|in) |$)", re.IGNORECASE)
-_NOBODY = re.compile(r"he|she|it|they|you|i|we|him|her|them|this|that|no ?one|nobody", re.IGNORECASE)
+# In "I have any new emails", the last word is no verb.
+_NOBODY = re.compile(
+    r"(?:he|she|they|you|i|we|there|no ?one|nobody)\b(?![-.@]).*|it|him|them|this|that"
+    r"|(?:.* )?(?:an?|the|any|some|no|more|new|unread|my|his|her|their|your|of|has|have|got|gets?|is|are)",
+    re.IGNORECASE,
+)
 _FILLERS = frozenset({"the", "a", "an", "my", "our", "mr", "mrs", "ms", "dr", "s"})
 MOST_WORDS = 6
 

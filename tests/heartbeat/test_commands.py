@@ -39,6 +39,7 @@ def test_a_run_straight_after_the_settings_were_written_announces_the_meeting_on
 
 
 def test_work_ratings_and_the_watch_list(alone):
+    alone.serve()
     assert alone.says("work") == "No current work is set.\n"
     alone.says("work", "set", "the", "report", "--phase", "drafting")
     assert alone.json("rate", 8)["rating"] == 8

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from app.base.database import StorageError
 from app.base.errors import BadInput
 from app.heartbeat import store
 from app.llm.tokens import tokens_in
@@ -178,10 +179,25 @@ async def test_the_bundle_stays_small_however_full_life_is(kith, account, word):
 async def test_a_restore_brings_back_its_rhythm(kith):
     await kith.engine.heartbeat.signals.set_work("the report")
     await kith.engine.settled()
-    await kith.engine.backups.backup(str(file := kith.home.data / "then.db"))
+    await kith.engine.backups.save(file := kith.home.data / "then.db")
     await kith.engine.heartbeat.signals.clear_work()
     await kith.engine.settled()
-    await kith.engine.backups.restore(str(file))
+    await kith.engine.backups.restore(file)
     await kith.until("08:31")
 
     assert [each.context["active_work"]["title"] for each in await beats(kith)] == ["the report"]
+
+
+async def test_a_deadline_that_passes_while_the_database_is_locked_is_announced_afterwards(kith, monkeypatch):
+    async def locked(*_):
+        raise StorageError("The database is locked.")
+
+    await kith.add("send the form", MANUAL, deadline="2027-03-01T09:00")
+    await kith.engine.settled()
+    with monkeypatch.context() as patch:
+        patch.setattr("app.heartbeat.beating.bundle_of", locked)
+        await kith.until("09:01")
+    assert await nudges(kith) == []
+    await kith.remind("at 5pm to stretch")
+
+    assert len(await nudges(kith)) == 1

@@ -70,6 +70,9 @@ class Report(QDialog):
             heading = _heading("bell", "accent", "Something needs you", beat.reason)
         elif beat.context["stale_sources"] or not self._engine.settings.now.da.enabled:
             heading = _heading("alert", "caution", "Kith could not check everything", beat.reason)
+        elif beat.facts and beat.decided_by == "rule":
+            # Something is new, and was held, skipped or not judged. That is no "all clear".
+            heading = _heading("muted", "muted", "Kith kept quiet", beat.reason)
         else:
             heading = _heading("done", "good", "Nothing to announce", beat.reason)
         facts = _section("New", () if beat.message else beat.facts)

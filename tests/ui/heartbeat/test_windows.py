@@ -48,9 +48,8 @@ async def test_an_approval_is_counted_in_the_tray_and_decided_in_the_inbox_with_
     engine.approvals.register("test", asker)
     petition = queue.Petition(Action("run_command", "Run a command", command), "It is not allowed alone.", "test", "")
     await engine.database.write(lambda tx: queue.ask(tx, petition, engine.clock.now()))
-    await user.open("inbox")
-    assert user.menu[0] == "1 waiting for approval"
-
+    await user.settle()
+    await user.choose("1 waiting for approval")
     await user.press("Down", "Return")
     assert user.dialog.findChild(QPlainTextEdit).toPlainText() == f"Run a command?\n{command}"
     await user.click(user.dialog, label)

@@ -14,7 +14,7 @@ from app.heartbeat.wording import DECIDERS, cost_in_words
 from ui.jobs import Job
 from ui.settings.fields import Choice, LiveField, Text, whole_number
 from ui.settings.heartbeat.entries import Entries, Entry
-from ui.settings.tab import Status, Surroundings, Tab
+from ui.settings.tab import Status, Surroundings, Tab, half
 from ui.widgets.basic import Button, Label, capitalised, key_name
 from ui.widgets.form import Field, group, side_by_side
 from ui.widgets.layout import STRETCH, column, row
@@ -47,7 +47,7 @@ class HeartbeatTab(Tab):
         self._look = desk.jobs.repeatable(self._show, desk.complain)
         switch = _Switch(desk, "da.enabled", "Speak up when something needs me", PURPOSE)
         self._standing = Status()
-        self._rhythm = Choice(desk, "da.heartbeat_schedule", "Rhythm", RHYTHMS, "Meetings and VIPs do not wait for it.")
+        self._rhythm = Choice(desk, "da.heartbeat_schedule", "Rhythm", RHYTHMS, "Meetings and VIPs don't wait.")
         lead = Text(desk, "da.meeting_lead_minutes", "Minutes before a meeting", read=whole_number(0, MAX_LEAD_MINUTES))
         limit = Text(
             desk, "da.nudges_per_day", "Nudges a day", "More go only to the inbox.", read=whole_number(0, MAX_NUDGES)
@@ -67,7 +67,7 @@ class HeartbeatTab(Tab):
         self._beats = Entries("Why?", "Each look is listed here, also when Kith keeps quiet.", self._check)
         self._checking = Status()
         self.lay_out(
-            column(switch, self._standing, side_by_side(self._rhythm, lead, limit), chime, gap=3),
+            column(switch, self._standing, side_by_side(self._rhythm, limit), half(lead), chime, gap=3),
             group("Watch list", self._field, self._watches),
             group("Quieted", self._quieted),
             column(row(Label("Recent beats", strong=True), STRETCH, self._check), self._checking, self._beats, gap=3),
