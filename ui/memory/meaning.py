@@ -47,7 +47,8 @@ class Meaning(Panel):
         self.choice.setAccessibleName("Search by meaning with")
         self.choice.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.choice.activated.connect(lambda _: self._set("embeddings", self.choice.currentData()))
-        self.name = QLineEdit(maxLength=MAX_NAME, placeholderText="Embedding model", minimumWidth=NAME_WIDTH)
+        self.name = QLineEdit(maxLength=MAX_NAME, placeholderText="Embedding model")
+        self.name.setMinimumWidth(NAME_WIDTH)
         self.name.setAccessibleName("Embedding model")
         self.name.editingFinished.connect(lambda: self._set("provider_model", self.name.text()))
 
