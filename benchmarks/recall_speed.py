@@ -55,8 +55,8 @@ def synthetic_turns(sample: Sequence[Conversation], count: int) -> Iterator[list
         lines = []
         for number in range(first, min(count, first + 40 * TURNS_IN_A_CONVERSATION)):
             like, conversation = real[number % len(real)], number // TURNS_IN_A_CONVERSATION
-            at = (
-                datetime(2021, 1, 1, tzinfo=UTC) + timedelta(days=1500) * conversation * TURNS_IN_A_CONVERSATION / count
+            at = datetime(2021, 1, 1, tzinfo=UTC) + timedelta(
+                days=1500 * conversation * TURNS_IN_A_CONVERSATION / count
             )
             text = " ".join(chance.choices(words, cum_weights=weights, k=len(like["text"].split())))
             lines.append(Line(f"t{number}", f"c{conversation}", at, like["speaker"], text, None))
