@@ -8,8 +8,10 @@ from app.cli.table import short_time, table
 
 def inbox(session: Session, given: Namespace) -> None:
     def in_words(messages: list[Json]) -> list[str]:
-        rows = [(short_time(each["due_at"]), _state(each), _routes(each), each["message"]) for each in messages]
-        return table(("DUE", "STATE", "DELIVERY", "MESSAGE"), rows, empty="Kith has said nothing yet.")
+        rows = [
+            (each["id"], short_time(each["due_at"]), _state(each), _routes(each), each["message"]) for each in messages
+        ]
+        return table(("ID", "DUE", "STATE", "DELIVERY", "MESSAGE"), rows, empty="Kith has said nothing yet.")
 
     session.show(session.call("inbox", limit=given.limit), in_words)
 

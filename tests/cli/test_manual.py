@@ -37,10 +37,9 @@ def fields_under(heading):
 
 def usages(table, words=("kith",)):
     for command in table:
-        if command.commands:
-            yield from usages(command.commands, (*words, command.name))
-        else:
+        if command.run:
             yield " ".join([*words, command.name, *map(usage_of, command.arguments)]), command.help
+        yield from usages(command.commands, (*words, command.name))
 
 
 def usage_of(argument):
