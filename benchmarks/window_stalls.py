@@ -117,9 +117,14 @@ class Scenes:
         await self._answered(1)
 
     async def _long_reply(self) -> None:
+        from ui.chat.markdown import Markdown
+
         self._page.composer.box.put("explain it at length")
         self._page.composer.box.entered.emit(False)
         await self._answered(2)
+        await asyncio.sleep(1)
+        while any(each.is_drawing for each in self._page.findChildren(Markdown)):  # noqa: ASYNC110
+            await asyncio.sleep(0.2)
 
     async def _answered(self, exchange: int) -> None:
         while True:

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from app.base.home import Home
 from tests.support.virtual import VirtualKith
 from tests.support.waiting import eventually
+from ui.chat.markdown import Markdown
 from ui.popup_channel import PopupChannel
 from ui.popups import Popups
 from ui.shell import Shell
@@ -71,7 +72,10 @@ class User:
         while quiet < 2:
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            quiet = 0 if self.shell.jobs.busy else quiet + 1
+            drawing = any(
+                each.is_drawing for top in QApplication.topLevelWidgets() for each in top.findChildren(Markdown)
+            )
+            quiet = 0 if self.shell.jobs.busy or drawing else quiet + 1
             await asyncio.gather(self.shell.jobs.finished(), self.kith.engine.settled())
 
     async def sees(self, condition, what):

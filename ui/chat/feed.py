@@ -26,7 +26,7 @@ BREATH_SECONDS = 0.001
 
 @dataclass(slots=True)
 class _Slot:
-    height: int = GUESSED_HEIGHT
+    height: int
     top: int = 0
     widget: QWidget | None = None
 
@@ -79,7 +79,7 @@ class Feed(QAbstractScrollArea):
     def set_entries(self, keys: Sequence[Hashable], pinned: Collection[Hashable] = ()) -> None:
         """Those that are `pinned` have a widget wherever they are."""
         before, self._pinned = self._slots, pinned
-        self._slots = {key: before.pop(key, _Slot()) for key in keys}
+        self._slots = {key: before.pop(key, _Slot(GUESSED_HEIGHT if self.lasts(key) else 3 * GAP)) for key in keys}
         for slot in before.values():
             _release(slot)
         self._place()

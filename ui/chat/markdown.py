@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from app.base.text import one_line
@@ -59,6 +59,7 @@ class Markdown(Keyed[_Prose | _Code]):
         self._growing = Growing()
         self._wanted: list[Piece] = []
         self._drawn: dict[int, Piece] = {}
+        self._behind = False
         self._rest = QTimer(self, singleShot=True, interval=1)
         self._rest.timeout.connect(self._draw)
 
@@ -68,14 +69,28 @@ class Markdown(Keyed[_Prose | _Code]):
         self.keep([(place, piece.language is None) for place, piece in enumerate(self._wanted)])
         self._draw()
 
+    @property
+    def is_drawing(self) -> bool:
+        return self._rest.isActive()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._behind:
+            self._rest.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """What is added out of view would all be laid out at once, when it comes back."""
+        self._rest.stop()
+
     def _draw(self) -> None:
         """A long reply takes several turns of the loop."""
-        until = time.monotonic() + SLICE_SECONDS
+        until, self._behind = time.monotonic() + SLICE_SECONDS, False
         for place, piece in enumerate(self._wanted):
             key = (place, piece.language is None)
             if key not in self.shown or self._drawn.get(place) != piece:
                 self.at(key, _Prose if piece.language is None else _Code).show_piece(piece)
                 self._drawn[place] = piece
                 if time.monotonic() > until:
-                    self._rest.start()
+                    self._behind = True
+                    if self.isVisible():
+                        self._rest.start()
                     return

@@ -17,7 +17,6 @@ from app.base.errors import NotFound
 from app.base.events import Changed
 from app.conversation.exchange import Streamed
 from app.delivery.message import Message
-from app.memory import turn_store
 from app.memory.turn import Thread, Turn
 from ui.chat import markup
 from ui.chat.actions import Actions
@@ -187,7 +186,7 @@ class Transcript(Feed):
         if self._alone:
             return thread, span
         if span.turn and not span.first:
-            turn = await self._engine.database.read(lambda tx: turn_store.find_turn(tx, span.turn))
+            turn = await history.turn(span.turn)
             if turn and turn.conversation_id == span.conversation:
                 span = replace(span, first=max(turn.exchange - PAGE // 2, 1), last=turn.exchange + PAGE // 2)
         if thread and (thread.kind, thread.state) == ("main", "open"):
