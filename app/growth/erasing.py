@@ -1,6 +1,7 @@
 """Taking what was forgotten, or made private, out of the diary and out of all that was drawn from it."""
 
 import re
+import sys
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
@@ -32,11 +33,10 @@ _EVENT_WORDS = events.c.subject + " " + events.c.details + " " + events.c.eviden
 def forget(tx: Transaction, gone: Gone) -> None:
     """A model may have put it in other words, so a day on which it was said loses all that a model wrote of it."""
     trace = gone.trace or Trace([])
+    likely = or_(_holding(diary.c.searched, split(" ".join(trace.anchors))), *_spoken_on(gone))
     for assistant in store.everyone(tx):
         its = state.of(tx, assistant)
         state.save(tx, replace(its, erasures=its.erasures + 1))
-        spoken_in = {where for where, _ in gone.exchanges} | ({gone.conversation_id} if gone.conversation_id else set())
-        likely = or_(_holding(diary.c.searched, split(" ".join(trace.anchors))), _holding(diary.c.tally, spoken_in))
         removed: dict[date, list[str]] = {}
         for page in diary_store.fetch(tx, diary.c.assistant_id == assistant.id, likely):
             if (cut := _cut(page, gone, trace, _echo_test(trace, assistant))) != page:
@@ -66,6 +66,22 @@ def hide_tasks(tx: Transaction, task_ids: Sequence[str]) -> None:
         erase_about(tx, ACCEPTED + event.id)
     for offer_id in tx.execute(select(offers.c.id).where(offers.c.task_id.in_(task_ids))).scalars().all():
         erase_about(tx, OFFERED + offer_id)
+
+
+def _spoken_on(gone: Gone) -> list[ColumnElement[bool]]:
+    """The days that may hold those exchanges. The lasting conversation alone would be every day."""
+    numbers: dict[str, list[int]] = {gone.conversation_id: [0, sys.maxsize]} if gone.conversation_id else {}
+    for where, number in gone.exchanges:
+        numbers.setdefault(where, []).append(number)
+    if len(numbers) > MOST_ANCHORS:
+        return [true()]
+    first, last = (partial(_end_of_span, end=end) for end in (0, 1))
+    spans = ((where, min(each), max(each)) for where, each in numbers.items() if where.isalnum())
+    return [(first(where) <= high) & (last(where) >= low) for where, low, high in spans]
+
+
+def _end_of_span(conversation_id: str, *, end: int) -> ColumnElement[int]:
+    return func.json_extract(diary.c.tally, f'$.exchanges."{conversation_id}"[{end}]')
 
 
 def _holds_any(names: Sequence[str], text: str) -> bool:

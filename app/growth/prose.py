@@ -19,7 +19,7 @@ from app.llm.tokens import tokens_in
 log = logging.getLogger(__name__)
 
 INSTRUCTIONS = files("resources").joinpath("prompts", "diary.md").read_text("utf-8").strip()
-LONGEST_SENTENCE = 200
+FEWEST_WORDS, LONGEST_SENTENCE = 3, 200
 LONGEST_SAID, LONGEST_REPLY = 400, 160
 TALK_TOKENS, MAX_OUTPUT = 1500, 400
 
@@ -56,8 +56,9 @@ async def prose_for(gateway: Gateway, assistant: Assistant, day: Day, page: Page
 
 
 def _sentence(text: str) -> str:
+    """A small model may give "None" or a field's name for one. Some scripts put no space between words."""
     line = one_line(text, width=LONGEST_SENTENCE)
-    return "" if line.casefold().strip(".") in ("null", "none", "nothing") else line
+    return line if len(line.split()) >= FEWEST_WORDS or not line.isascii() else ""
 
 
 def _briefing(assistant: Assistant, day: Day, page: Page) -> str:

@@ -147,7 +147,7 @@ async def test_writing_twice_updates_the_one_entry_and_pays_only_for_news(kith, 
 
 async def test_a_model_that_fails_rambles_or_costs_too_much_leaves_the_plain_entry(kith, growth, llm):
     await rate(kith, 10)
-    for answer in ("Dear diary", {"topics": [], "notable_moments": [" "]}):
+    for answer in ("Dear diary", {"topics": [], "notable_moments": [" ", "Notable Moments"]}):
         answering(llm, diary=answer)
         assert (await growth.diary.write()).notable_moments == ("Sam gave me 10 out of 10.",)
     llm.down = True

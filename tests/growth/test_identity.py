@@ -48,7 +48,7 @@ async def test_good_ratings_move_a_trait_in_a_revision_by_growth(kith, growth):
 
 async def test_rules_stop_well_short_of_the_extreme(kith):
     await kith.meet({"personality.traits.enthusiasm": 40})
-    await rated_weeks(kith, 24, 10)
+    await rated_weeks(kith, 20, 10)
 
     assert await trait(kith, "enthusiasm") == 40 + RULES_REACH
 

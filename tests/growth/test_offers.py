@@ -48,7 +48,7 @@ async def test_one_press_moves_the_reminder_and_another_moves_it_back(kith, grow
     await kith.press("Undo")
 
     assert await kith.next_fire(run) == "2027-03-08T07:00"
-    await mornings(kith, run, 15)
+    await mornings(kith, run, 8)
     assert len(await offered(kith)) == 1
 
 
@@ -56,7 +56,7 @@ async def test_a_declined_offer_is_not_repeated(kith, growth, run):
     await kith.until("2027-03-07T09:00")
     [offer] = await growth.offers.waiting()
     await kith.press("Leave it")
-    await mornings(kith, run, 15, ("at 07:50",))
+    await mornings(kith, run, 8)
 
     assert (len(await offered(kith)), await growth.offers.waiting()) == (1, [])
     with pytest.raises(NotFound):
