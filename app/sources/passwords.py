@@ -28,6 +28,9 @@ class Passwords:
             self._known[name] = value, now
         return value
 
+    def remembers(self, name: str) -> bool:
+        return name in self._known
+
     def doubt(self, *names: str) -> None:
         """They are read again when they are next needed."""
         for name in names:

@@ -192,6 +192,8 @@ class Refresher:
 
     async def _was_outdated(self, source: Source) -> bool:
         """Whether the keyring has a newer password than the one that was remembered."""
+        if not self.passwords.remembers(source.secret):
+            return False
         used = await self._credentials(source)
         self.doubt(source)
         return await self._credentials(source) != used

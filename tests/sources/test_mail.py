@@ -1,10 +1,14 @@
 """Mail, against a real Dovecot."""
 
+import asyncio
 import socket
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
+from app.base import keychain
+from app.sources import passwords
 from app.sources.mail import imap
 from tests.support.calendars import set_up
 from tests.support.dovecot import PASSWORD, free_port
@@ -174,3 +178,17 @@ async def test_a_dead_server_a_silent_one_and_a_missing_folder_cost_only_themsel
     assert ("cannot be reached" in dead.failure, "did not answer" in late.failure) == (True, True)
     assert "has no folder “Nowhere”" in missing.failure
     assert [each.stale for each in (dead, late, missing, sound)] == [True, True, True, False]
+
+
+async def test_the_keyring_is_seldom_asked_and_a_changed_password_causes_no_alarm(kith, dovecot, children, monkeypatch):
+    account = dovecot.account()
+    # As in an engine that has had no other reason to load the keyring.
+    monkeypatch.setattr(passwords, "sys", SimpleNamespace(modules={}))
+    monkeypatch.setattr(keychain, "secret", lambda _: asyncio.sleep(0, account.password))
+    sources = await set_up(kith, mailboxes=[account.entry()])
+    await kith.until(2 * FIVE_MINUTES)
+    assert len(children) == 1
+
+    account.set_password("another")
+    await kith.until(FIVE_MINUTES)
+    assert ((await sources.standing())[0].status, await kith.inbox()) == ("ok", [])

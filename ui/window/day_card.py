@@ -2,7 +2,7 @@
 
 from datetime import datetime, time, timedelta
 
-from PySide6.QtCore import QEvent, QRectF, Qt, QUrl
+from PySide6.QtCore import QEvent, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QDesktopServices, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
@@ -22,7 +22,7 @@ from ui.window.event_face import EventFace, event_face
 SHOWN = 4
 MOST_SHOWN = 100
 JOIN_KEYS, ALL_KEYS = "Ctrl+Shift+J", "Ctrl+E"
-SHARE_OF_PAGE = 0.5
+AROUND, LEAST = 14 * GRID, 13 * GRID
 
 
 class _Line(Label):
@@ -88,6 +88,8 @@ class EventRow(QWidget):
 
 
 class DayCard(QWidget):
+    loaded = Signal()
+
     def __init__(self, desk: Desk, page: QWidget) -> None:
         super().__init__(page)
         self._desk, self._page, self._rows = desk, page, list[EventRow]()
@@ -99,7 +101,7 @@ class DayCard(QWidget):
         self._more.setFont(font("small"))
         self._count, self._trouble = Label(tone="muted"), Label(tone="caution", size="small", wraps=True)
         self._list = column(gap=3)
-        self._inside = holding(column(self._list, self._trouble, STRETCH, gap=3, margins=3))
+        self._inside = holding(column(self._list, self._trouble, STRETCH, gap=3, margins=(3, 2)))
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -107,7 +109,7 @@ class DayCard(QWidget):
         for each in (self._inside, self._scroller.viewport()):
             each.setAutoFillBackground(False)
         card = Panel()
-        card.setLayout(column(self._scroller))
+        card.setLayout(column(self._scroller, margins=(0, 1)))
         heading = row(Label("Calendar", strong=True), self._count, STRETCH, self._more)
         heading.addStrut(8 * GRID)
         self.setLayout(column(heading, card, gap=1, margins=(3, 2, 3, 0)))
@@ -121,10 +123,11 @@ class DayCard(QWidget):
         self._wanted = wanted
         self.refresh()
 
-    def fit(self) -> None:
-        """The tasks keep their share of the page."""
-        room = max(int(self._page.height() * SHARE_OF_PAGE) - 10 * GRID, 15 * GRID)
-        self._scroller.setFixedHeight(min(needed_height(self._inside, self._page.width() - 8 * GRID), room))
+    def fit(self, room: int) -> int:
+        """Scrolls if it must. Returns the height that it takes."""
+        needed = needed_height(self._inside, self._page.width() - 8 * GRID)
+        self._scroller.setFixedHeight(height := min(needed, max(room - AROUND, LEAST)))
+        return 0 if self.isHidden() else height + AROUND
 
     async def _load(self) -> None:
         sources, context = self._desk.engine.sources, self._desk.engine.here.context()
@@ -135,7 +138,7 @@ class DayCard(QWidget):
         self._show(events, context)
         self._trouble.say("\n".join(_trouble(each, context) for each in failing))
         self.setVisible(bool(events or failing))
-        self.fit()
+        self.loaded.emit()
 
     def _show(self, events: list[Event], context: Context) -> None:
         """Rows are used again, so that the keyboard stays where it is while the minutes pass."""

@@ -35,26 +35,27 @@ def event_face(event: Event, context: Context, *, with_source: bool) -> EventFac
     now = context.now
     today, start, end = wall(now, context.zone).date(), wall(event.start, context.zone), wall(event.end, context.zone)
     over, timed = event.end < now, not event.all_day
-    under_way = timed and event.start <= now < event.end
     last_day = (end - timedelta(seconds=1)).date()
+    fills_day = event.all_day or start.date() < today < last_day
+    under_way = not fills_day and event.start <= now < event.end
     notes = [
         "now" if under_way else "",
         distance(event.start, now, to_the_second=False)
         if timed and now < event.start < now + WORTH_A_COUNTDOWN
         else "",
-        f"since {replies.moment(event.start, context)}" if timed and start.date() < today else "",
+        f"since {replies.moment(event.start, context)}" if not fills_day and start.date() < today else "",
         f"until {replies.moment(event.end, context)}" if timed and last_day > today else "",
         f"until {weekday_and_date(last_day, today)}" if event.all_day and last_day > today else "",
         "free" if timed and event.free else "",
     ]
     place = "" if event.location == event.link else event.location
     return EventFace(
-        start=f"{start:%H:%M}" if timed and start.date() == today else "…" if timed else "All day",
-        end="" if event.all_day or start == end else f"{end:%H:%M}" if last_day <= today else "…",
+        start="All day" if fills_day else f"{start:%H:%M}" if start.date() == today else "…",
+        end="" if fills_day or start == end else f"{end:%H:%M}" if last_day <= today else "…",
         title=event.title,
         note=" · ".join(filter(None, (*map(capitalised, notes), place, event.source * with_source))),
-        tone="muted" if over or event.all_day else "good" if under_way else "accent",
+        tone="muted" if over or fills_day else "good" if under_way else "accent",
         link="" if over else event.link or "",
         over=over,
-        imminent=timed and not over and event.start - TIME_TO_JOIN <= now,
+        imminent=not (fills_day or over) and event.start - TIME_TO_JOIN <= now,
     )

@@ -76,8 +76,9 @@ class TaskPage(Page):
         new = Button(
             "New task", lambda: Editor(desk, self).open(), icon="plus", name=f"New task ({key_name('Ctrl+N')})"
         )
-        tasks = rows_or_empty(self.rows, self._empty)
-        self._body = column(tasks, gap=0, grows=tasks)
+        self._tasks = rows_or_empty(self.rows, self._empty)
+        self._body = column(self._tasks, gap=0, grows=self._tasks)
+        self._body.addStretch()
         self.day: DayCard | None = None
         self.lay_out(holding(self._body), self.search, new)
 
@@ -89,8 +90,7 @@ class TaskPage(Page):
         self.rows.reload()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.day:
-            self.day.fit()
+        self._share_room()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -129,10 +129,20 @@ class TaskPage(Page):
         ]
         return Batch(groups, found.lines)
 
+    def _share_room(self) -> None:
+        """Tasks keep half of it. The words for no tasks give way to the events where both do not fit."""
+        if self.day:
+            room = self.height() - self.subtitle.geometry().bottom() - 3 * GRID
+            has_tasks = self.rows.content.rowCount() > 0
+            taken = self.day.fit(room // 2 + 4 * GRID if has_tasks else room)
+            self._tasks.setVisible(has_tasks or not taken or room - taken >= self._empty.sizeHint().height())
+
     def _offer_events(self, *, wanted: bool) -> None:
         if wanted and not self.day:
             self.day = DayCard(self._desk, self)
             self._body.insertWidget(0, self.day)
+            for loaded in (self.day.loaded, self.rows.loaded):
+                loaded.connect(self._share_room)
         if self.day:
             self.day.offer(wanted)
 
