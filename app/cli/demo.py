@@ -28,14 +28,14 @@ def demo(session: Session, given: Namespace) -> None:
         raise BadInput(f"--days must be from 1 to {MAX_DAYS:,}.")
     if given.into is not None:
         with _kept_if_finished(_vacant(given.into, session.home)) as folder:
-            made = _make(Home.at(folder), given.days)
+            made = _make(session, Home.at(folder), given.days)
         look = f"Open it with: KITH_HOME={shlex.quote(str(folder))} kith"
         session.show(made, lambda each: [f"{_in_words(each)} It is in {folder}.", look])
         return
     if lacking := session.desktop.lacking():
         raise Unavailable(f"{lacking} The sample cannot be shown.", "`kith demo --into DIR` makes one for commands.")
     with tempfile.TemporaryDirectory(prefix="kith-sample-", ignore_cleanup_errors=True) as name:
-        made = _make(home := Home.at(Path(name)), given.days)
+        made = _make(session, home := Home.at(Path(name)), given.days)
         session.show(made, lambda each: f"{_in_words(each)} It is removed when you close it.")
         sys.stdout.flush()
         # For whatever it starts, and whatever names itself after the home.
@@ -68,7 +68,7 @@ def _kept_if_finished(folder: Path) -> Iterator[Path]:
         raise
 
 
-def _make(home: Home, days: int) -> str:
+def _make(session: Session, home: Home, days: int) -> str:
     from app.api.host import stop_on_signals
     from app.demo.making import make
 
@@ -85,7 +85,8 @@ def _make(home: Home, days: int) -> str:
         stop_on_signals(stopping)
         return json.dumps(asdict(await make(home, days, SystemClock(), progress)))
 
-    print(f"Living through {counted(days, 'day')} with a made-up user…", file=sys.stderr, flush=True)
+    if live or not session.as_json:
+        print(f"Living through {counted(days, 'day')} with a made-up user…", file=sys.stderr, flush=True)
     try:
         return asyncio.run(run())
     except asyncio.CancelledError:

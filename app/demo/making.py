@@ -14,6 +14,9 @@ from app.base.zones import instant, wall
 from app.demo.opening import unheard_channels
 from app.demo.user import User
 from app.engine import Engine
+from app.schedule import upkeep
+from app.schedule.task import Upkeep
+from app.transfer.backup import JOB as BACKUP
 from resources import character
 
 ARRIVES = time(6, 45)
@@ -62,6 +65,9 @@ async def make(home: Home, days: int, real: Clock, progress: Callable[[int], Non
 
     try:
         await engine.start()
+        await engine.settled()
+        # Nobody wants the backups of days that never were. The next start schedules them again.
+        await engine.database.write(lambda tx: upkeep.disarm(tx, Upkeep(BACKUP)))
         await (user := User(engine, days)).arrive()
         for number in range(days + 1):
             for hour, act in user.day(day := first + timedelta(days=number), number):

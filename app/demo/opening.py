@@ -1,7 +1,5 @@
 """Opening a sample home without disturbing anyone."""
 
-import os
-
 from app.base.clock import Clock
 from app.base.home import Home
 from app.base.settings import Settings
@@ -27,7 +25,6 @@ def unheard_channels() -> list[Channel]:
 
 async def open_quietly(home: Home, settings: Settings, real: Clock) -> None:
     """What has come due since it was made goes to the inbox and rings nowhere. The caller owns the home."""
-    os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
     clock = VirtualClock(real.now(), real.zone())
     engine = Engine(home, settings, clock, unheard_channels())
     try:

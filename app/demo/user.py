@@ -14,11 +14,11 @@ Step = tuple[time, Act]
 SEED = 7
 AWAY, WEEKEND_AWAY = 0.03, 0.15
 MORNING, EVENING = time(7), time(17)
-"""The two visits of a day. Each further one would cost a fifth more time."""
+"""Visits are what takes time, so the morning's is left out before they take up running."""
 RUN_DAYS, DESK_DAYS, TIDY_DAY, PLANTS_DAY = range(5), (0, 1, 3), 4, 6
-HABIT_DAYS = 24
-"""For so many last days the run is snoozed, so that the offer to move it is waiting at the end."""
-PROJECT_DAYS, MEMORY_EVERY = 20, 5
+RUNNING_DAYS, HABIT_DAYS = 36, 26
+"""For so many last days they run, and snooze the run, so that the offer to move it is waiting at the end."""
+PROJECT_DAYS, MEMORY_EVERY, DESK_WEEKS = 20, 5, 4
 WEEKS = ("good", "good", "fun", "kind", "fun", "rough", "brisk", "fun", "good", "good", "fun", "kind", "good", "fun")
 RATINGS = {"good": (9, 10), "rough": (3, 4), "kind": (8, 9)}
 USUAL_RATINGS = (6, 8)
@@ -36,7 +36,6 @@ class User:
 
     async def arrive(self) -> None:
         await self._engine.identities.interview(self._table["interview"])
-        self._run = await self._remind("every weekday at 7am to go for a run")
         self._vitamins = await self._remind("every day at 5pm to take vitamin D")
         self._plants = await self._remind("every Sunday at 5pm to water the plants")
 
@@ -50,12 +49,15 @@ class User:
         if number > 1 and left > 7 and self._pick.random() < (WEEKEND_AWAY if weekend else AWAY):
             return []
         week = WEEKS[(number + (day.weekday() - number) % 7) // 7 % len(WEEKS)]
-        steps = [*self._morning(day, left, week), *self._talk(number, week), *self._evening(day, week)]
-        return sorted([*steps, *(self._work(number) if day.weekday() in DESK_DAYS else ())], key=lambda step: step[0])
+        steps = [*self._morning(day, left, week), *self._evening(day, week), *self._talk(number, week)]
+        at_the_desk = day.weekday() in DESK_DAYS and (left <= RUNNING_DAYS or number // 7 % DESK_WEEKS == 1)
+        return sorted([*steps, *(self._work(number) if at_the_desk else ())], key=lambda step: step[0])
 
     def _morning(self, day: date, left: int, week: str) -> Iterator[Step]:
         answers = self._engine.answers
-        if day.weekday() in RUN_DAYS:
+        if left <= RUNNING_DAYS and not self._run:
+            yield EVENING, self._take_up_running
+        elif self._run and day.weekday() in RUN_DAYS:
             if left <= HABIT_DAYS:
                 yield MORNING, partial(answers.snooze, self._run, "30 minutes")
                 yield time(7, 30), partial(answers.done, self._run)
@@ -80,15 +82,15 @@ class User:
         }
         for kind, share in shares.items():
             if pick.random() < share:
-                yield MORNING if kind == "questions" else EVENING, partial(ask, pick.choice(self._script[kind]))
+                yield EVENING, partial(ask, pick.choice(self._script[kind]))
         if self._memories and number % MEMORY_EVERY == 1:
             yield EVENING, partial(ask, f"remember that {self._memories.pop(0)}")
         if pick.random() < 0.2:
-            yield MORNING, partial(self._errand, pick.choice(self._script["errands"]))
-            yield EVENING, self._finish_errands
+            yield EVENING, partial(self._errand, pick.choice(self._script["errands"]))
 
     def _evening(self, day: date, week: str) -> Iterator[Step]:
         yield EVENING, partial(self._engine.answers.done, self._vitamins)
+        yield EVENING, self._finish_errands
         if self._pick.random() < (0.8 if week in RATINGS else 0.3):
             rating = self._pick.randint(*RATINGS.get(week, USUAL_RATINGS))
             yield EVENING, partial(self._engine.heartbeat.signals.rate, rating)
@@ -101,8 +103,11 @@ class User:
     async def _remind(self, text: str) -> str:
         return (await self._engine.tasks.remind(f"remind me {text}")).task.id
 
+    async def _take_up_running(self) -> None:
+        self._run = await self._remind("every weekday at 7am to go for a run")
+
     async def _errand(self, errand: str) -> None:
-        if change := (await self._engine.conversation.ask(f"remind me at 5pm to {errand}")).change:
+        if change := (await self._engine.conversation.ask(f"remind me tomorrow at 5pm to {errand}")).change:
             self._open.append(change.task.id)
 
     async def _finish_errands(self) -> None:

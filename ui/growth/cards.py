@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtGui import QKeySequence, QShortcut
+
 from app.growth.records import HabitOffer
 from ui.widgets.basic import Button, Glyph, Label, Panel, key_name
 from ui.widgets.layout import column, row
 from ui.window.desk import Desk
 
-HUSH_KEYS = "Alt+X"
+ACCEPT_KEYS, DECLINE_KEYS, HUSH_KEYS = "Alt+C", "Alt+L", "Alt+X"
 
 
 class OfferCard(Panel):
@@ -19,10 +21,10 @@ class OfferCard(Panel):
         self._desk = desk
         self._offer: HabitOffer | None = None
         self._text, self._evidence = Label(wraps=True), Label(tone="muted", size="small", wraps=True)
-        change = Button("Change it", self._accept, look="primary", name=f"Change it ({key_name('Alt+C')})")
-        leave = Button("Leave it", self._decline, name=f"Leave it ({key_name('Alt+L')})")
-        change.setShortcut("Alt+C")
-        leave.setShortcut("Alt+L")
+        change = Button("Change it", self._accept, look="primary", name=f"Change it ({key_name(ACCEPT_KEYS)})")
+        leave = Button("Leave it", self._decline, name=f"Leave it ({key_name(DECLINE_KEYS)})")
+        QShortcut(QKeySequence(ACCEPT_KEYS), self, self._accept)
+        QShortcut(QKeySequence(DECLINE_KEYS), self, self._decline)
         words = column(self._text, self._evidence, gap=0)
         self.setLayout(row(words, leave, change, margins=(3, 2, 2, 2), grows=words))
 
@@ -58,7 +60,7 @@ class CompanionCard(Panel):
         self._desk, self._fitting = desk, False
         self._words = Label(tone="muted", wraps=True)
         dismiss = Button("", self.hide, look="tool", icon="close", name=f"Dismiss the remark ({key_name(HUSH_KEYS)})")
-        dismiss.setShortcut(HUSH_KEYS)
+        QShortcut(QKeySequence(HUSH_KEYS), self, self.hide)
         self.setLayout(row(Glyph("heart", "accent"), self._words, dismiss, margins=(3, 1, 2, 1), grows=self._words))
         self._look = desk.jobs.repeatable(self._show_remark, lambda _: self.hide())
         self.hide()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -77,6 +77,9 @@ class TraitChart(QWidget):
         lines = len(self.moved or TRAITS) + 3
         self.setMinimumHeight(max(LEAST_HEIGHT, lines * (self.fontMetrics().height() + 1)))
         self.update()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     @property
     def still(self) -> list[str]:
@@ -227,8 +230,9 @@ class TraitChart(QWidget):
         if name in self.moved:
             gained, wash = QPainterPath(path), QLinearGradient(plot.left(), 0, plot.right(), 0)
             gained.lineTo(plot.right(), self._y(self._points[0].traits[name]))
-            for place, alpha in ((0, 0.04), (1, 0.3 if picked else 0.16)):
-                wash.setColorAt(place, QColor(*colour.getRgb()[:3], round(255 * alpha)))  # type: ignore[index]
+            for place, alpha in ((0, 0.04), (1, 0.3 if picked else 0.14)):
+                (shade := QColor(colour)).setAlphaF(alpha)
+                wash.setColorAt(place, shade)
             painter.fillPath(gained, wash)
         pen = QPen(colour, 2.75 if picked else 2 if name in self.moved else 1)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)

@@ -71,6 +71,7 @@ class PinSheet(_Sheet):
         self.high.valueChanged.connect(lambda high: self.low.setValue(min(high, self.low.value())))
         for slider in (self.low, self.high):
             slider.valueChanged.connect(self._explain)
+        self._free.hide()
         fields = (Field("Trait", self.trait), Field("Lowest", self.low), Field("Highest", self.high))
         self.offer(column(*fields, self._meaning, row(self._free, STRETCH), gap=3), "Pin", self._pin)
         self.trait.choose(trait)

@@ -1,7 +1,7 @@
 """The diary, with its archived entries."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
 from app.base.text import one_line
@@ -17,7 +17,7 @@ from ui.widgets.reader import Reader
 from ui.widgets.rows.model import Batch, Group, Verb
 from ui.window.desk import Desk
 
-WRITE_KEYS = "Ctrl+D"
+WRITE_KEYS = "Alt+W"
 
 
 class DiaryTab(ListTab[DiaryEntry]):
@@ -28,7 +28,7 @@ class DiaryTab(ListTab[DiaryEntry]):
         self.search.addAction(icon("search", tokens().outline), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(lambda: self.rows.reload(from_the_top=True))
         write = Button("Write today's", self._write, name=f"Write today's entry ({key_name(WRITE_KEYS)})")
-        write.setShortcut(WRITE_KEYS)
+        QShortcut(QKeySequence(WRITE_KEYS), self, self._write)
         read = Verb[DiaryEntry]("Read", "info", OPEN_KEYS, self._read, inline=True)
         self.rows.offer([read], opens=read)
         self.setLayout(column(row(self.search, write, margins=(3, 3, 3, 0)), self.body, grows=self.body))

@@ -1,5 +1,6 @@
 """Mood and the relationship, and exactly what a model is told of them."""
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from ui.cost.chart import Meter
@@ -26,7 +27,7 @@ class MoodTab(QWidget):
         self.da: str | None = None
         self._mood, self._manner = Label(size="title", strong=True), Label(tone="muted", wraps=True)
         reset = Button(f"{RESET}…", self._reset, name=f"{RESET} ({key_name(RESET_KEYS)})")
-        reset.setShortcut(RESET_KEYS)
+        QShortcut(QKeySequence(RESET_KEYS), self, self._reset)
         words = column(self._mood, self._manner, gap=0)
         (card := Panel()).setLayout(row(Glyph(MARK, size=12 * GRID), words, reset, gap=4, margins=4, grows=words))
         self._measures = {name: (Label(strong=True), Meter(GRID + 2)) for name in MEASURES}

@@ -147,6 +147,7 @@ class GrowthPage(Page):
         async def grow() -> None:
             self._desk.outcome.say("Weighing the diary…")
             events = await self._growth.weekly.run(da=self.whose.currentData())
-            self._desk.did(f"{counted(len(events), 'change')}." if events else "Nothing new calls for a change.", None)
+            nothing = "Nothing new calls for a change. Today counts once its diary entry is written."
+            self._desk.did(f"Growth made {counted(len(events), 'change')}." if events else nothing, None)
 
         self._desk.jobs.attempt(grow, self._desk.complain)

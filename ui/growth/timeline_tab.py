@@ -46,15 +46,16 @@ class TimelineTab(ListTab[GrowthEvent]):
         undo = Verb[GrowthEvent]("Undo", "undo", ("Ctrl+U",), self._undo, lambda each: each.undoable, inline=True)
         self.rows.offer([read, undo], opens=read)
         heading = row(Label("Changes", strong=True), STRETCH, pin, self.kinds, margins=(3, 1, 3, 0))
+        (changes := row(self.body)).addStrut(30 * GRID)
         parts = column(
             column(self._offer, self.chart, self._still, gap=1, margins=(3, 1, 3, 0), grows=self.chart),
             heading,
-            self.body,
+            changes,
             gap=1,
         )
         parts.setStretch(0, 5)
         parts.setStretch(2, 3)
-        self.body.setMinimumHeight(30 * GRID)
+        # The list takes what is left, and only a window too low for two rows scrolls as a whole.
         self.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._offer.hide()
         scroller = QScrollArea(widgetResizable=True)
