@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QLayout, QMenu, QScrollArea, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout, QMenu, QScrollArea, QStackedWidget, QTabBar, QWidget
 
 from ui.theme.tokens import GRID
 from ui.widgets.basic import Button, Label, capitalised, literal, rule
@@ -23,6 +23,8 @@ class Field(QWidget):
         lines = column(row(control, *beside, grows=control), self.error, gap=1)
         if name:
             control.setAccessibleName(name)
+            if isinstance(control, QComboBox) and (typed := control.lineEdit()):
+                typed.setAccessibleName(name)
             lines.insertWidget(0, Label(name, tone="muted", size="small"))
         if hint:
             control.setAccessibleDescription(hint)
