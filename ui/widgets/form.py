@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QComboBox, QLayout, QMenu, QScrollArea, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout, QMenu, QScrollArea, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from ui.theme.tokens import GRID
 from ui.widgets.basic import Button, Label, capitalised, literal, rule
@@ -70,6 +70,9 @@ class Tabs(QWidget):
         self._all, menu = Button("", lambda: None, look="quiet", icon="unfolded", name="All tabs"), QMenu(self)
         self._all.setMenu(menu)
         self.bar.setUsesScrollButtons(True)
+        # The arrow keys reach every tab, and the bar's own scroll buttons are never seen.
+        for each in (self._all, *self.bar.findChildren(QToolButton)):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for title, pane in panes.items():
             self.bar.addTab(literal(title))
             menu.addAction(literal(title), partial(self.turn_to, title))
