@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QSystemTrayIcon
 from app.base.errors import KithError
 from app.base.events import Changed, WindowWanted
 from app.base.live_settings import SettingsChanged
+from app.base.sample import is_sample
 from app.base.text import counted
 from app.delivery.channel import Button
 from app.engine import Engine
@@ -47,6 +48,7 @@ class Shell:
         self, engine: Engine, theme: Theme, icon: QSystemTrayIcon, popups: Popups, stop: Callable[[], None]
     ) -> None:
         self._engine, self._theme, self._stop = engine, theme, stop
+        self._sample = is_sample(engine.home)
         self.popups = popups
         self.jobs = Jobs()
         self.key = QuickKey(engine.settings.now.ui.hotkey)
@@ -109,6 +111,8 @@ class Shell:
             desk = Desk(self._engine, self.jobs, self._changes)
             self._window = MainWindow(desk, self.menu, self.key, self._told, self.show, self.interview)
             QShortcut(QKeySequence("Ctrl+Q"), self._window, lambda: self._attempt(self._quit_if_sure))
+            if self._sample:
+                self._window.closed.connect(self._stop)
             self._look()
             self.jobs.spawn(asyncio.to_thread(import_module, "ui.chat.page"))
         return self._window
@@ -168,12 +172,14 @@ class Shell:
             self._window.show_glance(glance)
         if glance != before:
             self.menu.show_glance(glance)
-            self._tray.show(self._engine.registry.name, glance, self._engine.here.context())
+            self._tray.show(
+                self._engine.registry.name + " (sample)" * self._sample, glance, self._engine.here.context()
+            )
         if self._window:
             self._window.show_waiting(len(await self._engine.approvals.waiting()))
         if not glance.overdue:
             self.popups.take_down(WAITING)
-        if glance.coming and AT_LOGIN not in self._told:
+        if glance.coming and AT_LOGIN not in self._told and not self._sample:
             self._offer_start_at_login()
 
     def _cannot_look(self, error: KithError) -> None:
@@ -216,7 +222,8 @@ class Shell:
         ] * bool(glance.overdue)
         detail = " ".join(["Nothing rings while Kith is off.", *stakes, "Closing the window leaves it running."])
         if (
-            not stakes
+            self._sample
+            or not stakes
             or await choose("Quit Kith", "Quit Kith?", detail, "Quit", "Keep running", parent=self._window) == "Quit"
         ):
             await self._quit()

@@ -18,6 +18,7 @@ from app.base.clock import SystemClock
 from app.base.errors import BadInput, KithError
 from app.base.events import WindowWanted
 from app.base.home import Home
+from app.base.sample import is_sample
 from app.base.settings import Settings, load_settings
 from app.delivery.channel import Announcement
 from app.delivery.channels.notification import NotificationChannel
@@ -91,8 +92,12 @@ async def _live(
         engine = Engine(home, settings, SystemClock(), channels)
         if not await _opened(engine, looks, stopping, quietly=background):
             return
+        if sample := is_sample(home):
+            from app.demo.opening import open_quietly
+
+            await open_quietly(home, settings, engine.clock)
         # Before the engine starts, since what it missed meanwhile is announced by itself.
-        waiting = await _overdue(engine) if background else 0
+        waiting = await _overdue(engine) if background and not sample else 0
         async with hosted(engine, "tray", stopping):
             from ui.shell import Shell
 
@@ -101,7 +106,7 @@ async def _live(
             shell.start()
             shell.recall(waiting)
             if not background:
-                engine.events.publish(WindowWanted("today"))
+                engine.events.publish(WindowWanted("growth" if sample else "today"))
             await stopping.wait()
             tray.hide()
             await shell.stop()

@@ -84,8 +84,12 @@ async def make(home: Home, days: int, real: Clock, progress: Callable[[int], Non
         await engine.moods.keeping.standing()
         await clock.run_until(max(real.now(), clock.now()), engine.settled)
         growth = engine.growth
-        found = (await growth.diary.entries(), await growth.opinions.held(), await growth.log.events())
-        return Made(str(home.data), days, *map(len, found))
+        entries, opinions, events = (
+            await growth.diary.entries(),
+            await growth.opinions.held(),
+            await growth.log.events(),
+        )
+        return Made(str(home.data), days, len(entries), len(opinions), len(events))
     finally:
         await engine.stop()
 

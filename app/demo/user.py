@@ -12,14 +12,14 @@ Act = Callable[[], Awaitable[object]]
 Step = tuple[time, Act]
 
 SEED = 7
-AWAY, WEEKEND_AWAY = 0.03, 0.15
+AWAY, WEEKEND_AWAY = 0.03, 0.35
 MORNING, EVENING = time(7), time(17)
 """Visits are what takes time, so the morning's is left out before they take up running."""
 RUN_DAYS, DESK_DAYS, TIDY_DAY, PLANTS_DAY = range(5), (0, 1, 3), 4, 6
-RUNNING_DAYS, HABIT_DAYS = 36, 26
+RUNNING_DAYS, HABIT_DAYS = 18, 15
 """For so many last days they run, and snooze the run, so that the offer to move it is waiting at the end."""
-PROJECT_DAYS, MEMORY_EVERY, DESK_WEEKS = 20, 5, 4
-WEEKS = ("good", "good", "fun", "kind", "fun", "rough", "brisk", "fun", "good", "good", "fun", "kind", "good", "fun")
+PROJECT_DAYS, MEMORY_EVERY, DESK_WEEKS = 20, 7, 6
+WEEKS = ("good", "good", "fun", "kind", "fun", "rough", "brisk", "fun", "good", "brisk", "fun", "kind", "good", "fun")
 RATINGS = {"good": (9, 10), "rough": (3, 4), "kind": (8, 9)}
 USUAL_RATINGS = (6, 8)
 
@@ -49,11 +49,11 @@ class User:
         if number > 1 and left > 7 and self._pick.random() < (WEEKEND_AWAY if weekend else AWAY):
             return []
         week = WEEKS[(number + (day.weekday() - number) % 7) // 7 % len(WEEKS)]
-        steps = [*self._morning(day, left, week), *self._evening(day, week), *self._talk(number, week)]
+        steps = [*self._morning(day, left), *self._evening(day, week), *self._talk(number, week)]
         at_the_desk = day.weekday() in DESK_DAYS and (left <= RUNNING_DAYS or number // 7 % DESK_WEEKS == 1)
         return sorted([*steps, *(self._work(number) if at_the_desk else ())], key=lambda step: step[0])
 
-    def _morning(self, day: date, left: int, week: str) -> Iterator[Step]:
+    def _morning(self, day: date, left: int) -> Iterator[Step]:
         answers = self._engine.answers
         if left <= RUNNING_DAYS and not self._run:
             yield EVENING, self._take_up_running
@@ -62,8 +62,7 @@ class User:
                 yield MORNING, partial(answers.snooze, self._run, "30 minutes")
                 yield time(7, 30), partial(answers.done, self._run)
             else:
-                skips = self._pick.random() < (0.5 if week == "rough" else 0.05)
-                yield MORNING, partial(answers.skip if skips else answers.done, self._run)
+                yield MORNING, partial(answers.done, self._run)
 
     def _work(self, number: int) -> Iterator[Step]:
         projects, phases, signals = self._script["projects"], self._script["phases"], self._engine.heartbeat.signals
@@ -75,27 +74,28 @@ class User:
     def _talk(self, number: int, week: str) -> Iterator[Step]:
         pick, ask = self._pick, self._engine.conversation.ask
         shares = {
-            "questions": 0.7 if week == "brisk" else 0.15,
-            "chatter": 0.35,
-            "thanks": 0.85 if week in ("kind", "good") else 0.1,
-            "jokes": 0.85 if week == "fun" else 0.05,
+            "questions": 0.9 if week == "brisk" else 0.03,
+            "chatter": 0.8 if week == "brisk" else 0.15,
+            "thanks": 0.65 if week in ("kind", "good") else 0.03,
+            "jokes": 0.7 if week == "fun" else 0.03,
         }
         for kind, share in shares.items():
             if pick.random() < share:
                 yield EVENING, partial(ask, pick.choice(self._script[kind]))
         if self._memories and number % MEMORY_EVERY == 1:
             yield EVENING, partial(ask, f"remember that {self._memories.pop(0)}")
-        if pick.random() < 0.2:
+        if pick.random() < 0.15:
             yield EVENING, partial(self._errand, pick.choice(self._script["errands"]))
 
     def _evening(self, day: date, week: str) -> Iterator[Step]:
         yield EVENING, partial(self._engine.answers.done, self._vitamins)
         yield EVENING, self._finish_errands
-        if self._pick.random() < (0.8 if week in RATINGS else 0.3):
+        if self._pick.random() < (0.8 if week in RATINGS else 0.2):
             rating = self._pick.randint(*RATINGS.get(week, USUAL_RATINGS))
             yield EVENING, partial(self._engine.heartbeat.signals.rate, rating)
         if day.weekday() == PLANTS_DAY:
-            yield EVENING, partial(self._engine.answers.done, self._plants)
+            answers = self._engine.answers
+            yield EVENING, partial(answers.skip if week in ("rough", "brisk", "kind") else answers.done, self._plants)
         if day.weekday() == TIDY_DAY:
             yield EVENING, self._engine.history.new
             yield EVENING, self._engine.messages.acknowledge_notices

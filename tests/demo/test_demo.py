@@ -16,7 +16,7 @@ from app.demo.opening import open_quietly
 from tests.support.process import QuickKith
 from tests.support.virtual import VirtualKith
 
-DAYS, ZONE = 30, "Pacific/Auckland"
+DAYS, ZONE = 28, "Pacific/Auckland"
 # Auckland's clocks went back on 4 April.
 NOW = "2027-04-15T12:00"
 

@@ -202,4 +202,4 @@ def test_no_history_takes_a_number_out_of_its_range(bursts):
     shown = rules.rapport(rules.moved(rules.Feeling(start), signs), (), ())
 
     assert all(0 <= each <= 100 for each in (shown.energy, shown.familiarity, shown.trust))
-    assert "always kind" in shown.prompt
+    assert "stay kind" in shown.prompt

@@ -120,7 +120,7 @@ class GrowthPage(Page):
     def _show_standing(self, assistant: Assistant, standing: Standing) -> None:
         context, self._frozen = self._desk.engine.here.context(), standing.frozen
         days = (wall(context.now, context.zone).date() - wall(assistant.created_at, context.zone).date()).days
-        coming = standing.next_growth and f"grows next {short_moment(standing.next_growth, context, today_is='Today')}"
+        coming = f"grows next {short_moment(at, context, today_is='Today')}" if (at := standing.next_growth) else ""
         parts = (
             f"{counted(days, 'day')} together" if days > 0 else "You met today",
             counted(standing.interaction_count, "interaction") if standing.interaction_count else "",

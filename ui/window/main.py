@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, QTimer
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtCore import QEvent, QSize, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from app.base.sample import is_sample
 from app.schedule.board import Glance
+from ui.growth.cards import CompanionCard
 from ui.menu import quiet_in_words
 from ui.quick_key import QuickKey
 from ui.told import Told
@@ -26,6 +28,8 @@ MINUTE_MILLISECONDS = 60_000
 
 
 class MainWindow(QWidget):
+    closed = Signal()
+
     def __init__(
         self,
         desk: Desk,
@@ -36,7 +40,7 @@ class MainWindow(QWidget):
         interview: Callable[[str | None], None],
     ) -> None:
         super().__init__()
-        self._desk, self._key = desk, key
+        self._desk, self._key, self._sample = desk, key, is_sample(desk.engine.home)
         self.setMinimumSize(*LEAST_SIZE)
         self.resize(QSize(*SIZE).boundedTo(self.screen().availableSize() * MOST_OF_THE_SCREEN))
         self._places = places(desk, key, show, interview)
@@ -50,19 +54,18 @@ class MainWindow(QWidget):
         self._sidebar.places.selectionModel().currentChanged.connect(
             lambda now: self._turn_to(self._page_at(now.row()))
         )
-        content = column(
-            self.banner, self._stack, self.invitation, desk.outcome, gap=3, margins=(4, 5, 4, 3), grows=self._stack
-        )
+        self.companion = CompanionCard(desk)
+        below = (self.invitation, self.companion, desk.outcome)
+        content = column(self.banner, self._stack, *below, gap=3, margins=(4, 5, 4, 3), grows=self._stack)
         self.setLayout(row(self._sidebar, content, gap=0, grows=content))
         keys: dict[str, Callable[[], object]] = {
             "Ctrl+K": quick_ask,
             "Ctrl+N": lambda: Editor(desk, self).open(),
             "Ctrl+Z": desk.undo,
             "Ctrl+W": self.close,
-            "Ctrl+,": partial(self.go_to, "settings"),
             "F10": self._sidebar.more.showMenu,
         }
-        keys |= {f"Ctrl+{number % 10}": partial(self.go_to, place.name) for number, place in enumerate(self._places, 1)}
+        keys |= {place.keys: partial(self.go_to, place.name) for place in self._places}
         for name, press in keys.items():
             QShortcut(QKeySequence(name), self, press)
         # "In 5 minutes" goes out of date with nothing written. The timer runs only while someone may be looking.
@@ -86,8 +89,8 @@ class MainWindow(QWidget):
         return name in names
 
     def refresh(self) -> None:
-        self.setWindowTitle(self._desk.engine.registry.name)
-        self._sidebar.show_name(self._desk.engine.registry.name)
+        self.setWindowTitle(self._desk.engine.registry.name + " (sample)" * self._sample)
+        self._sidebar.show_name(self._desk.engine.registry.name, sample=self._sample)
         self._invite()
         if self._minutes.isActive():
             self.page.refresh()
@@ -101,11 +104,16 @@ class MainWindow(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._minutes.start()
+        self._invite()
         self.page.opened()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._minutes.stop()
+        self._invite()
         self.page.left()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.emit()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -130,6 +138,7 @@ class MainWindow(QWidget):
 
     def _invite(self) -> None:
         self.invitation.offer(self._desk.engine.registry.primary is None and self.page is self._pages[0])
+        self.companion.offer(self._minutes.isActive() and self.page is self._pages[0])
 
     def _show_hotkey(self) -> None:
         self.banner.refresh()

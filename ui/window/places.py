@@ -1,7 +1,7 @@
 """The pages of the main window, in the sidebar's order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ui.quick_key import QuickKey
@@ -19,6 +19,8 @@ class Place:
     title: str
     icon: str
     build: Callable[[], Page]
+    keys: str = ""
+    """Empty for the next digit."""
 
 
 def places(
@@ -33,6 +35,11 @@ def places(
         from ui.memory.page import MemoryPage
 
         return MemoryPage(desk, show)
+
+    def growth() -> Page:
+        from ui.growth.page import GrowthPage
+
+        return GrowthPage(desk, show)
 
     def cost() -> Page:
         from ui.cost.page import CostPage
@@ -54,14 +61,17 @@ def places(
         Place(view.title.lower(), view.title, view.icon, partial(TaskPage, view, desk, quick_ask))
         for view in (TODAY, TASKS, HISTORY)
     )
-    return [
+    every = [
         today,
         Place("chat", "Chat", "chat", chat),
         *lists,
         Place("inbox", "Inbox", "inbox", partial(InboxPage, desk)),
         Place("memory", "Memory", "memory", memory),
         Place("identity", "Assistant", "assistant", identity),
+        Place("growth", "Growth", "growth", growth),
         Place("cost", "Cost", "cost", cost),
-        Place("settings", "Settings", "settings", settings),
+        Place("settings", "Settings", "settings", settings, "Ctrl+,"),
         Place("health", "Health", "health", partial(HealthPage, desk)),
     ]
+    digits = iter("1234567890")
+    return [each if each.keys else replace(each, keys=f"Ctrl+{next(digits)}") for each in every]

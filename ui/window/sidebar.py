@@ -25,10 +25,10 @@ class Sidebar(Panel):
         super().__init__("side")
         self.setFixedWidth(WIDTH)
         self._model = QStandardItemModel(self)
-        for number, page in enumerate(pages, 1):
+        for page in pages:
             item = QStandardItem(page.title)
             item.setData(page.icon, _ICON)
-            item.setToolTip(key_name(f"Ctrl+{number % 10}"))
+            item.setToolTip(key_name(page.keys))
             item.setEditable(False)
             self._model.appendRow(item)
         self.places = _Places()
@@ -44,13 +44,16 @@ class Sidebar(Panel):
         self.more = Button("", lambda: None, look="quiet", icon="more", name="Mute, pause or quit (F10)")
         self.more.setMenu(menu)
         self._name = Label(strong=True)
-        name = row(Glyph(icons.MARK, size=6 * GRID), self._name, STRETCH, self.more, margins=(2, 0, 0, 2))
+        self._sample = Label(tone="caution", size="small", strong=True)
+        names = column(self._name, self._sample, gap=0)
+        name = row(Glyph(icons.MARK, size=6 * GRID), names, STRETCH, self.more, margins=(2, 0, 0, 2))
         ask = Button("Quick ask", quick_ask, look="primary", name=f"Quick ask ({key_name('Ctrl+K')})")
         state = column(self.state, margins=(2, 0))
         self._hint = holding(column(self.hotkey))
         self.setLayout(column(name, self.places, state, ask, self._hint, margins=(3, 4, 3, 3), grows=self.places))
 
-    def show_name(self, name: str) -> None:
+    def show_name(self, name: str, *, sample: bool = False) -> None:
+        self._sample.say("Sample data" * sample)
         self._name.setText(self._name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_WIDTH))
 
     def select(self, place: int) -> None:

@@ -46,7 +46,7 @@ MANNERS: dict[Mood, str] = {
     "careful": "checking twice, with no jokes",
 }
 """None of them is cold, hurt or needy."""
-_CLOSENESS = ((60, "know each other well"), (20, "are getting to know each other"), (0, "have only just met"))
+_CLOSENESS = ((60, "know each other well"), (20, "know each other a bit"), (0, "have only just met"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,10 +116,10 @@ def rapport(feeling: Feeling, topics: tuple[str, ...], jokes: tuple[str, ...]) -
     closeness = next(words for least, words in _CLOSENESS if familiarity >= least)
     standing = " Show your reasons." if trust < 100 * FIRST_TRUST - 10 else " They trust you." if trust >= 75 else ""
     lines = (
-        f"Mood (tone only, always kind): {MANNERS[mood]}{pace}.",
+        f"Mood (tone only, stay kind): {MANNERS[mood]}{pace}.",
         f"You two {closeness}.{standing}",
         topics and f"Shared topics: {', '.join(topics[:3])}.",
-        jokes and mood != "careful" and f"Inside joke, use rarely: {jokes[0]}.",
+        jokes and mood != "careful" and f"Rare in-joke: {jokes[0]}.",
     )
     prompt = "\n".join(line for line in lines if isinstance(line, str))
     return Rapport(mood, MANNERS[mood], energy, familiarity, trust, topics, jokes, prompt)

@@ -33,7 +33,7 @@ class Moods:
         self._replying: set[str] = set()
         catching_up = Coalesced(self._catch_up, work)
         # Only once a model has been asked, so that nothing is ahead of its first token.
-        events.subscribe(Spoke, lambda _: self._replying and catching_up.request())
+        events.subscribe(Spoke, lambda _: catching_up.request() if self._replying else None)
 
     @cached_property
     def keeping(self) -> "Keeping":

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta, tzinfo
 
-from sqlalchemy import bindparam, delete, func, insert, literal_column, select
+from sqlalchemy import Integer, bindparam, delete, func, insert, literal_column, select
 
 from app.base.database import Transaction
 from app.base.zones import wall
@@ -22,20 +22,19 @@ MENTIONS_LAST = timedelta(days=90)
 _MOOD = select(moods).where(moods.c.assistant_id == bindparam("id"))
 _SAVE = insert(moods).prefix_with("OR REPLACE")
 _MENTION = insert(mentions).prefix_with("OR IGNORE")
+_ROW = literal_column("rowid", Integer)
 _ITS = mentions.c.assistant_id == bindparam("id")
 _SHARED = (
     select(mentions.c.kind, func.max(mentions.c.words))
     .where(_ITS, mentions.c.kind == bindparam("kind"), mentions.c.day >= bindparam("since"))
     .group_by(mentions.c.key)
     .having(func.count() >= bindparam("days"))
-    .order_by(func.count().desc(), func.max(mentions.c.day).desc(), func.min(literal_column("rowid")))
+    .order_by(func.count().desc(), func.max(mentions.c.day).desc(), func.min(_ROW))
     .limit(MOST_SHOWN)
 )
-_NEWEST = select(literal_column("rowid")).select_from(mentions).where(_ITS)
-_NEWEST = _NEWEST.order_by(literal_column("rowid").desc()).limit(MOST_MENTIONS)
-_PRUNE = delete(mentions).where(
-    _ITS, (mentions.c.day < bindparam("since")) | literal_column("rowid").not_in(_NEWEST.correlate(None))
-)
+_NEWEST = select(_ROW).select_from(mentions).where(_ITS)
+_NEWEST = _NEWEST.order_by(_ROW.desc()).limit(MOST_MENTIONS)
+_PRUNE = delete(mentions).where(_ITS, (mentions.c.day < bindparam("since")) | _ROW.not_in(_NEWEST.correlate(None)))
 
 
 @dataclass(frozen=True, slots=True)
