@@ -30,6 +30,7 @@ from app.schedule.agenda import Agenda
 from app.schedule.board import Board
 from app.schedule.here import Here
 from app.schedule.runner import Runner
+from app.schedule.task import DeadlineSaved
 from app.schedule.tasks import Tasks
 from app.sources.items import Refreshed
 from app.sources.service import Sources
@@ -150,13 +151,19 @@ class Heartbeat:
     async def start(self) -> None:
         if not self._started:
             self._started = True
-            self._events.subscribe(Changed, self._following_deadlines.request)
+            self._events.subscribe(Changed, self._changed)
+            self._events.subscribe(DeadlineSaved, self._following_deadlines.request)
             self._events.subscribe(WorkChanged, self._following.request)
             self._events.subscribe(SettingsChanged, self._settings_changed)
             self._events.subscribe(Refreshed, self._refreshed)
         self._deadline = None
         self._following.request()
         self._following_deadlines.request()
+
+    def _changed(self, _event: Changed) -> None:
+        """Many kinds of change can end a deadline, but only saving its task can begin one."""
+        if self._deadline or self._failed:
+            self._following_deadlines.request()
 
     def _settings_changed(self, change: SettingsChanged) -> None:
         if any(getattr(change.before, name) != getattr(change.after, name) for name in _SECTIONS):
@@ -177,6 +184,7 @@ class Heartbeat:
             before, self._deadline = self._deadline, await self._parts.database.read(rhythm.next_deadline)
         except StorageError:
             # The runner announces an outage, and its end is a change.
+            self._failed = True
             return
         if self._deadline != before or self._failed:
             self._failed = False

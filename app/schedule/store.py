@@ -35,7 +35,7 @@ from app.base.errors import BadInput, NotFound
 from app.base.text import one_line
 from app.delivery.message import PRIVATE
 from app.schedule.records import action_of, action_record, schedule_of, schedule_record
-from app.schedule.task import Action, Task
+from app.schedule.task import Action, DeadlineSaved, Task
 from app.when.schedule import Schedule
 
 tasks = Table(
@@ -122,6 +122,7 @@ def having(tx: Transaction, column: str, values: Sequence[str]) -> list[Task]:
 
 def add(tx: Transaction, new: Sequence[Task]) -> None:
     tx.execute_many(insert(tasks), [_row(task) for task in new])
+    _tell_of_deadlines(tx, new)
 
 
 def save(tx: Transaction, changed: Sequence[Task]) -> None:
@@ -129,6 +130,7 @@ def save(tx: Transaction, changed: Sequence[Task]) -> None:
     for row in rows:
         row["which"] = row.pop("id")
     tx.execute_many(_UPDATE, rows)
+    _tell_of_deadlines(tx, changed)
 
 
 def remove(tx: Transaction, task_ids: Sequence[str]) -> None:
@@ -151,6 +153,11 @@ def quotes_outside(tx: Transaction, said: str) -> bool:
 def mentions(words: str) -> ColumnElement[bool]:
     """True for the tasks that hold every word, whatever its case and accents."""
     return and_(true(), *(func.instr(tasks.c.searched, word) > 0 for word in _folded(words).split()[:20]))
+
+
+def _tell_of_deadlines(tx: Transaction, saved: Sequence[Task]) -> None:
+    if any(task.deadline for task in saved):
+        tx.gathering(DeadlineSaved)
 
 
 def _folded(words: str) -> str:

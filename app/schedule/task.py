@@ -93,6 +93,11 @@ class Task:
 
 
 @dataclass(frozen=True, slots=True)
+class DeadlineSaved:
+    """A task with a deadline was added or changed."""
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     """What a script, a prompt or a job of upkeep came to."""
 

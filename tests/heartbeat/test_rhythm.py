@@ -7,7 +7,7 @@ import pytest
 
 from app.base.database import StorageError
 from app.base.errors import BadInput
-from app.heartbeat import store
+from app.heartbeat import rhythm, store
 from app.llm.tokens import tokens_in
 from tests.support.calendars import event, with_file
 from tests.support.heartbeats import beat, beats, change, headlines, nudges, with_mailbox
@@ -111,6 +111,21 @@ async def test_a_missed_deadline_is_announced_at_its_moment_unless_the_task_is_d
         ("15:00", "A private task missed its deadline, today at 15:00"),
     ]
     assert await built_in(kith) == []
+
+
+async def test_deadlines_are_looked_for_only_once_there_is_one(kith, monkeypatch):
+    looks, look = [], rhythm.next_deadline
+    monkeypatch.setattr(rhythm, "next_deadline", lambda tx: looks.append(1) or look(tx))
+    await kith.remind("at 9am to stretch")
+    await kith.until("10:00")
+    assert not looks
+
+    task = await kith.add("send the form", MANUAL, deadline="2027-03-01T11:00")
+    done = await kith.engine.answers.done(task.id)
+    await kith.until("10:30")
+    await kith.engine.tasks.undo(done)
+    await kith.until("11:00")
+    assert await headlines(kith) == ["“send the form” missed its deadline, today at 11:00"]
 
 
 async def test_the_record_of_beats_is_bounded(kith, monkeypatch):
