@@ -110,7 +110,7 @@ def _quiet(tx: Transaction, message_id: str, now: datetime) -> list[Quieted]:
     ]
     for each in added:
         _save(tx, each)
-    inbox.close(tx, [message] if message.live else [], "acknowledged", now)
+    inbox.close(tx, [message] if message.live else [], "skipped", now)
     return added
 
 

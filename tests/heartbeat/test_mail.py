@@ -139,6 +139,7 @@ async def test_less_like_this_quiets_one_sender_until_they_are_asked_for_again(k
     account.receive("First", BOSS)
     await kith.until(REFRESH)
     await kith.press("Less like this")
+    assert (await nudges(kith))[0].state == "skipped"
     account.receive("Second", BOSS)
     account.receive("Third", "jo@example.org")
     await kith.until(REFRESH)

@@ -26,7 +26,7 @@ def _cron(text: str) -> str:
 
 
 class Da(Section):
-    enabled: bool = Field(default=True, description="false stops the heartbeat.")
+    enabled: bool = Field(default=True, description="false stops the heartbeat, the diary and growth.")
     heartbeat_schedule: Annotated[str, Field(max_length=200), AfterValidator(_cron)] = Field(
         default="*/30 * * * *", description="When it beats, as a cron line. Meetings and VIP mail do not wait for it."
     )
