@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -21,6 +22,7 @@ from sqlalchemy import (
     NullPool,
     TypeDecorator,
     create_engine,
+    text,
 )
 from sqlalchemy.exc import DBAPIError
 
@@ -258,6 +260,13 @@ class Database:
             busy, *_ = await self._writer.run(lambda: self._writer.briefly("PRAGMA wal_checkpoint(TRUNCATE)"))
         return not busy
 
+    async def lighten(self) -> None:
+        """Bulk work fills the caches of both connections, which the idle engine would keep."""
+        with suppress(StorageError):
+            for urgent in (True, False):
+                await self.read(lambda tx: tx.execute(text("PRAGMA shrink_memory")).close(), urgent=urgent)
+        _release_memory()
+
     async def replace_file(self, job: Callable[[], Value]) -> Value:
         """Runs a job that may swap the file, while nothing else in this process writes."""
 
@@ -284,3 +293,12 @@ class Database:
     def _publish(self, events: list[object]) -> None:
         for event in events:
             self._events.publish(event)
+
+
+def _release_memory() -> None:
+    """glibc keeps for good what a thread has freed, unless it is told otherwise."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)

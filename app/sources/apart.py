@@ -6,7 +6,6 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from functools import partial
 from typing import ParamSpec, TypeVar
 
@@ -54,12 +53,3 @@ async def in_child(job: Callable[Given, Value], *arguments: Given.args, **named:
 
 class ChildBroke(Exception):
     """Holds where it broke, and none of the data."""
-
-
-def release_memory() -> None:
-    """glibc keeps for good what a thread has freed, unless it is told otherwise."""
-    if sys.platform == "linux":
-        import ctypes
-
-        with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)

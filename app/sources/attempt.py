@@ -7,6 +7,7 @@ from typing import Any
 from app.base.keychain import variable_for
 from app.sources.errors import Refused
 from app.sources.network import Deadline
+from app.sources.readers import Readers
 from app.sources.source import Source
 
 Cursor = dict[str, Any]
@@ -19,6 +20,7 @@ class Attempt:
     secret: Callable[[str], Awaitable[str | None]]
     token: Callable[[Source, bool], Awaitable[str]]
     """Microsoft's access token, and a new one if the second argument is true."""
+    readers: Readers
     cursor: Cursor = field(default_factory=dict)
 
     def deadline(self) -> Deadline:

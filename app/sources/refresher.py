@@ -9,8 +9,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, TypeVar
 
-from sqlalchemy import text
-
 from app.base.clock import Clock
 from app.base.database import Database, StorageError, Transaction, new_id
 from app.base.errors import KithError
@@ -19,7 +17,7 @@ from app.base.text import quoted
 from app.delivery import inbox
 from app.delivery.message import DESKTOP, Message
 from app.sources import state as states
-from app.sources.apart import ChildBroke, release_memory
+from app.sources.apart import ChildBroke
 from app.sources.attempt import Attempt
 from app.sources.calendar import store as calendars
 from app.sources.calendar.rows import Span, View
@@ -27,6 +25,7 @@ from app.sources.errors import Busy, NotACalendar, Refused
 from app.sources.items import Refreshed
 from app.sources.network import too_slow
 from app.sources.passwords import Passwords
+from app.sources.readers import Readers, time_limit
 from app.sources.source import Source, own_addresses, sources_in
 from app.sources.state import State
 
@@ -46,6 +45,7 @@ class Refresher:
         self._clock = clock
         self._settings = settings
         self.passwords = Passwords(clock)
+        self.readers = Readers()
         self.telling = False
         """Whether failures go to the inbox. A command's own process shows them itself."""
         self._tokens: Tokens | None = None
@@ -66,7 +66,8 @@ class Refresher:
         return self._tokens
 
     def attempt(self, source: Source, state: State | None = None) -> Attempt:
-        return Attempt(source, self.passwords.get, lambda *of: self.tokens.get(*of), state.cursor if state else {})
+        cursor = state.cursor if state else {}
+        return Attempt(source, self.passwords.get, lambda *of: self.tokens.get(*of), self.readers, cursor)
 
     def doubt(self, source: Source) -> None:
         """Its secrets may have changed, so they are read again when they are next needed."""
@@ -87,7 +88,7 @@ class Refresher:
         outcomes = await asyncio.gather(*(self._in_turn(source, insist) for source in sources))
         changed = {source.kind for source, outcome in zip(sources, outcomes, strict=True) if outcome}
         if changed:
-            await self._lighten()
+            await self._database.lighten()
         return Refreshed(calendars="calendar" in changed, mail="mailbox" in changed)
 
     async def forget_removed(self) -> bool:
@@ -103,7 +104,7 @@ class Refresher:
     async def bounded(self, source: Source, reading: Awaitable[Value]) -> Value:
         """Whatever goes wrong, and however slowly, becomes a `KithError` that is safe to show."""
         try:
-            async with asyncio.timeout(source.entry.timeout_seconds):
+            async with time_limit(source.entry.timeout_seconds):
                 return await reading
         except TimeoutError:
             raise too_slow(source.where, source.entry.timeout_seconds) from None
@@ -131,12 +132,6 @@ class Refresher:
             return not before.failure
 
         return await self._database.write(lambda tx: source.id in self.sources and note(tx))
-
-    async def _lighten(self) -> None:
-        """A large source passes through the caches of both connections, which the idle engine would keep."""
-        for urgent in (True, False):
-            await self._database.read(lambda tx: tx.execute(text("PRAGMA shrink_memory")).close(), urgent=urgent)
-        release_memory()
 
     async def _in_turn(self, source: Source, insist: bool) -> bool:
         """Of the callers who wait for one refresh to end, only the first makes another."""

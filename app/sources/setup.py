@@ -147,7 +147,7 @@ class Setup:
         async def no_copy() -> None:
             return None
 
-        attempt, bounded = Attempt(source, secret, token), self._refresher.bounded
+        attempt, bounded = Attempt(source, secret, token, self._refresher.readers), self._refresher.bounded
         try:
             if source.kind == "mailbox":
                 return counted((await bounded(source, pull_mailbox(attempt, _Everything()))).unread, "unread mail"), ""

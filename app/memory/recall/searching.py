@@ -3,8 +3,6 @@
 import asyncio
 from contextlib import suppress
 
-from sqlalchemy import text
-
 from app.base.clock import Clock
 from app.base.database import Database, StorageError
 from app.base.errors import KithError
@@ -20,7 +18,6 @@ from app.memory.recall.link import Link
 from app.memory.recall.lookup import Leads, Only
 from app.memory.recall.matches import HURRIED, THOROUGH
 from app.memory.recall.ranking import CLOSE
-from app.sources.apart import release_memory
 from app.when.reading import Context
 
 MOST_HITS = 1000
@@ -34,7 +31,7 @@ class Searching:
         self, database: Database, clock: Clock, events: Events, settings: LiveSettings, gateway: Gateway, work: Work
     ) -> None:
         self._database = database
-        link = Link(left=lambda: work.spawn(self.lighten()))
+        link = Link(left=lambda: work.spawn(database.lighten()))
         self.embedder = Embedder(database.path, clock, settings, gateway, link)
         self.indexing = Indexing(database, events, work, self.embedder)
 
@@ -73,13 +70,6 @@ class Searching:
         except KithError as error:
             self.embedder.failed(model, error)
         return leads, {}
-
-    async def lighten(self) -> None:
-        """Searching and indexing fill the caches of both connections, which the idle engine would keep."""
-        with suppress(StorageError):
-            for urgent in (True, False):
-                await self._database.read(lambda tx: tx.execute(text("PRAGMA shrink_memory")).close(), urgent=urgent)
-        release_memory()
 
     async def _patiently(self, model: Model, leads: Leads, *, most: int) -> dict[int, float]:
         try:

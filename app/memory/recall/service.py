@@ -87,7 +87,7 @@ class Recall:
         self, queries: list[str], *, limit: Limit = 10, only: Literal["memory", "turn"] | None = None
     ) -> list[list[Hit]]:
         found = [await self.search(query, limit=limit, only=only) for query in queries]
-        await (await self.loaded()).lighten()
+        await self._database.lighten()
         return found
 
     def warm_up(self) -> None:
@@ -127,7 +127,7 @@ class Recall:
             stop_listening()
         state = await self.state()
         if not state.indexing:
-            await searching.lighten()
+            await self._database.lighten()
         return state
 
     async def download(self, progress: Callable[[float], None] | None = None) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from app.base.database import Database
 from app.base.errors import KithError
 from app.base.text import quoted
-from app.sources.apart import in_child
 from app.sources.calendar import store
 from app.sources.calendar.again import read_again
 from app.sources.calendar.pull import covered
@@ -44,7 +43,7 @@ async def _worked_out(
     if source.way != "microsoft":
         packed = await database.read(lambda tx: store.packed_copy(tx, source.id))
         try:
-            return (await refresher.bounded(source, in_child(read_again, packed, view))).rows
+            return (await refresher.bounded(source, refresher.readers.read(read_again, packed, view))).rows
         except KithError as error:
             title = f"The calendar {quoted(source.name(state.title))} cannot be listed. {error.title}"
             raise KithError(title, "Ask for fewer days.") from None

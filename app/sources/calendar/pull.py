@@ -8,7 +8,7 @@ from app import VERSION
 from app.base.errors import KithError
 from app.base.sections.sources import Calendar
 from app.sources.address import Address, address_in
-from app.sources.apart import in_child, in_thread
+from app.sources.apart import in_thread
 from app.sources.attempt import Attempt, Cursor
 from app.sources.calendar.again import read_again
 from app.sources.calendar.rows import Read, Span, View
@@ -48,7 +48,7 @@ async def pull_calendar(attempt: Attempt, view: View, packed: Packed) -> Pulled:
         return await pull_graph_calendar(attempt, view, seen_through(view))
     cursor, read = await (_files if attempt.source.way == "file" else _web)(attempt, view, packed)
     if read is None and attempt.cursor.get("view") != seen_through(view)["view"]:
-        read = await in_child(read_again, await packed(), view)
+        read = await attempt.readers.read(read_again, await packed(), view)
     return cursor | seen_through(view), read
 
 
@@ -59,7 +59,7 @@ async def _files(attempt: Attempt, view: View, packed: Packed) -> Pulled:
     cursor = {"files": digest(sorted(stamps.items()))}
     if cursor["files"] == attempt.cursor.get("files"):
         return cursor, None
-    return cursor, await in_child(read_files, await packed(), path, stamps, view)
+    return cursor, await attempt.readers.read(read_files, await packed(), path, stamps, view)
 
 
 async def _web(attempt: Attempt, view: View, packed: Packed) -> Pulled:
@@ -96,7 +96,7 @@ async def _feed(attempt: Attempt, address: Address, known: Cursor, view: View, p
     if "feed" in known and (marks := await in_thread(if_unchanged, server, known["feed"])):
         return {"feed": marks}, None
     seconds = attempt.source.entry.timeout_seconds
-    marks, read = await in_child(read_feed, await packed(), address.url, login, view, seconds)
+    marks, read = await attempt.readers.read(read_feed, await packed(), address.url, login, view, seconds)
     return {"feed": marks}, read
 
 
@@ -110,4 +110,6 @@ async def _caldav(attempt: Attempt, address: Address, known: Cursor, view: View,
     if cursor["stamps"] == known.get("stamps"):
         return cursor, None
     seconds = attempt.source.entry.timeout_seconds
-    return cursor, await in_child(read_caldav, await packed(), address.url, login, found, listed, view, seconds)
+    return cursor, await attempt.readers.read(
+        read_caldav, await packed(), address.url, login, found, listed, view, seconds
+    )
