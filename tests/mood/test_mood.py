@@ -121,15 +121,18 @@ async def test_nothing_outside_private_or_off_the_record_is_shared(kith, moods):
     assert (shown.shared_topics, shown.inside_jokes) == ((), ())
 
 
-async def test_what_is_forgotten_leaves_the_topics(kith, moods):
+@pytest.mark.parametrize("looked", [True, False])
+async def test_what_is_forgotten_leaves_the_topics(kith, moods, looked):
     await kith.ask("remember that I am moving to Lisbon")
-    await on_days(kith, 3, "I was in Lisbon at the allotment")
-    assert set((await moods.standing()).shared_topics) == {"Lisbon", "allotment"}
+    await on_days(kith, 3, "I was in Lisbon")
+    await on_days(kith, 3, "I was at the allotment")
+    if looked:
+        assert set((await moods.standing()).shared_topics) == {"Lisbon", "allotment"}
 
     await kith.ask("forget that I am moving to Lisbon")
 
     assert "Lisbon" not in await kith.engine.moods.for_prompt("wren")
-    assert "Lisbon" not in (await moods.standing()).shared_topics
+    assert (await moods.standing()).shared_topics == ("allotment",)
 
 
 async def test_a_forgotten_conversation_takes_its_jokes_along(kith, moods):

@@ -30,6 +30,8 @@ from ui.theme.tokens import GRID
 
 SHORTEST = timedelta(days=7)
 LEAST_HEIGHT, EASE, DIMMED = 50 * GRID, 9 * GRID, 0.22
+MOST_SHADED = 7
+"""More lines than this, each shaded back to its start, would blend to grey."""
 HELP = "Up and Down pick a trait, Left and Right a date, and Enter pins the trait."
 _Align, _Key = Qt.AlignmentFlag, Qt.Key
 _RIGHT = _Align.AlignRight | _Align.AlignVCenter
@@ -167,7 +169,9 @@ class TraitChart(QWidget):
     def _plot(self) -> QRectF:
         metrics, line = self.fontMetrics(), self.fontMetrics().height()
         right = max(metrics.horizontalAdvance(f"{name} 100 +00") for name in self.moved or TRAITS) + 11 * GRID
-        plot = QRectF(self.rect()).adjusted(metrics.horizontalAdvance("100") + GRID, line + GRID, -right, -line - GRID)
+        plot = QRectF(self.rect()).adjusted(
+            metrics.horizontalAdvance("100") + 2 * GRID, line + GRID, -right, -line - GRID
+        )
         # Worked out here, since each line asks for it at every point.
         scores = [each.traits[name] for name in self._drawn for each in self._points]
         step = 5 if max(scores) - min(scores) <= 35 else 10
@@ -227,7 +231,7 @@ class TraitChart(QWidget):
                 path.lineTo(start := max(x - EASE, was.x()), was.y())
                 path.cubicTo((start + x) / 2, was.y(), (start + x) / 2, y, x, y)
         path.lineTo(end := QPointF(plot.right(), path.currentPosition().y()))
-        if name in self.moved:
+        if picked or len(self.moved) <= MOST_SHADED:
             gained, wash = QPainterPath(path), QLinearGradient(plot.left(), 0, plot.right(), 0)
             gained.lineTo(plot.right(), self._y(self._points[0].traits[name]))
             for place, alpha in ((0, 0.04), (1, 0.3 if picked else 0.14)):

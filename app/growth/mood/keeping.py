@@ -1,7 +1,7 @@
 """Reading mood and the relationship, catching up with what has happened, and starting afresh."""
 
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from app.base.clock import Clock
 from app.base.database import Database, Transaction
@@ -10,6 +10,7 @@ from app.base.zones import wall
 from app.growth.mood import signs, store
 from app.growth.mood.companion import Remark, is_due, remark
 from app.growth.mood.rules import Feeling, Rapport, faded, moved, rapport
+from app.growth.mood.store import INSTANT
 from app.identity import store as assistants
 from app.identity.registry import named
 from app.identity.store import Assistant
@@ -17,7 +18,6 @@ from app.memory import lately
 
 SIGNS_AT_ONCE = 300
 """So that a long backlog never holds the writer for long."""
-INSTANT = timedelta(milliseconds=1)
 
 
 class Keeping:

@@ -2,16 +2,16 @@
 
 import json
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from sqlalchemy import Integer, bindparam, delete, func, insert, literal_column, select
 
 from app.base.database import Transaction
-from app.base.zones import wall
+from app.base.zones import machine_zone, wall
 from app.growth.mood import signs
 from app.growth.mood.rules import Feeling, Sign, moved
 from app.growth.mood.tables import mentions, moods
-from app.identity.store import Assistant
+from app.identity.store import Assistant, everyone
 from app.memory import on_record
 from app.memory.derived import Gone
 from app.memory.on_record import Talk
@@ -19,6 +19,8 @@ from app.memory.on_record import Talk
 SHARED_FROM_DAYS = {signs.TOPIC: 3, signs.JOKE: 2}
 MOST_SHOWN, MOST_MENTIONS = 8, 800
 MENTIONS_LAST = timedelta(days=90)
+INSTANT = timedelta(milliseconds=1)
+_EVER = datetime(9000, 1, 1, tzinfo=UTC)
 _MOOD = select(moods).where(moods.c.assistant_id == bindparam("id"))
 _SAVE = insert(moods).prefix_with("OR REPLACE")
 _MENTION = insert(mentions).prefix_with("OR IGNORE")
@@ -107,6 +109,10 @@ def reset(tx: Transaction, assistant: Assistant, now: datetime) -> None:
 
 def forget(tx: Transaction, gone: Gone) -> None:
     """One shared word is enough, as a topic is no more than that."""
+    # What has not been taken in yet would otherwise bring the word back later.
+    for assistant in everyone(tx) if gone.trace else ():
+        if talks := news(tx, assistant, of(tx, assistant).through, _EVER)[1]:
+            take_in(tx, assistant, talks[-1].at + INSTANT, machine_zone())
     exchanges = set(gone.exchanges)
     for row in tx.execute(select(mentions)).all():
         said_there = row.conversation_id == gone.conversation_id or (row.conversation_id, row.exchange) in exchanges
