@@ -10,7 +10,7 @@ from app.delivery.channel import Announcement
 from app.delivery.holding import of_meeting
 from app.delivery.message import MISSED_AFTER, Parcel
 from app.identity.manner import Nudge, nudge, remark
-from app.identity.schema import Identity
+from app.identity.schema import Identity, Voice, Voices
 from app.voice.spoken import speakable
 from app.when.summary import moment_in_words
 
@@ -75,7 +75,15 @@ def _single(parcel: Parcel, now: datetime, zone: tzinfo, primary: Identity | Non
         priority=message.priority,
         stays=message.kind in ("reminder", "approval") or message.priority == "high" or of_meeting(message),
         must_do=message.must_do,
+        voices=_on_this_machine(primary.voice) if primary and message.confidential else None,
     )
+
+
+def _on_this_machine(chosen: Voices) -> Voices:
+    """ElevenLabs is a hosted model too."""
+    if chosen.provider != "elevenlabs":
+        return chosen
+    return Voices(provider="piper", main=Voice(speed=chosen.main.speed, volume=chosen.main.volume))
 
 
 def _around_reminder(parcel: Parcel, now: datetime, zone: tzinfo, primary: Identity | None) -> tuple[str, str]:

@@ -9,6 +9,15 @@ from tests.support.heartbeats import REFRESH, beats, change, headlines, nudges
 LINK = "https://meet.google.com/abc-defg-hij"
 
 
+@pytest.mark.parametrize(("allowed", "provider"), [(False, "piper"), (True, "elevenlabs")])
+async def test_a_hosted_voice_is_given_a_title_only_if_its_calendar_allows_that(kith, allowed, provider):
+    identity = await kith.meet({"voice.provider": "elevenlabs"})
+    await with_file(kith, event("Oncologist", "20270301T081000"), hosted_model=allowed)
+
+    [alert] = kith.voice.heard
+    assert (alert.voices or identity.voice).provider == provider
+
+
 async def test_a_meeting_is_announced_at_its_moment_once_and_can_be_joined(kith, browser):
     await kith.meet({"personality.traits.formality": 95, "personality.traits.warmth": 60})
     await with_file(
