@@ -75,8 +75,10 @@ def carry_out(tx: Transaction, ruling: Ruling, now: datetime) -> None:
 
 def blind_spots(scene: Scene) -> list[str]:
     """So that silence is never taken for "nothing there"."""
-    troubles = (trouble_with(each.kind, each.name, each.status) for each in scene.outside.stale.values())
-    return [f"{each}, so Kith may be missing something." for each in troubles]
+    return [
+        f"{trouble_with(each.kind, each.name, each.status)}, so Kith may be missing something. {each.failure}".strip()
+        for each in scene.outside.stale.values()
+    ]
 
 
 def _sift(scene: Scene, ruling: Ruling) -> list[Fact]:

@@ -20,8 +20,8 @@ from app.sources import work
 from app.sources.items import Event, Mail, Standing
 
 AHEAD = timedelta(hours=2)
-NEWS_FOR = timedelta(days=2)
-"""How long unread mail can wait to be announced or judged."""
+NEWS_FOR, JUDGED_FOR = timedelta(days=7), timedelta(days=2)
+"""How long unread mail can wait to be announced, as over a long weekend, and to be judged."""
 MOST_DEADLINES = 500
 
 
@@ -105,11 +105,12 @@ def _of_mail(tx: Transaction, outside: Outside) -> list[Fact]:
     wishes = list(watching.wishes(tx).values())
     vips = [vip.strip() for mailbox in outside.settings.mailboxes for vip in mailbox.vips]
     people = [vip for vip in vips if vip.rpartition("@")[0] not in ("", "*")]
-    found = (
-        facts.of_mail(each, wishes, named=each.vip and each.bulk and is_vip(each.address, people))
+    return [
+        fact
         for each in outside.mail
-    )
-    return [each for each in found if each]
+        if (fact := facts.of_mail(each, wishes, named=each.vip and each.bulk and is_vip(each.address, people)))
+        if fact.rule or each.seen_at >= outside.now - JUDGED_FOR
+    ]
 
 
 def _of_deadlines(tx: Transaction, now: datetime, zone: tzinfo) -> tuple[list[Fact], frozenset[str]]:

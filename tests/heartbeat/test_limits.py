@@ -13,6 +13,7 @@ def test_the_documented_limits_are_those_in_force():
         store.BEATS_KEPT,
         nudge.NUDGES_KEPT,
         scene.NEWS_FOR.days,
+        scene.JUDGED_FOR.days,
         judging.MOST_AT_ONCE,
         store.MOST_BAD_ANSWERS,
         watching.MAX_WATCHES,

@@ -74,6 +74,18 @@ async def test_quiet_hours_hold_mail_and_drop_what_was_read_by_morning_even_asle
     assert kith.screen.titles == ["Grace Hopper wrote: Still unread"]
 
 
+async def test_vip_mail_that_was_held_on_friday_night_is_announced_after_a_weekend_away(kith, account):
+    await with_mailbox(kith, account)
+    await kith.asleep_until("2027-03-05T22:30")
+    account.receive("Before Monday", BOSS)
+    account.receive("Drinks tonight?", STRANGER)
+    await kith.until(REFRESH)
+    await kith.off_until("2027-03-08T08:10")
+
+    assert await headlines(kith) == ["Grace Hopper wrote: Before Monday"]
+    assert (await beat(kith)).facts == ()
+
+
 async def test_what_was_held_comes_the_moment_quiet_hours_end(kith, account):
     await kith.engine.settings.change({"notify.quiet_hours": "07:00-08:17"})
     await with_mailbox(kith, account)
@@ -132,6 +144,7 @@ async def test_a_mailbox_that_cannot_be_read_is_never_taken_for_an_empty_one(kit
     assert found.context["unread_count"] is None
     assert found.context["stale_sources"] == [{"name": "work", "kind": "mailbox", "status": "refused"}]
     assert "The mailbox “work” cannot be read, so Kith may be missing something." in found.reason
+    assert "password" in found.reason
 
 
 async def test_less_like_this_quiets_one_sender_until_they_are_asked_for_again(kith, account):
