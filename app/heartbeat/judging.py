@@ -135,7 +135,7 @@ class Judge:
         confidential = not parts.gateway.hosted and (any(each.confidential for each in mails) or any(seen))
         meant = [mails[number - 1] for number in dict.fromkeys(verdict.facts) if 1 <= number <= len(mails)] or mails
         reason = one_line(verdict.reason, width=question.MAX_MESSAGE) or "The model gave no reason."
-        delay = timedelta(seconds=max(verdict.delay, question.SOONEST_SECONDS) if verdict.action == "remind" else 0)
+        delay = timedelta(seconds=verdict.delay if verdict.action == "remind" else 0)
         text = "\n".join([verdict.words, *nudge.listing(meant)])
         wanted = Nudge(
             new_id(), parts.clock.now() + delay, text, tuple(meant), reason, True, confidential, "model", cost

@@ -17,7 +17,7 @@ from app.identity.schema import Identity
 
 WIDTH = 160
 MAX_MESSAGE = 300
-SOONEST_SECONDS, LATEST_SECONDS = 60, 12 * 3600
+LATEST_SECONDS = 12 * 3600
 INSTRUCTIONS = (
     "You are {name}, {principal}'s assistant. Is any new mail worth interrupting them? Default to NO_ACTION. "
     "Act only on what is urgent or on their watch list: notify (message, one {tone} sentence), "
