@@ -9,6 +9,7 @@ from app.delivery.message import Message
 from app.growth.diary import MOST_BY_MODEL
 from app.memory import history, turn_store
 from app.memory.turn import Turn
+from tests.support.calendars import event, with_file
 from tests.support.living import DAY, answering, is_diary, is_growth, rate, talk
 from tests.support.virtual import VirtualKith, cron
 
@@ -87,6 +88,19 @@ async def test_idle_weeks_make_no_entry_no_call_and_no_sound(kith, llm):
 
     assert (await entries(kith), llm.requests, len(before)) == (before, [], 1)
     assert len(await kith.inbox()) == said + 1
+
+
+async def test_nudges_that_nobody_touches_make_no_day_active(kith, llm):
+    answering(llm, diary=PROSE)
+    await kith.engine.heartbeat.signals.set_work("The report")
+    await with_file(kith, event("Standup", "20270302T100000", "RRULE:FREQ=DAILY"))
+    for _ in range(14):
+        await kith.asleep_until("09:50")
+        await kith.asleep_until("23:00")
+
+    assert sum(each.kind == "nudge" for each in await kith.inbox()) == 14
+    assert [entry.date.day for entry in await entries(kith)] == [1]
+    assert [(is_diary(each), is_growth(each)) for each in llm.requests] == [(True, False), (False, True)]
 
 
 async def test_activity_after_the_run_joins_its_own_day_without_a_second_call(kith, llm):
