@@ -8,7 +8,8 @@ from app.llm.tokens import tokens_in
 CUT = " [cut]"
 # A local server reads "<|im_start|>" and its kin in a message as the template's own.
 _LOOKS_LIKE_A_MARK = re.compile(
-    r"<(?=\s*/?\s*(?:outside|user_text|kith|system|(?:start|end)_of_turn)\b|[|\uff5c])|\[(?=/?INST\])", re.IGNORECASE
+    r"<(?=\s*/?\s*(?:outside|user_text|kith|situation|system|(?:start|end)_of_turn)\b|[|\uff5c])|\[(?=/?INST\])",
+    re.IGNORECASE,
 )
 
 

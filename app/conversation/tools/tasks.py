@@ -28,7 +28,12 @@ from app.when.reading import MAX_TEXT, Context, Reading
 from app.when.schedule import Once
 
 MOST_LISTED = 50
-_WANTS_A_REMINDER = re.compile(r"\b(remind|alarm|timer|nag|ping me|wake me|schedule|to-?do|forget)", re.IGNORECASE)
+_WANTS_A_REMINDER = re.compile(
+    r"\b(remind|nag|nudge|ping|wake|alert|notify) (me|us)\b(?! (what|where|who|how|why)\b)|\b(don.?t|not) let me forget"
+    r"|\b(set|add|create|make|put|need|want)( \w+){0,3} (reminder|alarm|timer|task|to-?do)s?\b"
+    r"|(^|[.,;!?] |\b(and|then|please|you) )schedule (an?|the|it|that|this|them|my)\b",
+    re.IGNORECASE,
+)
 
 
 class TaskTools:
