@@ -1,12 +1,14 @@
 """Puts a request's messages in the order that every provider accepts, and that keeps its cache useful."""
 
+import re
 from dataclasses import dataclass, replace
 
 from app.llm.draft import whole_characters
-from app.llm.request import Request, Said, ToolResult
+from app.llm.request import Request, Said, ToolCall, ToolResult
 from app.llm.tokens import tokens_of_message
 
 LONG_HISTORY_TOKENS = 2000
+MAX_TOOL_NAME = 64
 NOTHING_SAID = "(no message)"
 
 
@@ -43,7 +45,8 @@ def _alternating(messages: list[Said]) -> list[Said]:
     merged: list[Said] = []
     for given in messages:
         results = tuple(replace(each, text=whole_characters(each.text)) for each in given.results)
-        said = replace(given, text=whole_characters(given.text) if given.text.strip() else "", results=results)
+        text = whole_characters(given.text) if given.text.strip() else ""
+        said = replace(given, text=text, calls=tuple(map(_well_named, given.calls)), results=results)
         if not (said.text or said.calls or said.results):
             continue
         if merged and (last := merged[-1]).role == said.role:
@@ -56,6 +59,11 @@ def _alternating(messages: list[Said]) -> list[Said]:
     if merged[-1].role != "user":
         merged.append(Said("user", "" if merged[-1].calls else NOTHING_SAID))
     return [_paired(said, merged[place - 1] if place else None) for place, said in enumerate(merged)]
+
+
+def _well_named(call: ToolCall) -> ToolCall:
+    """A model may make up a name such as "tools.search", and providers refuse every later request that holds it."""
+    return replace(call, name=re.sub(r"[^A-Za-z0-9_-]", "_", call.name)[:MAX_TOOL_NAME] or "unnamed")
 
 
 def _paired(said: Said, before: Said | None) -> Said:
