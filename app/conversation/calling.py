@@ -57,6 +57,8 @@ async def call(
     try:
         intent = await understand(tools, wanted.name, wanted.arguments, scene)
         turn = replace(turn, call=replace(stored, title=intent.action.title, detail=intent.action.detail))
+        if any(trace.says(intent.action.detail) for trace in recorder.forgotten):
+            raise BadInput("The user has just had that forgotten, so it was not done.")
         if reason := reason_to_ask(intent.action, recorder.exchange.autonomy, outside=scene.outside):
             return await petition(recorder, turn, intent.action, reason, scene)
     except KithError as error:

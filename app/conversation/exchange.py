@@ -12,6 +12,7 @@ from app.identity.schema import Autonomy
 from app.identity.store import Assistant
 from app.llm.request import Tier
 from app.memory.turn import Turn
+from app.schedule.change import Change
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,8 @@ class Exchange:
     """Those that it can delegate to."""
     watch: Watch | None = None
     before_effect: Callable[[], Awaitable[None]] | None = None
+    owed: Callable[[], Awaitable[tuple[str, Change | None]]] | None = None
+    """Saves the reminder that the user asked for, should the model end without having done so."""
 
     @property
     def unattended(self) -> bool:

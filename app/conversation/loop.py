@@ -18,12 +18,13 @@ from app.conversation import calling, window
 from app.conversation.composing import Composed, Composer
 from app.conversation.digest import digest
 from app.conversation.exchange import Exchange
-from app.conversation.promising import NONE_WAS_SET, promises_a_reminder
+from app.conversation.promising import NONE_WAS_SET, promises_a_reminder, sets_a_task
 from app.conversation.recorder import Recorder
 from app.llm.errors import OverCeiling
 from app.llm.gateway import Gateway
 from app.llm.request import Answer, Said, ToolCall
 from app.llm.wording import dollars
+from app.memory.erasure import Erasing
 from app.memory.turn import Turn
 
 MAX_STEPS, MAX_CALLS_IN_A_STEP = 8, 8
@@ -47,6 +48,7 @@ class Loop:
         self._work = work
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._under_way: dict[Recorder, asyncio.Task[None]] = {}
+        events.subscribe(Erasing, self._erasing)
 
     def live(self, conversation_id: str) -> list[Turn]:
         """What is running, with the text that has been streamed so far."""
@@ -105,6 +107,7 @@ class Loop:
         if not (answer := await self._ask(recorder, reply, composed)):
             return None
         calls = () if answer.stop in _ENDINGS or last else _with_ids(answer.calls[:MAX_CALLS_IN_A_STEP])
+        note = "" if calls else await _made_good(recorder) or _closing_note(recorder, answer)
         await recorder.change(
             reply,
             text=printable(answer.text).strip(),
@@ -112,7 +115,7 @@ class Loop:
             state="done",
             cost=answer.cost,
             memory_ids=() if calls else composed.memory_ids,
-            note="" if calls else _closing_note(recorder, answer),
+            note=note,
         )
         if not calls:
             return None
@@ -148,12 +151,21 @@ class Loop:
         await calling.petition(recorder, recorder.draft("tool"), action, reason, composed.scene, allowance=allowance)
         return None
 
+    def _erasing(self, erasing: Erasing) -> None:
+        for recorder in self._under_way:
+            recorder.forgotten.add(erasing.trace)
+
     def _of(self, conversation_id: str) -> list[Recorder]:
         return [each for each in self._under_way if each.exchange.conversation_id == conversation_id]
 
 
 def _with_ids(calls: tuple[ToolCall, ...]) -> tuple[ToolCall, ...]:
-    return tuple(call if call.id else replace(call, id=f"call_{new_id()}") for call in calls)
+    """Of two with one id, the second would be reported as not run, and be asked for again."""
+    ids = [call.id for call in calls]
+    return tuple(
+        call if call.id and call.id not in ids[:place] else replace(call, id=f"call_{new_id()}")
+        for place, call in enumerate(calls)
+    )
 
 
 def _with_results(composed: Composed, said: Said, made: list[Turn]) -> Composed:
@@ -167,6 +179,14 @@ def _with_results(composed: Composed, said: Said, made: list[Turn]) -> Composed:
         scene=replace(composed.scene, addresses=composed.scene.addresses | found),
         outside_through=max(filter(None, limits), default=None),
     )
+
+
+async def _made_good(recorder: Recorder) -> str:
+    if not recorder.exchange.owed or any(map(sets_a_task, recorder.turns.values())):
+        return ""
+    said, change = await recorder.exchange.owed()
+    recorder.changes += [change] if change else []
+    return said
 
 
 def _closing_note(recorder: Recorder, answer: Answer) -> str:

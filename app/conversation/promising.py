@@ -2,6 +2,8 @@
 
 import re
 
+from app.memory.turn import Turn
+
 NONE_WAS_SET = "No reminder was set just now. To set one, say “remind me”, with what and when."
 _PROMISE = re.compile(
     r"\bI(?:'ll| will|'m going to| am going to| shall)(?: \w+){0,3}? (?:remind|ping|nudge|notify|alert|wake) you\b"
@@ -21,3 +23,8 @@ def promises_a_reminder(reply: str) -> bool:
     """An offer, a question and a denial are no promise."""
     sentences = re.split(r"(?<=[.!?])\s+|\n", _BRUSHED_OFF.sub("", reply.replace("\u2019", "'")))
     return any(_PROMISE.search(each) and not _HEDGE.search(each) for each in sentences)
+
+
+def sets_a_task(turn: Turn) -> bool:
+    """Or may yet do so."""
+    return turn.call is not None and turn.call.name == "create_task" and turn.state != "failed"

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from app.base.clock import Clock
@@ -10,7 +11,8 @@ from app.base.database import Database, Transaction, new_id
 from app.base.events import Events
 from app.conversation.exchange import Exchange, Stepped, Streamed
 from app.llm.request import Delta
-from app.memory import turn_store
+from app.memory import erasure, turn_store
+from app.memory.trace import Trace
 from app.memory.turn import Role, Turn
 from app.memory.turn_store import conversations
 from app.schedule.change import Change
@@ -23,6 +25,8 @@ class Recorder:
         """Those of this go at the exchange, as they stand now, streamed text included."""
         self.changes: list[Change] = []
         """What its tools did to tasks."""
+        self.forgotten: set[Trace] = set()
+        """What the user has had erased since it began, and the model still has in view."""
         self._database = database
         self._clock = clock
         self._events = events
@@ -45,7 +49,7 @@ class Recorder:
     async def add_made(self, make: Callable[[Transaction], Turn]) -> Turn:
         def add(tx: Transaction) -> Turn:
             turn_store.thread(tx, self.exchange.conversation_id)
-            turn_store.add_turns(tx, [turn := make(tx)])
+            turn_store.add_turns(tx, [turn := self._cleared(make(tx))])
             return turn
 
         # A stop cannot take the write back, and so must still learn of the turn.
@@ -58,7 +62,7 @@ class Recorder:
 
     async def change(self, turn: Turn, **details: Any) -> Turn:
         """What has happened cannot be refused, so this outlasts a full disk."""
-        self.turns[turn.id] = changed = replace(self.turns.get(turn.id, turn), **details)
+        self.turns[turn.id] = changed = self._cleared(replace(self.turns.get(turn.id, turn), **details))
         await asyncio.shield(self._database.record(lambda tx: turn_store.save_turn(tx, changed)))
         return self.adopt(changed)
 
@@ -78,6 +82,9 @@ class Recorder:
         more[delta.kind] += delta.text
         self.turns[turn.id] = replace(so_far, text=more["text"], reasoning=more["reasoning"])
         self._tell(Streamed(turn.conversation_id, turn.id, delta.kind, delta.text))
+
+    def _cleared(self, turn: Turn) -> Turn:
+        return reduce(erasure.without, tuple(self.forgotten), turn)
 
     def _tell(self, news: Streamed | Stepped) -> None:
         self._events.publish(news)

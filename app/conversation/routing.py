@@ -23,7 +23,9 @@ _OF_A_LISTING = words(
 )
 _SEVERAL_SENTENCES = re.compile(r"\?|\n|[a-z]{3}[.!] +[A-Z]")
 _CHAT_OPENING = re.compile(
-    r"\W*(please )?(help me|explain|translate|draft|suggest|recommend|imagine|pretend)\b", re.IGNORECASE
+    r"\W*(please )?(help me|explain|translate|draft|suggest|recommend|imagine|pretend|delegate"
+    r"|(write|compose) an? (\w+ )?(poem|haiku|limerick|sonnet|story|joke))\b",
+    re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(r"\b(about|of|to do) (that|this|it|them|those)\W*$", re.IGNORECASE)
 _NO_MESSAGE = re.compile(

@@ -14,10 +14,11 @@ from app.base.text import printable
 from app.base.work import Work
 from app.conversation.exchange import Exchange, Watch, cast_of
 from app.conversation.planning import Planner
+from app.conversation.promising import sets_a_task
 from app.conversation.question import Question, keep, open_question
 from app.conversation.reply import Reply, reply_of
 from app.conversation.requests import Plan
-from app.llm.errors import ModelError
+from app.llm.errors import ModelError, Outage
 from app.llm.gateway import Gateway
 from app.memory import history, turn_store
 from app.memory.history import History
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from app.conversation.loop import Loop
 
 MAX_SAID = 50_000
+REMINDER_WAITS_SECONDS = 20
 _LOADED_LATE = ("app.conversation.resuming", "app.conversation.tools.toolbox")
 # Told to connect a model, a newcomer may well paste its key here.
 _A_KEY = re.compile(r"(?<![\w/-])sk[-_](?:(?:ant|proj|or)-[\w-]{20}|[A-Za-z0-9]{32})")
@@ -223,14 +225,24 @@ class Conversation:
             return _exchange(tx, thread, reply, watch), reply
 
         exchange, first = await self._database.write(store, quiet=True)
+        if plan.reading.asked and plan.act:
+            exchange = replace(exchange, owed=lambda: self._planner.carry_out(plan, context))
         try:
-            return await self._converse(exchange, first)
+            return await self._in_time(exchange, first)
         except ModelError as error:
             # A reminder that was asked for in so many words does not wait for a model, nor does a known fact.
             instead = plan if plan.reading.asked else await self._planner.from_memory(text, plan, context)
             if instead is None:
                 raise
             return await self._instead(instead, first, error, context)
+
+    async def _in_time(self, exchange: Exchange, first: Turn) -> Reply:
+        await self._loaded_loop()
+        try:
+            async with asyncio.timeout(REMINDER_WAITS_SECONDS if exchange.owed else None):
+                return await self._converse(exchange, first)
+        except TimeoutError:
+            raise Outage("The model took too long to answer.") from None
 
     async def _converse(self, exchange: Exchange, first: Turn) -> Reply:
         recorder = await (await self._loaded_loop()).go(exchange, first)
@@ -242,15 +254,18 @@ class Conversation:
         def so_far(tx: Transaction) -> list[Turn]:
             return turn_store.turns_of(tx, failed.conversation_id, turns.c.exchange == failed.exchange)
 
-        if any(turn.role == "tool" for turn in await self._database.read(so_far)):
-            raise error
+        stored = await self._database.read(so_far)
+        if used_tools := any(turn.role == "tool" for turn in stored):
+            if not plan.reading.asked or any(map(sets_a_task, stored)):
+                raise error
+            failed = next(turn for turn in reversed(stored) if turn.role == "assistant")
         said, change = await self._planner.carry_out(plan, context)
         note = f"I did that without the model. {error.title}"
-        turn = replace(failed, text=said, state="done", note=note, memory_ids=plan.memory_ids, by_model=False)
+        turn = replace(failed, text=said, state="done", note=note, memory_ids=plan.memory_ids, by_model=used_tools)
 
         def store(tx: Transaction) -> None:
             for asked in so_far(tx)[:1]:
-                turn_store.save_turn(tx, replace(asked, by_model=False))
+                turn_store.save_turn(tx, replace(asked, by_model=used_tools))
             turn_store.save_turn(tx, replace(turn, task_id=change.task.id if change else None))
             if plan.question:
                 keep(tx, plan.question, context.now)

@@ -23,6 +23,13 @@ Exchange = tuple[str, int]
 """A conversation's id, and a number in it."""
 
 
+@dataclass(frozen=True, slots=True)
+class Erasing:
+    """For a reply that is under way: its words are not stored yet, so no search finds them."""
+
+    trace: Trace
+
+
 @dataclass(slots=True)
 class Erasure:
     trace: Trace
@@ -114,7 +121,13 @@ def cut_the_rest(tx: Transaction, erasure: Erasure) -> None:
     approvals.erase_where(tx, lambda each: each.id in erasure.approval_ids or trace.says(each.detail))
     inbox.reword(tx, erasure.reports, lambda text: trace.cut(text, closely=False))
     derived.erase(tx, derived.Gone(trace, about_it))
+    tx.emit(Erasing(trace))
     tx.emit(Erased(tuple(touched)))
+
+
+def without(turn: Turn, trace: Trace) -> Turn:
+    """For a turn that a model wrote while it was being forgotten."""
+    return _cut(turn, trace, told=False, closely=trace.echoes(_all_of([turn]), asked=""))
 
 
 def _cut(turn: Turn, trace: Trace, *, told: bool, closely: bool) -> Turn:

@@ -15,7 +15,7 @@ from app.base.database import Transaction
 from app.base.errors import NotFound
 from app.base.journal import Entry
 from app.memory import derived, erasure, past, scrubbing, self_memory, shelf, turn_store
-from app.memory.erasure import Erasure
+from app.memory.erasure import Erasing, Erasure
 from app.memory.memory import Category, Erased, Memory
 from app.memory.memory_store import memories, promises, strategies, tellings
 from app.memory.parts import Parts
@@ -127,6 +127,7 @@ class Forgetting:
 
     async def _erase(self, found: Erasure, gone: Sequence[Memory], *, everywhere: bool) -> None:
         """The memories go last, so that one that a crash has left half forgotten can be forgotten again."""
+        await self._database.write(lambda tx: tx.emit(Erasing(found.trace)), quiet=True)
         for first in range(0, await self._database.read(erasure.last_turn) + 1, TURNS_SEARCHED_AT_ONCE):
             last = first + TURNS_SEARCHED_AT_ONCE - 1
             await self._database.read(

@@ -10,7 +10,8 @@ from app.when.reading import MAX_TEXT, Context, Reading
 from app.when.resolution.setting import Guesses
 
 _REMINDING = re.compile(
-    r"\b(remind(er)?|alarm|timer|nag|ping me|wake me|forget|remember|make sure|i (need|have|must|should|want) to)\b",
+    r"\b(remind(er)?|alarm|timer|nag|ping me|wake me|forget|remember|make sure|i (need|have|must|should|want) to"
+    r"|me an? (\w+ )?(nudge|shout|ping|poke|buzz|ring|call|heads.up|alert|notification))\b",
     re.IGNORECASE,
 )
 _INFORMATION = (
@@ -21,6 +22,20 @@ _ERRAND = re.compile(
     r"(summari[sz]e|look up|find out|brief me|update me|(give|send|write) me (an?|the|my|some)"
     r"|(tell me|let me know) (the|an?|about|what|which|who|how|if|whether|something))\b"
     rf"|(check|get|fetch|search|research|monitor|scan)\b.*{_INFORMATION}",
+    re.IGNORECASE,
+)
+_WRITTEN = (
+    r"\b(summary|summaries|brief(ing)?|report|digest|overview|recap|rundown|review|update|status|list|plan|agenda"
+    r"|calendar|schedule|tasks|e?mails?|inbox|my (day|week)|joke|poem|haiku|story|quote|fact|idea|tip|recipe|riddle"
+    r"|word|question|suggestion|workout|horoscope)s?\b"
+)
+# A reminder that is taken for a job would wait for a model, so a job must name something that a model can supply.
+_JOB = re.compile(
+    r"(summari[sz]e|look up|find out|brief me|update me"
+    r"|(tell me|let me know) (what|which|who|how|if|whether|something))\b"
+    rf"|((give|send|write|tell) me|let me know)( about| of)?( (?!(?:to|that|is|are|for|about)\b)\S+){{0,4}}"
+    rf" ({_INFORMATION}|{_WRITTEN})"
+    rf"|(check(?! in\b)|get|fetch|search|research|monitor|scan)( for)?( (?!(?:for|to|from|with)\b)\S+)* {_INFORMATION}",
     re.IGNORECASE,
 )
 _POLITE = re.compile(r"^\W*((please|(can|could|would|will) you)\W+)*|\W+please\W*$", re.IGNORECASE)
@@ -48,7 +63,7 @@ def read_errand(text: str, context: Context, choices: Mapping[str, str] | None =
         return None
     reading = replace(reading, spans=spans)
     job, before = _POLITE.sub("", untimed(text, reading)).strip(" ,:;"), text[: spans[0][0]]
-    if not is_errand(job) or (reading.kind == "once" and _POLITE.sub("", before).strip()):
+    if not (is_errand(job) and _JOB.match(job)) or (reading.kind == "once" and _POLITE.sub("", before).strip()):
         return None
     guesses = Guesses(choices or {})
     errand = guesses.pick("doer", "took it as a job: {}", _DOERS) == "model"

@@ -1,8 +1,10 @@
 """Which sentences reach a model, when there is one."""
 
+import asyncio
+
 import pytest
 
-from app.conversation import replies
+from app.conversation import replies, turns
 from app.schedule.task import Notify, Prompt
 
 
@@ -52,6 +54,8 @@ async def test_talk_goes_to_the_model_whatever_times_and_verbs_it_holds(kith, ll
         "did I mention my sister?",
         "I finished the report",
         "yes, tomorrow at 9",
+        "write a haiku about Monday",
+        "delegate to Scout: research flights for next week",
         "remind me about that tomorrow at 9",
         "a long paste " * 200,
     ]
@@ -114,6 +118,8 @@ async def test_in_an_outage_a_reminder_that_points_back_is_still_saved(kith, llm
         ("every Friday at 3pm, check newsletter stats", "check newsletter stats"),
         ("Every morning at 7 tell me the news", "tell me the news"),
         ("please summarise https://example.org/news every day at 8", "summarise https://example.org/news"),
+        ("every day at 8 give me a short summary of my day", "give me a short summary of my day"),
+        ("every Monday at 9 check for new releases", "check for new releases"),
         ("tomorrow at 9 look up the price of gold", "look up the price of gold"),
     ],
 )
@@ -131,3 +137,39 @@ async def test_it_stays_a_reminder_with_no_model_or_by_the_users_choice(kith, sc
     await scripted.connect(kith)
     assert (await kith.engine.tasks.remind(sentence)).task.action == Prompt("check newsletter stats")
     assert (await kith.engine.conversation.ask(sentence, {"doer": "user"})).change.task.action == Notify()
+
+
+async def test_a_reminder_that_is_worded_like_a_job_does_not_depend_on_the_model(kith, llm):
+    for sentence in (
+        "at 8pm give me a nudge to take my pills",
+        "in 10 minutes give me a shout about the news",
+        "every day at 9 give me the pills",
+        "at 6pm tell me the oven needs turning off",
+        "at 2pm tell me about the dentist",
+        "tomorrow at 7 check in online for the flight",
+        "every evening at 8 scan the receipts for the website",
+    ):
+        assert (await kith.engine.conversation.ask(sentence)).change.task.action == Notify(), sentence
+
+
+@pytest.mark.parametrize("model", ["only talks", "saves it", "looks and fails", "hangs"])
+async def test_a_reminder_that_points_back_is_saved_once_whatever_the_model_does(kith, llm, monkeypatch, model):
+    match model:
+        case "only talks":
+            llm.say("Of course, I will remind you.")
+        case "saves it":
+            llm.say(calls=[("create_task", {"text": "remind me tomorrow at 9 to ring the vet"})])
+            llm.say("Done.")
+        case "looks and fails":
+            llm.say(calls=[("list_tasks", {})])
+            llm.fail(400)
+        case "hangs":
+            monkeypatch.setattr(turns, "REMINDER_WAITS_SECONDS", 0.05)
+            monkeypatch.setattr(kith.engine.gateway, "complete", lambda *_: asyncio.Event().wait())
+
+    reply = await kith.engine.conversation.ask("remind me about that tomorrow at 9")
+
+    [task] = await kith.engine.tasks.active()
+    assert (reply.change.task.id, await kith.next_fire(task)) == (task.id, "2027-03-02T09:00")
+    assert "Saved" in reply.text
+    assert "No reminder was set" not in reply.text

@@ -368,3 +368,25 @@ async def test_stopping_one_exchange_leaves_the_next(kith, llm):
         (True, False),
         (False, True),
     ]
+
+
+async def test_a_made_up_tool_name_does_not_spoil_later_requests(kith, llm):
+    llm.respond = lambda request: "Fine."
+    llm.say(calls=[("multi_tool_use.parallel", {})])
+    await kith.ask("how are you?")
+    await kith.ask("and now?")
+
+    for request in llm.requests[1:]:
+        [call] = [call for each in request.body["messages"] for call in each.get("tool_calls", ())]
+        assert call["function"]["name"] == "multi_tool_use_parallel"
+
+
+async def test_two_calls_with_one_id_each_get_their_result(kith, llm):
+    function = {"name": "list_tasks", "arguments": "{}"}
+    calls = [{"index": place, "id": "call_0", "function": function} for place in range(2)]
+    event = {"choices": [{"delta": {"tool_calls": calls}, "finish_reason": "tool_calls"}]}
+    llm.say(raw=f"data: {json.dumps(event)}\n\n".encode(), headers={"Content-Type": "text/event-stream"})
+    llm.say("Nothing.")
+    await kith.ask("am I very busy?")
+
+    assert [each.text for each in llm.requests[1].last.results] == ["There are none."] * 2

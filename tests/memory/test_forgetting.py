@@ -1,5 +1,6 @@
 """What is forgotten leaves no word in the home."""
 
+import asyncio
 import random
 from contextlib import closing
 from dataclasses import replace
@@ -230,3 +231,20 @@ async def test_history_is_kept_for_as_long_as_the_setting_says(kith):
 
     await kith.engine.settings.change({"memory.history_days": 0})
     assert "retention" not in await upkeep(kith)
+
+
+async def test_a_reply_that_is_under_way_does_not_bring_it_back(talk):
+    kith = talk.kith
+    await kith.ask("remember that my therapist is Dr Quillfeather")
+    [memory] = await talk.memories.keeping.listed()
+    again = [("remember", {"text": "My therapist is Dr Quillfeather"})]
+    held = talk.model.hold("Well, it is Quillfeather. Lovely weather, too.", calls=again)
+    talk.model.say("Quillfeather, as I said.")
+    asking = asyncio.ensure_future(kith.ask("whom do I see?"))
+    await held.reached()
+
+    await talk.memories.forgetting.memory(memory.id)
+    held.release()
+
+    assert "Lovely weather" in await asking
+    assert files_holding(kith.home, "quillfeather") == []
