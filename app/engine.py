@@ -213,6 +213,7 @@ class Engine:
         tasks = TaskTools(self.here, registry, self.tasks, self.board, self.runner)
         sources = SourceTools(self.settings, self.here, gateway, self.sources)
         tools = Toolbox(self.settings, tasks, sources, self._remembering, self.mcp).offered
+        _ = self.moods.keeping  # Loaded now, and not ahead of the first token.
         sections = (self.growth.for_prompt, self.moods.for_prompt)
         composer = Composer(database, self.here, gateway, self._remembering, tools, sections)
         loop = Loop(database, clock, self.events, gateway, composer, self.work)

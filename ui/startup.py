@@ -49,12 +49,7 @@ def _loaded(module: str) -> bool:
     loop, stopped = QEventLoop(), threading.Event()
 
     def load() -> None:
-        # aiohttp spends half of its import in OpenSSL, reading certificates, while the rest can go on.
-        beside = threading.Thread(target=_try_import, args=["aiohttp"], name="loader")
-        _try_import("asyncio")
-        beside.start()
         _try_import(module)
-        beside.join()
         QMetaObject.invokeMethod(loop, "quit")
 
     for number in (signal.SIGTERM, signal.SIGINT):

@@ -25,6 +25,7 @@ from app.base.settings import Settings, offer_settings
 from app.base.work import Work
 from app.delivery.channel import Channel
 from app.engine import Engine
+from app.schedule.task import DeadlineSaved
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,7 @@ async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIt
     async def look() -> None:
         await engine.registry.load()
         engine.events.publish(Changed())
+        engine.events.publish(DeadlineSaved())
 
     async def listen() -> None:
         await server.listen(engine.settings.now.api.port, partial(announce, home))

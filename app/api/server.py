@@ -9,12 +9,10 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
-from aiohttp import web
-from aiohttp.typedefs import Handler
-
 from app import VERSION
 from app.api.calls import Calls
 from app.api.client import LOOPBACK, MAX_CALL_BYTES
+from app.api.http import Handler, web
 from app.api.statuses import own_fault, status_for
 from app.base.errors import BadInput, KithError
 from app.base.text import MEGABYTE, decoded, printable

@@ -6,9 +6,8 @@ import time
 from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing, suppress
 
-from aiohttp import web
-
 from app.api.client import LAST_NEWS, News
+from app.api.http import web
 from app.api.progress import Progress
 
 KEEP_ALIVE_SECONDS = 15.0

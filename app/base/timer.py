@@ -4,11 +4,16 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from importlib import metadata
 
-from apscheduler.job import Job
-from apscheduler.jobstores.base import JobLookupError
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
-from apscheduler.triggers.date import DateTrigger
+from app.base.thrift import skipped
+
+# APScheduler searches every installed package three times for plug-ins, which are needed only to name one in a string.
+with skipped(metadata, "entry_points", gives=()):
+    from apscheduler.job import Job
+    from apscheduler.jobstores.base import JobLookupError
+    from apscheduler.schedulers.asyncio import AsyncIOScheduler
+    from apscheduler.triggers.date import DateTrigger
 
 LONGEST_SLEEP = 25.0
 TICK_EVERY = 20.0
