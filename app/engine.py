@@ -100,24 +100,12 @@ class Engine:
         self.work = work = Work()
         """What the features do in the background."""
         events, live, registry, runner = self.events, self.settings, self.registry, self.runner
-        self.gateway = gateway = Gateway(database, clock, events, live)
+        self.gateway = gateway = Gateway(database, clock, live)
         self.mcp = McpServers(home, clock, events, live)
-        self.sources = Sources(home, database, clock, events, live, runner, self.agenda, work)
-        self.recall = Recall(home, database, clock, events, live, here, gateway, work)
+        self.sources = Sources(database, clock, events, live, runner, self.agenda, work)
+        self.recall = Recall(database, clock, events, live, here, gateway, work)
         self.memories = Memories(
-            home,
-            database,
-            clock,
-            events,
-            live,
-            here,
-            registry,
-            gateway,
-            self.dispatcher,
-            runner,
-            self.tasks,
-            self.recall,
-            work,
+            home, database, clock, events, live, here, registry, gateway, self.dispatcher, runner, self.recall, work
         )
         self.history = History(database, clock)
         self.approvals = Approvals(database, clock, events, self.dispatcher, runner, work)
@@ -135,11 +123,8 @@ class Engine:
             dispatcher=self.dispatcher,
             runner=runner,
             tasks=self.tasks,
-            board=self.board,
-            agenda=self.agenda,
             approvals=self.approvals,
             sources=self.sources,
-            history=self.history,
             work=work,
         )
         self.growth = Growth(
@@ -147,12 +132,10 @@ class Engine:
             clock=clock,
             events=events,
             settings=live,
-            here=here,
             registry=registry,
             gateway=gateway,
             dispatcher=self.dispatcher,
             runner=runner,
-            tasks=self.tasks,
             approvals=self.approvals,
             work=work,
         )

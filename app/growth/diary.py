@@ -67,6 +67,8 @@ class Diary:
         offset: Offset = 0,
     ) -> list[DiaryEntry]:
         """Newest first. The archived ones are among them, unless `archived` says which are wanted."""
+        if da is None and self._parts.registry.primary is None:
+            return []
 
         def read(tx: Transaction) -> list[DiaryEntry]:
             pages = diary_store.fetch(tx, *self._wanted(tx, da, search, archived), limit=limit, offset=offset)

@@ -25,6 +25,8 @@ class Log:
         self, *, da: str | None = None, kinds: Sequence[EventType] = (), limit: Limit = None, offset: Limit = 0
     ) -> list[GrowthEvent]:
         """Newest first, those that were undone included."""
+        if da is None and self._parts.registry.primary is None:
+            return []
 
         def read(tx: Transaction) -> list[GrowthEvent]:
             found = event_store.fetch(tx, *_wanted(tx, da, kinds), limit=limit, offset=offset or 0)

@@ -35,10 +35,12 @@ def fit_to_show(tx: Transaction, held: Sequence[Held]) -> list[Held]:
 
 class Opinions:
     def __init__(self, parts: Parts) -> None:
-        self._database, self._clock = parts.database, parts.clock
+        self._parts, self._database, self._clock = parts, parts.database, parts.clock
 
     async def held(self, *, da: str | None = None, archived: bool = False, limit: Limit = None) -> list[Opinion]:
         """The most confident first. With `archived`, those follow."""
+        if da is None and self._parts.registry.primary is None:
+            return []
 
         def read(tx: Transaction) -> list[Opinion]:
             states = opinions.c.state.in_(["held", "archived"] if archived else ["held"])

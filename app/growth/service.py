@@ -25,9 +25,7 @@ from app.llm.gateway import Gateway
 from app.memory import derived
 from app.memory.memory import Erased
 from app.schedule import upkeep
-from app.schedule.here import Here
 from app.schedule.runner import Runner
-from app.schedule.tasks import Tasks
 from app.sources.work import WorkChanged, current
 from app.when.schedule import Recurring
 
@@ -66,12 +64,10 @@ class Growth:
         clock: Clock,
         events: Events,
         settings: LiveSettings,
-        here: Here,
         registry: Registry,
         gateway: Gateway,
         dispatcher: Dispatcher,
         runner: Runner,
-        tasks: Tasks,
         approvals: Approvals,
         work: Work,
     ) -> None:

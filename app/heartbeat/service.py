@@ -25,9 +25,6 @@ from app.heartbeat.beat import Beat, Cause
 from app.heartbeat.parts import Parts
 from app.identity.registry import Registry
 from app.llm.gateway import Gateway
-from app.memory.history import History
-from app.schedule.agenda import Agenda
-from app.schedule.board import Board
 from app.schedule.here import Here
 from app.schedule.runner import Runner
 from app.schedule.task import DeadlineSaved
@@ -75,11 +72,8 @@ class Heartbeat:
         dispatcher: Dispatcher,
         runner: Runner,
         tasks: Tasks,
-        board: Board,
-        agenda: Agenda,
         approvals: Approvals,
         sources: Sources,
-        history: History,
         work: Work,
     ) -> None:
         self._parts = Parts(database, clock, settings, here, registry, gateway, tasks, sources)

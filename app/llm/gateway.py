@@ -12,7 +12,6 @@ from pydantic import BaseModel
 
 from app.base.clock import Clock
 from app.base.database import Database
-from app.base.events import Events
 from app.base.health import Caution, Health
 from app.base.live_settings import LiveSettings
 from app.llm.errors import ModelError
@@ -36,7 +35,7 @@ class BudgetReached:
 
 
 class Gateway:
-    def __init__(self, database: Database, clock: Clock, events: Events, settings: LiveSettings) -> None:
+    def __init__(self, database: Database, clock: Clock, settings: LiveSettings) -> None:
         self._database = database
         self._clock = clock
         self._settings = settings

@@ -26,7 +26,6 @@ from app.schedule import upkeep
 from app.schedule.here import Here
 from app.schedule.runner import Runner
 from app.schedule.task import Upkeep
-from app.schedule.tasks import Tasks
 from app.when.schedule import Recurring
 
 if TYPE_CHECKING:
@@ -56,11 +55,10 @@ class Memories:
         gateway: Gateway,
         dispatcher: Dispatcher,
         runner: Runner,
-        tasks: Tasks,
         recall: Recall,
         work: Work,
     ) -> None:
-        self.parts = Parts(home, database, clock, settings, here, registry, gateway, tasks, recall, work)
+        self.parts = Parts(home, database, clock, settings, here, registry, gateway, recall, work)
         self._lock = asyncio.Lock()
         # There from an engine's first conversation until it stops in good order.
         self._sign = home.data / "talking"

@@ -11,7 +11,6 @@ from app.identity.registry import Registry
 from app.llm.gateway import Gateway
 from app.memory.recall.service import Recall
 from app.schedule.here import Here
-from app.schedule.tasks import Tasks
 
 
 class Parts(NamedTuple):
@@ -22,6 +21,5 @@ class Parts(NamedTuple):
     here: Here
     registry: Registry
     gateway: Gateway
-    tasks: Tasks
     recall: Recall
     work: Work

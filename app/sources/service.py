@@ -17,7 +17,6 @@ from app.base.database import Database, Transaction
 from app.base.errors import KithError, NotFound
 from app.base.events import Events
 from app.base.health import Caution, Health
-from app.base.home import Home
 from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.text import counted, quoted
 from app.base.validation import Limit
@@ -45,7 +44,6 @@ FRESH_SECONDS = 5
 class Sources:
     def __init__(
         self,
-        home: Home,
         database: Database,
         clock: Clock,
         events: Events,

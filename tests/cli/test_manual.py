@@ -10,6 +10,7 @@ from app.base import chord, documents, keychain, settings
 from app.base.text import MEGABYTE
 from app.cli import commands, tasks, when
 from app.cli.commands import parts, upkeep
+from app.cli.parser import build_parser
 from app.conversation import replies, requests
 from app.identity import registry, schema
 from app.schedule import agenda, form, runner, script
@@ -59,10 +60,12 @@ def test_every_command_is_described_with_its_arguments():
     assert re.findall(r"`([a-z-]+)`", described["kith show WINDOW"]) == list(upkeep.WINDOWS)
 
 
-def test_every_command_has_its_help(alone):
+def test_every_command_has_its_help(capsys):
     for usage, help_text in usages(commands.COMMANDS):
-        words = re.match(r"kith((?: [a-z]+)+)", usage)[1].split()
-        assert help_text in " ".join(alone.says(*words, "--help").split())
+        words = re.match(r"kith((?: [a-z][a-z-]*)+)", usage)[1].split()
+        with pytest.raises(SystemExit, match="0"):
+            build_parser(only=words[0]).parse_args([*words, "--help"])
+        assert help_text.replace(" ", "") in "".join(capsys.readouterr().out.split())
 
 
 def test_the_example_can_be_added_and_every_field_is_described(served):

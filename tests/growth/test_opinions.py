@@ -202,3 +202,9 @@ async def test_the_prompt_gets_the_most_confident_within_its_budget(growth):
 async def test_bad_input_is_refused(growth, topic, belief, cause):
     with pytest.raises(BadInput, match=cause):
         await growth.opinions.add(topic, belief)
+
+
+async def test_with_no_assistant_the_lists_are_empty(kith):
+    growth = kith.engine.growth
+
+    assert [await growth.diary.entries(), await growth.opinions.held(), await growth.log.events()] == [[], [], []]

@@ -12,7 +12,6 @@ from app.base.clock import Clock
 from app.base.database import Database
 from app.base.events import Events
 from app.base.health import Caution, Health
-from app.base.home import Home
 from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.validation import Limit
 from app.base.work import Coalesced, Work
@@ -34,7 +33,6 @@ WORTH_LOADING = 16
 class Recall:
     def __init__(
         self,
-        home: Home,
         database: Database,
         clock: Clock,
         events: Events,
