@@ -85,6 +85,9 @@ async def test_memory_works_with_no_model_and_the_rest_says_how_to_connect_one(u
     window = await user.open("quick-ask")
     await user.type("remember that my passport is in the desk")
     await user.click(window, "Do it")
+    assert (window.isVisible(), window.sentence.text()) == (False, "")
+
+    await user.open("quick-ask")
     await user.type("where is my passport?")
     assert any("in the desk" in text for text in said(window))
 
