@@ -16,7 +16,7 @@ def alone(tmp_path):
 
 
 def test_a_first_day_by_command(alone):
-    assert "kith interview" in alone.refuses("diary")
+    assert "kith interview" in alone.refuses("diary", "write")
     alone.says("interview", "--answers", "-", typed='{"principal": "Sam", "name": "Wren", "topics": ["Birds"]}')
     assert (alone.json("diary"), alone.json("diary", "write")) == ([], None)
     alone.says("work", "set", "The report")
