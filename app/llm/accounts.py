@@ -101,9 +101,10 @@ class Accounts:
             f"{'spent or set aside' if spent.held else 'spent'}, and the next call could cost {dollars(worst)}."
         )
         remedy = f"It starts afresh at midnight. {RAISE_IT}" if worst <= budget else RAISE_IT
+        if soon := spent.leaves_room(worst - spent.held, budget):
+            remedy = f"There may be room again once the calls under way have ended. {RAISE_IT}"
         if not ledger.was_refused(tx, call.day):
             ledger.note_refusal(tx, call)
             tx.emit(BudgetReached(f"{title} Reminders are not affected. {remedy}"))
         midnight = instant(datetime.combine(call.day + timedelta(days=1), time()), self._clock.zone())
-        soon = spent.leaves_room(worst - spent.held, budget)
         return OverBudget(title, remedy, retry_at=min(midnight, call.at + HELD_RETRY) if soon else midnight)

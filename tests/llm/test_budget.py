@@ -74,6 +74,7 @@ async def test_calls_at_once_cannot_pass_the_budget_together(gateway, kith, mode
     assert (len(model.requests), len(refusals), await spent(kith)) == (3, 7, pytest.approx(0.12006))
     # The calls under way might have left room.
     assert refusals[0].retry_at == kith.at(timedelta(minutes=1))
+    assert "once the calls under way have ended" in refusals[0].remedy
 
 
 def test_another_process_respects_a_reservation_and_a_kill_does_not_free_it(tmp_path, model):
