@@ -67,7 +67,8 @@ class Planner:
         reading = (connected and read_errand(text, context, choices)) or read(text, context, choices)
         if question and (answer := await self._as_answer(text, reading, question, context, choices)):
             return answer, "kith"
-        for hear in (partial(self._remembering.command, conversation_id=thread_id), *self._listeners):
+        of_memory: Listener = partial(self._remembering.command, conversation_id=thread_id)
+        for hear in (of_memory, *self._listeners):
             if heard := await hear(text, context):
                 return _beside(question, heard, context, understood=True), "kith"
         plan = await self._afresh(text, reading, context, choices)

@@ -54,6 +54,8 @@ class Resuming:
             workers,
         )
         recorder = await self._loop.go(exchange, turn, lambda each: self._carry_out(each, turn, approval, pending))
+        if recorder.changes:
+            self._loop.approved = recorder.changes[-1], self._clock.now()
         reply = reply_of(exchange.conversation_id, recorder.turns.values())
         result = recorder.turns[turn.id]
         # With no word from the model, the user gets the result as it is.
@@ -97,12 +99,13 @@ class Resuming:
 def _take_up(tx: Transaction, approval: Approval, conversation_id: str) -> Turn | None:
     """The latest call that waited for it. A model may have asked for the same thing more than once."""
     waiting = turn_store.turns_of(tx, conversation_id, turns.c.state == "waiting")
-    *earlier, latest = [turn for turn in waiting if turn.call and turn.call.approval_id == approval.id] or [None]
-    for turn in filter(None, earlier):
+    if not (asked := [turn for turn in waiting if turn.call and turn.call.approval_id == approval.id]):
+        return None
+    *earlier, latest = asked
+    for turn in earlier:
         turn_store.save_turn(tx, replace(turn, state="refused", text="It was asked for again later."))
-    if latest:
-        refusal = _REFUSALS.get(approval.state, "")
-        turn_store.save_turn(tx, latest := replace(latest, state="refused" if refusal else "running", text=refusal))
+    refusal = _REFUSALS.get(approval.state, "")
+    turn_store.save_turn(tx, latest := replace(latest, state="refused" if refusal else "running", text=refusal))
     return latest
 
 

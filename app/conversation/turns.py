@@ -18,6 +18,7 @@ from app.conversation.promising import sets_a_task
 from app.conversation.question import Question, keep, open_question
 from app.conversation.reply import Reply, reply_of
 from app.conversation.requests import Plan
+from app.conversation.routing import Route
 from app.llm.errors import ModelError, Outage
 from app.llm.gateway import Gateway
 from app.memory import history, turn_store
@@ -64,9 +65,7 @@ class Conversation:
 
     async def preview(self, text: str, choices: Mapping[str, str] | None = None) -> Plan:
         """What `ask` would do. `choices` overrule the reading's assumptions."""
-        context = self._here.context()
-        thread, question = await self._standing(None, context)
-        return (await self._planner.plan(text, question, context, choices or {}, thread.id if thread else None))[0]
+        return (await self._planned(text, choices, None, self._here.context()))[0]
 
     async def ask(
         self,
@@ -98,8 +97,7 @@ class Conversation:
                 "Keys go in Settings, under Keys, or to `kith secret set NAME`.",
             )
         context, conversation = self._here.context(), conversation or await self._conversation_with(da)
-        thread, question = await self._standing(conversation, context)
-        plan, route = await self._planner.plan(text, question, context, choices or {}, thread.id if thread else None)
+        plan, route, question = await self._planned(text, choices, conversation, context)
         if route == "model":
             return await self._work.outlasting(self._by_model(text, plan, conversation, context, watch))
         cost = 0.0
@@ -158,6 +156,17 @@ class Conversation:
                 await asyncio.to_thread(import_module, name)
         return self._loop()
 
+    async def _planned(
+        self, text: str, choices: Mapping[str, str] | None, conversation: str | None, context: Context
+    ) -> tuple[Plan, Route, Question | None]:
+        # Until they are loaded, nothing can have been approved.
+        if all(name in sys.modules for name in _LOADED_LATE) and (approved := self._loop().approved):
+            self._loop().approved = None
+            self._planner.model_did(*approved)
+        thread, question = await self._standing(conversation, context)
+        plan, route = await self._planner.plan(text, question, context, choices or {}, thread.id if thread else None)
+        return plan, route, question
+
     async def _standing(self, conversation: str | None, context: Context) -> tuple[Thread | None, Question | None]:
         def read(tx: Transaction) -> tuple[Thread | None, Question | None]:
             thread = history.still_open(tx, conversation) if conversation else turn_store.lasting(tx)
@@ -207,10 +216,10 @@ class Conversation:
         from app.conversation.rewording import reworded
 
         try:
-            better, cost = await reworded(
-                text, context, self._gateway, await self._database.read(lambda tx: cast_of(tx, None)[0])
-            )
-        except ModelError:
+            assistant = await self._database.read(lambda tx: cast_of(tx, None)[0])
+            async with asyncio.timeout(REMINDER_WAITS_SECONDS):
+                better, cost = await reworded(text, context, self._gateway, assistant)
+        except (ModelError, TimeoutError):
             return plan, 0.0
         return better or plan, cost
 

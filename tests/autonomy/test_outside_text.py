@@ -119,7 +119,8 @@ async def test_what_a_worker_read_is_still_outside_text_for_the_primary(kith, ll
 
     await kith.engine.history.new()
     assert (await tell(kith, ("run_command", {"command": "true"}))).approval_ids
-    assert "<outside>\nScout reports" in llm.requests[-1].text
+    # The archived conversation is being summarised meanwhile.
+    assert "<outside>\nScout reports" in [each for each in llm.requests if each.tools][-1].text
 
 
 async def test_a_scripts_output_is_outside_text(kith, llm, pages):

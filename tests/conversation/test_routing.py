@@ -173,3 +173,10 @@ async def test_a_reminder_that_points_back_is_saved_once_whatever_the_model_does
     assert (reply.change.task.id, await kith.next_fire(task)) == (task.id, "2027-03-02T09:00")
     assert "Saved" in reply.text
     assert "No reminder was set" not in reply.text
+
+
+async def test_kith_asks_for_the_time_itself_when_the_model_hangs(kith, llm, monkeypatch):
+    monkeypatch.setattr(turns, "REMINDER_WAITS_SECONDS", 0.05)
+    monkeypatch.setattr(kith.engine.gateway, "structured", lambda *_: asyncio.Event().wait())
+
+    assert "When" in await kith.ask("remind me two sleeps from now to pack")
