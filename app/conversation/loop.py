@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from app.autonomy.action import Action
 from app.base.clock import Clock
-from app.base.database import Database, new_id
+from app.base.database import Database
 from app.base.errors import KithError
 from app.base.events import Events
 from app.base.text import printable
@@ -23,7 +23,7 @@ from app.conversation.promising import NONE_WAS_SET, promises_a_reminder, sets_a
 from app.conversation.recorder import Recorder
 from app.llm.errors import OverCeiling
 from app.llm.gateway import Gateway
-from app.llm.request import Answer, Said, ToolCall
+from app.llm.request import Answer, Said
 from app.llm.wording import dollars
 from app.memory.erasure import Erasing
 from app.memory.turn import Turn
@@ -110,7 +110,7 @@ class Loop:
         recorder.turns[reply.id] = replace(reply, outside_through=composed.outside_through)
         if not (answer := await self._ask(recorder, reply, composed)):
             return None
-        calls = () if answer.stop in _ENDINGS or last else _with_ids(answer.calls[:MAX_CALLS_IN_A_STEP])
+        calls = () if answer.stop in _ENDINGS or last else answer.calls[:MAX_CALLS_IN_A_STEP]
         note = "" if calls else await _made_good(recorder) or _closing_note(recorder, answer)
         await recorder.change(
             reply,
@@ -161,15 +161,6 @@ class Loop:
 
     def _of(self, conversation_id: str) -> list[Recorder]:
         return [each for each in self._under_way if each.exchange.conversation_id == conversation_id]
-
-
-def _with_ids(calls: tuple[ToolCall, ...]) -> tuple[ToolCall, ...]:
-    """Of two with one id, the second would be reported as not run, and be asked for again."""
-    ids = [call.id for call in calls]
-    return tuple(
-        call if call.id and call.id not in ids[:place] else replace(call, id=f"call_{new_id()}")
-        for place, call in enumerate(calls)
-    )
 
 
 def _with_results(composed: Composed, said: Said, made: list[Turn]) -> Composed:
