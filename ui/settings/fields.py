@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from app.base.errors import BadInput, KithError
 from app.base.validation import BadField
@@ -40,6 +40,23 @@ class LiveField(Field):
         if str(error) == str(self.desk.engine.settings.problem):
             return "Not saved: mend the settings file first."
         return str(error)
+
+
+class Switch(LiveField):
+    def __init__(self, desk: Desk, setting: str, label: str, hint: str = "") -> None:
+        self._box, self._setting = QCheckBox(label), setting
+        super().__init__(desk, "", self._box, hint)
+        self._box.setAccessibleName(label)
+        self._box.clicked.connect(lambda on: self.attempt(lambda: self._save(on)))
+
+    def refresh(self) -> None:
+        self._box.setChecked(self.in_force(self._setting))
+
+    async def _save(self, on: bool) -> None:
+        try:
+            await self.desk.engine.settings.change({self._setting: on})
+        finally:
+            self.refresh()
 
 
 class Choice(LiveField):

@@ -1,10 +1,11 @@
 """Controls for choosing. None changes under a wheel that is only scrolling the pane."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QPlainTextEdit, QRadioButton, QSlider, QWidget
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QComboBox, QPlainTextEdit, QRadioButton, QSlider, QWidget
 
 from ui.theme.style import font
 from ui.theme.tokens import GRID
@@ -85,11 +86,15 @@ class Options(QWidget):
     def fill(self, cards: list[Option], value: str) -> None:
         for old in self.cards:
             self._group.removeButton(old.radio)
+        before, self.cards = self.cards[-1:], cards
         clear(self._cards)
-        self.cards = cards
         for place, card in enumerate(cards):
             self._group.addButton(card.radio, place)
             self._cards.addWidget(card)
             card.radio.setChecked(card.value == value)
+        # For the Tab key the new cards take the place of the old. Qt would put them last in the window.
+        controls = [each for card in before + cards for each in card.findChildren(QAbstractButton)]
+        for earlier, later in pairwise(controls):
+            self.setTabOrder(earlier, later)
         if radio := self._group.checkedButton() or next((card.radio for card in cards), None):
             self.setFocusProxy(radio)

@@ -13,7 +13,9 @@ from ui.growth.cards import CompanionCard
 from ui.menu import quiet_in_words
 from ui.quick_key import QuickKey
 from ui.told import Told
+from ui.widgets.form import Tabs
 from ui.widgets.layout import column, row
+from ui.widgets.tab_key import step_focus
 from ui.window.desk import Desk
 from ui.window.editor import Editor
 from ui.window.hotkey_banner import HotkeyBanner
@@ -125,6 +127,11 @@ class MainWindow(QWidget):
             self._pages[place] = self._places[place].build()
             self._stack.addWidget(self._pages[place])
         return self._pages[place]
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Panes gain cards as they are used. Other pages keep Qt's order, as no layout holds the chat's turns."""
+        in_panes = self.page.findChild(Tabs) is not None
+        return (in_panes and step_focus(self, forward=forward)) or super().focusNextPrevChild(forward)
 
     def _turn_to(self, page: Page) -> None:
         before, self.page, browsing = self.page, page, self._sidebar.places.hasFocus()

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QApplication, QRadioButton
 
 from app.base import keychain
 from app.llm.errors import BadKey
@@ -26,6 +27,18 @@ async def another_server(at, address):
     await at.turn_to("Models")
     await at.user.click(at.page, "Another server")
     control(at, "Address").setText(address)
+
+
+async def test_tab_leads_from_the_chosen_server_to_its_address_and_key(at, user):
+    await at.turn_to("Models")
+    await user.click(at.page, "Another server")
+    next(each for each in at.page.findChildren(QRadioButton) if each.text() == "Another server").setFocus()
+    reached = []
+    for _ in range(3):
+        await user.press("Tab")
+        reached.append(QApplication.focusWidget().accessibleName())
+
+    assert reached == ["Address", "Key", "For conversation"]
 
 
 async def test_a_bad_key_is_told_from_a_dead_server_and_a_good_one_goes_to_the_keyring(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from PySide6.QtWidgets import QWidget
 
@@ -53,10 +52,3 @@ class Entries(QWidget):
         self._empty.setHidden(bool(entries))
         if focused:
             self._buttons.get(focused, self._after).setFocus()
-
-    def follow(self, widget: QWidget) -> QWidget:
-        """Puts its buttons after that widget for the Tab key, and gives the last of them."""
-        chain = [widget, *self._buttons.values()]
-        for earlier, later in pairwise(chain):
-            self.setTabOrder(earlier, later)
-        return chain[-1]

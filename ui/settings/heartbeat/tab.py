@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from app.base.sections.assistant import MAX_LEAD_MINUTES, MAX_NUDGES
 from app.base.text import one_line, quoted
@@ -12,13 +12,12 @@ from app.conversation import replies
 from app.heartbeat.beat import Beat
 from app.heartbeat.wording import DECIDERS, cost_in_words
 from ui.jobs import Job
-from ui.settings.fields import Choice, LiveField, Text, whole_number
+from ui.settings.fields import Choice, Switch, Text, whole_number
 from ui.settings.heartbeat.entries import Entries, Entry
 from ui.settings.tab import Status, Surroundings, Tab, half
 from ui.widgets.basic import Button, Label, capitalised, key_name
 from ui.widgets.form import Field, group, side_by_side
 from ui.widgets.layout import STRETCH, column, row
-from ui.window.desk import Desk
 from ui.wording import short_moment
 
 if TYPE_CHECKING:
@@ -45,14 +44,14 @@ class HeartbeatTab(Tab):
         super().__init__(around)
         desk = self.desk
         self._look = desk.jobs.repeatable(self._show, desk.complain)
-        switch = _Switch(desk, "da.enabled", "Speak up when something needs me", PURPOSE)
+        switch = Switch(desk, "da.enabled", "Speak up when something needs me", PURPOSE)
         self._standing = Status()
         self._rhythm = Choice(desk, "da.heartbeat_schedule", "Rhythm", RHYTHMS, "Meetings and VIPs don't wait.")
         lead = Text(desk, "da.meeting_lead_minutes", "Minutes before a meeting", read=whole_number(0, MAX_LEAD_MINUTES))
         limit = Text(
             desk, "da.nudges_per_day", "Nudges a day", "More go only to the inbox.", read=whole_number(0, MAX_NUDGES)
         )
-        chime = _Switch(desk, "da.chime_in_meetings", "During a meeting, chime in place of speaking")
+        chime = Switch(desk, "da.chime_in_meetings", "During a meeting, chime in place of speaking")
         self._wish = QLineEdit(placeholderText="the landlord writes")
         self._wish.returnPressed.connect(self._add)
         self._adding = Button("Add", self._add, name="Add to the watch list")
@@ -89,8 +88,6 @@ class HeartbeatTab(Tab):
         self._watches.show_entries([self._of_watch(each) for each in await heartbeat.watches.all()])
         self._quieted.show_entries([self._of_quieted(each) for each in await heartbeat.quieting.all()])
         self._beats.show_entries([self._of_beat(each) for each in await heartbeat.explaining.log(limit=BEATS_SHOWN)])
-        self.setTabOrder(self._quieted.follow(self._watches.follow(self._adding)), self._check)
-        self._beats.follow(self._check)
 
     def _of_watch(self, watch: "Watch") -> Entry:
         watches, name = self.engine.heartbeat.watches, quoted(watch.text)
@@ -147,23 +144,3 @@ class HeartbeatTab(Tab):
             show_why(self.engine, await self.engine.heartbeat.explaining.why(beat_id), self)
 
         self.desk.jobs.attempt(explain, self.desk.complain)
-
-
-class _Switch(LiveField):
-    def __init__(self, desk: Desk, setting: str, label: str, hint: str = "") -> None:
-        self._box, self._setting = QCheckBox(label), setting
-        super().__init__(desk, "", self._box, hint)
-        self._box.setAccessibleName(label)
-        self._box.clicked.connect(self._switch)
-
-    def refresh(self) -> None:
-        self._box.setChecked(self.in_force(self._setting))
-
-    def _switch(self, on: bool) -> None:
-        async def switch() -> None:
-            try:
-                await self.desk.engine.settings.change({self._setting: on})
-            finally:
-                self.refresh()
-
-        self.attempt(switch)

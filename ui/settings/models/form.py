@@ -66,6 +66,8 @@ class ModelForm(QWidget):
                 gap=3,
             )
         )
+        # Before they are laid out, so that the Tab key leads from the cards to the details.
+        self._offer_kinds(None)
         self.setLayout(column(self.kinds, self._details, gap=4))
         self.setFocusProxy(self.kinds)
         self._stop.hide()
@@ -75,11 +77,7 @@ class ModelForm(QWidget):
         """Shows what is in force, and drops what was typed."""
         route = route_of(self._engine.settings.now.model)
         kind = kind_of(route.server) if route else next((each for each in KINDS.values() if each.offered_key), None)
-        cards = [
-            Option(each.name, each.label, f"{each.detail}. A key was found" if each.offered_key else each.detail)
-            for each in KINDS.values()
-        ]
-        self.kinds.fill(cards, kind.name if kind else "")
+        self._offer_kinds(kind)
         self._details.setVisible(kind is not None)
         self._kind = None
         if kind:
@@ -94,6 +92,13 @@ class ModelForm(QWidget):
             self._connect.click()
         else:
             super().keyPressEvent(event)
+
+    def _offer_kinds(self, chosen: Kind | None) -> None:
+        cards = [
+            Option(each.name, each.label, f"{each.detail}. A key was found" if each.offered_key else each.detail)
+            for each in KINDS.values()
+        ]
+        self.kinds.fill(cards, chosen.name if chosen else "")
 
     def _choose(self, kind: Kind) -> None:
         if kind == self._kind:

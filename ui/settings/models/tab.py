@@ -1,13 +1,11 @@
 """The Models tab: which model Kith talks with, what it may cost, and whether anything leaves this computer."""
 
-from PySide6.QtWidgets import QCheckBox
-
 from app.base.errors import KithError
 from app.base.sections.model import MAX_CONTEXT, Model
 from app.llm.kinds import kind_of
 from app.llm.route import route_of
 from app.llm.wording import abilities_in_words, amount_from
-from ui.settings.fields import LiveField, Text, whole_number
+from ui.settings.fields import Switch, Text, whole_number
 from ui.settings.models.form import ModelForm
 from ui.settings.tab import Status, Surroundings, Tab, note
 from ui.widgets.basic import Button, Panel
@@ -16,6 +14,7 @@ from ui.widgets.layout import STRETCH, column, row
 from ui.window.desk import Desk
 
 PURPOSE = "With a model Kith can converse, use tools and run tasks. Reminders never need one."
+LOCAL_ONLY = "Blocks hosted models, ElevenLabs and the web tools. Calendars and mail are still read."
 
 
 class ModelsTab(Tab):
@@ -44,7 +43,7 @@ class ModelsTab(Tab):
             group(
                 "Limits",
                 side_by_side(_Budget(desk), _Context(desk)),
-                _LocalOnly(desk),
+                Switch(desk, "model.local_only", "Local only", LOCAL_ONLY),
             ),
         )
         self._arrange()
@@ -150,21 +149,3 @@ class _Context(Text):
 
     def stored(self) -> str:
         return str(self.in_force("model.context") or "")
-
-
-class _LocalOnly(LiveField):
-    def __init__(self, desk: Desk) -> None:
-        self._box = QCheckBox("Local only")
-        self._box.setAccessibleName("Local only")
-        hint = "Blocks hosted models, ElevenLabs and the web tools. Calendars and mail are still read."
-        super().__init__(desk, "", self._box, hint)
-        self._box.clicked.connect(lambda on: self.attempt(lambda: self._save(on)))
-
-    def refresh(self) -> None:
-        self._box.setChecked(self.in_force("model.local_only"))
-
-    async def _save(self, on: bool) -> None:
-        try:
-            await self.desk.engine.settings.change({"model.local_only": on})
-        finally:
-            self.refresh()

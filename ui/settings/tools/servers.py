@@ -1,7 +1,6 @@
 """The list of MCP servers, each a card that says how it stands."""
 
 from collections.abc import Awaitable, Callable
-from itertools import pairwise
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -68,9 +67,6 @@ class Servers(QWidget):
             if self._list.indexOf(card := self._cards[server.name]) != place:
                 self._list.insertWidget(place, card)
             card.show_as(server, standing)
-        controls = [each for server in servers for each in self._cards[server.name].controls]
-        for earlier, later in pairwise([self._add, *controls, self._add] if controls else ()):
-            self.setTabOrder(earlier, later)
 
 
 class Card(Panel):
