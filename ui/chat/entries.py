@@ -13,6 +13,7 @@ from app.delivery.message import Message
 from app.memory.turn import Turn
 from ui.chat.actions import Actions
 from ui.chat.footer import Footer
+from ui.chat.markdown import Markdown
 from ui.chat.steps import Step
 from ui.theme.icons import MARK
 from ui.theme.style import font, tokens
@@ -126,7 +127,7 @@ class Unprompted(QWidget):
     def __init__(self, message: Message) -> None:
         super().__init__()
         kind = "Spoke up" if message.kind == "nudge" else "Result of a task"
-        self.words = _Long(kind)
+        self.words = Markdown() if message.kind == "result" else _Long(kind)
         lines = column(Label(kind, tone="accent", size="small", strong=True), self.words, gap=1)
         if message.link and may_open(message.link):
             opens = Button(one_line(message.link, width=40), partial(open_link, message.link), look="line", icon="link")

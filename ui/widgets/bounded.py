@@ -7,6 +7,7 @@ from ui.theme.tokens import GRID
 from ui.widgets.layout import holding, needed_height
 
 LEAST = 12 * GRID
+FRAME = 48
 
 
 class Bounded(QScrollArea):
@@ -17,6 +18,13 @@ class Bounded(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(self._content)
         self._content.setAutoFillBackground(False)
+
+    def grow_window(self) -> None:
+        """Makes room for what has appeared, on the screen. It never shrinks, so that it holds still under typing."""
+        window, room = self.window(), self.screen().availableGeometry()
+        window.resize(window.width(), max(window.height(), self.window_height(room.height() - FRAME)))
+        if window.isVisible() and (over := window.frameGeometry().bottom() - room.bottom()) > 0:
+            window.move(window.x(), max(window.y() - over, room.top()))
 
     def window_height(self, room: int) -> int:
         """The height that its window needs, within that room. It must span the window's width."""

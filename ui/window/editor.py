@@ -138,6 +138,8 @@ class Editor(Sheet):
         self._prompt.setVisible(is_job)
         self._waits.setVisible(not connected)
         self._command.setVisible(not is_job)
+        # A job reports once and does not ring, but one that came with the mark must be able to lose it.
+        self.must_do.setVisible(not is_job or self.must_do.isChecked())
         if isinstance(self._task.action, Script):
             self.doer.setItemText(0, "Run its command")
         self.grow()

@@ -11,6 +11,7 @@ from app.conversation import replies
 from app.delivery.holding import of_meeting
 from app.delivery.message import Message
 from app.heartbeat.service import can_join, can_quiet
+from app.voice.spoken import speakable
 from app.when.reading import Context
 from app.when.wording import listed
 from ui.heartbeat.routes import channel, route
@@ -172,6 +173,9 @@ def _face(message: Message, context: Context) -> Face:
         f"{channel(each)} {each.status}" for each in message.deliveries if each.status in ("failed", "unavailable")
     ]
     title, _, rest = message.text.partition("\n") if message.kind == "nudge" else (message.text, "", "")
+    if message.kind == "result":
+        # A model writes Markdown.
+        title = speakable(title) or title
     notes = (missed, state, f"by {listed(reached)}" if reached else "", *failed)
     return Face(
         key=message.id,
@@ -194,6 +198,8 @@ def _standing(message: Message, context: Context) -> tuple[str, str, Tone]:
         icon = _NUDGE_ICONS.get((message.subject or "").partition(":")[0], "bell")
         over = "over, moved or cancelled" if of_meeting(message) and message.state == "expired" else ""
         return ("new", icon, "accent") if message.live else (over, icon, "muted")
+    if message.kind == "result":
+        return ("new", "chat", "accent") if message.live else ("", "chat", "muted")
     if _asks(message):
         return "waiting for your approval", "shield", "caution"
     if message.live:

@@ -13,8 +13,6 @@ from ui.widgets.bounded import Bounded
 from ui.widgets.layout import STRETCH, column, row
 from ui.window.desk import Desk
 
-FRAME = 48
-
 
 class Sheet(QDialog):
     def __init__(self, desk: Desk, parent: QWidget, title: str, width: int) -> None:
@@ -40,9 +38,7 @@ class Sheet(QDialog):
         )
 
     def grow(self) -> None:
-        """Makes room for what has appeared. It never shrinks, so that it holds still under typing."""
-        room = self.screen().availableGeometry().height() - FRAME
-        self.resize(self.width(), max(self.height(), self._body.window_height(room)))
+        self._body.grow_window()
 
     def save(self) -> None:
         async def save() -> None:

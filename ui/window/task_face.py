@@ -3,7 +3,7 @@
 from app.base.text import one_line
 from app.conversation import replies
 from app.schedule.board import Line, Section
-from app.schedule.task import Script
+from app.schedule.task import Prompt, Script
 from app.when.reading import Context
 from app.when.schedule import Once, Recurring
 from ui.theme.tokens import Tone
@@ -32,6 +32,8 @@ def face_of(line: Line, context: Context) -> Face:
 
 def _mark(line: Line) -> tuple[str, Tone]:
     task = line.task
+    if line.waits_for_model:
+        return "history", "caution"
     match line.section:
         case Section.HISTORY if task.status == "cancelled":
             return "close", "muted"
@@ -41,7 +43,8 @@ def _mark(line: Line) -> tuple[str, Tone]:
             return "pause", "caution" if task.failures else "muted"
         case Section.OVERDUE:
             return "", "danger"
-    return "script" if isinstance(task.action, Script) else "", "accent" if line.section == Section.TODAY else "muted"
+    icon = "script" if isinstance(task.action, Script) else "chat" if isinstance(task.action, Prompt) else ""
+    return icon, "accent" if line.section == Section.TODAY else "muted"
 
 
 def _standing(line: Line, context: Context) -> str:
@@ -54,7 +57,7 @@ def _standing(line: Line, context: Context) -> str:
                 "done"
                 if task.last_done
                 else "ran"
-                if isinstance(task.action, Script)
+                if isinstance(task.action, Script | Prompt)
                 else "skipped"
                 if isinstance(task.schedule, Once)
                 else "ended"
@@ -64,6 +67,8 @@ def _standing(line: Line, context: Context) -> str:
     if line.at is None:
         return ""
     away = distance(line.at, context.now, to_the_second=False)
+    if line.waits_for_model:
+        return f"waiting for a model, due {away}"
     if line.section == Section.OVERDUE:
         late = f"missed, due {away}" if line.missed else f"due {away}"
         late += f" · {line.unanswered} rings unanswered" * (line.unanswered > 1)

@@ -138,3 +138,14 @@ async def test_a_task_is_switched_between_reminding_and_doing_only_by_choice(use
     assert await saved() == Prompt("check the weather", "sonnet")
     (await edit_first(user)).doer.choose("user")
     assert await saved() == Notify()
+
+
+async def test_a_dialog_that_grows_stays_on_the_screen_and_a_job_is_not_offered_a_ring(user, scripted):
+    await scripted.connect(user.kith)
+    editor = await new_task(user, "check the news", "at noon")
+    room = editor.screen().availableGeometry()
+    editor.move(editor.x(), room.bottom() - editor.height())
+    editor.doer.choose("model")
+
+    assert editor.frameGeometry().bottom() <= room.bottom()
+    assert not editor.must_do.isVisible()

@@ -1,8 +1,9 @@
 from datetime import timedelta
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QTextEdit, QWidget
 
 from tests.support.at_the_windows import said
+from tests.support.virtual import once
 
 RING, TITLE, CANCEL_ICON = 20, 120, -20
 
@@ -183,3 +184,18 @@ async def test_rings_that_must_be_done_are_counted_while_they_add_up(user):
     await user.open("today")
 
     assert "2 rings unanswered" in user.rows[1]
+
+
+async def test_a_job_says_that_it_waits_for_a_model_and_its_result_reads_plainly(user, scripted):
+    await user.kith.add("check the stats", once("2027-03-01T09:00"), action={"type": "prompt"})
+    await user.wait_until("09:05")
+    await user.open("today")
+    assert user.rows[-1] == "check the stats, 09:00, Waiting for a model, due 5 minutes ago"
+
+    scripted.respond = lambda _: "There are **31** more."
+    await scripted.connect(user.kith)
+    await user.wait_until("10:30")
+    await user.open("inbox")
+    assert user.rows[0].startswith("There are 31 more.")
+    chat = await user.open("chat")
+    assert "There are 31 more." in [each.toPlainText() for each in chat.findChildren(QTextEdit)]

@@ -14,7 +14,6 @@ from ui.widgets.basic import Button, Label, Panel
 from ui.widgets.bounded import Bounded
 from ui.widgets.layout import STRETCH, column, row
 from ui.window.desk import Desk
-from ui.window.sheet import FRAME
 
 WIDTH = 560
 
@@ -47,7 +46,7 @@ class SourceDialog(QDialog):
         below = column(self._card, self._status, buttons, gap=3, margins=(5, 3, 5, 5))
         self.setLayout(column(self._body, below, gap=0, grows=self._body))
         self._card.hide()
-        self._grow()
+        self._body.grow_window()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -94,7 +93,7 @@ class SourceDialog(QDialog):
         self._card.hide()
         self._set_busy(False)
         self._status.complain(KithError(f"Not saved. {error.title}", error.remedy))
-        self._grow()
+        self._body.grow_window()
 
     def _set_busy(self, busy: bool) -> None:
         self._confirm.setEnabled(not busy)
@@ -103,8 +102,4 @@ class SourceDialog(QDialog):
 
     def _say(self, text: str) -> None:
         self._status.wait(text)
-        self._grow()
-
-    def _grow(self) -> None:
-        room = self.screen().availableGeometry().height() - FRAME
-        self.resize(self.width(), max(self.height(), self._body.window_height(room)))
+        self._body.grow_window()
