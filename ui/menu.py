@@ -122,7 +122,7 @@ class Menu(QMenu):
                 partial(doors.show, "tasks"),
             )
         if not (glance.overdue or glance.coming):
-            self.addAction("Nothing is scheduled").setEnabled(False)
+            self.addAction("No reminder is coming").setEnabled(False)
         self.addSeparator()
         entry("Quick &ask…", partial(doors.show, "quick-ask"))
         entry("&Chat", partial(doors.show, "chat"))

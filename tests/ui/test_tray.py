@@ -13,7 +13,7 @@ def has_badge(user):
 
 
 async def test_the_menu_shows_what_comes_next_and_what_quitting_would_miss(user):
-    assert (user.menu[0], user.menu[-1]) == ("Nothing is scheduled", "Quit")
+    assert (user.menu[0], user.menu[-1]) == ("No reminder is coming", "Quit")
 
     await user.kith.remind("tomorrow at 7am to run")
     await user.kith.remind("at 5pm to call R&D")

@@ -59,6 +59,10 @@ class CostPage(Page):
         self._choices = holding(choices)
         self.lay_out(self._stack, self._choices)
 
+    def opened(self) -> None:
+        self.refresh()
+        self._periods.checkedButton().setFocus()
+
     def refresh(self) -> None:
         self._load()
 

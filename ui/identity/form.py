@@ -12,7 +12,7 @@ from app.identity.changes import value_at, with_values
 from app.identity.interview import DYNAMICS
 from app.identity.schema import Identity
 from ui.identity.autonomy import Permissions
-from ui.identity.inputs import Colour, Input, Lines, OneOf, OptionalText, Prose, Records, Text, Tick
+from ui.identity.inputs import Colour, Dollars, Input, Lines, OneOf, OptionalText, Prose, Records, Text, Tick
 from ui.identity.traits import Sample, TraitSliders
 from ui.identity.voice_input import VoiceInput
 from ui.jobs import Jobs
@@ -215,7 +215,7 @@ class IdentityForm(QObject):
         ceiling = field(
             "autonomy.cost_ceiling_per_action",
             "Most that one reply or job may cost, in US dollars",
-            Text(),
+            Dollars(),
             "Past it, Kith asks.",
         )
         return pane(

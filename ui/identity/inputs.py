@@ -51,6 +51,12 @@ class Text(Input):
         return self.line.text()
 
 
+class Dollars(Text):
+    def load(self, value: Any) -> None:
+        """With its cents, as the budget is written."""
+        super().load(f"{value:.2f}" if isinstance(value, float) and value == round(value, 2) else value)
+
+
 class OptionalText(Text):
     def value(self) -> Any:
         return self.line.text().strip() or None

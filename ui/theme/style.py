@@ -207,7 +207,7 @@ def _sheet(t: Tokens) -> str:
     QProgressBar::chunk {{ background: {t.accent}; border-radius: 3px }}
 
     QMenu {{ background: {t.page}; color: {t.text}; border: 1px solid {t.line}; padding: 4px }}
-    QMenu::item {{ padding: 6px 20px 6px 8px; border-radius: {small} }}
+    QMenu::item {{ padding: 6px 24px 6px 8px; border-radius: {small} }}
     QMenu::item:selected {{ background: {t.selected} }}
     QMenu::item:disabled {{ color: {t.muted} }}
     QMenu::icon, QMenu::indicator {{ padding-left: 8px }}

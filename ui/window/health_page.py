@@ -17,6 +17,7 @@ _LOOKS: dict[str, tuple[str, Tone]] = {
     "warning": ("alert", "caution"),
     "ok": ("done", "good"),
 }
+_TITLES = {"mcp": "MCP servers", "sources": "Accounts"}
 TRIAL = "This is how a message from Kith arrives."
 
 
@@ -51,7 +52,8 @@ class HealthPage(Page):
 
 
 def _line(check: Check) -> QWidget:
-    words = column(Label(capitalised(check.name), strong=True), _copyable(check.detail, "muted"), gap=0)
+    title = _TITLES.get(check.name) or capitalised(check.name)
+    words = column(Label(title, strong=True), _copyable(check.detail, "muted"), gap=0)
     if check.remedy:
         words.addWidget(_copyable(check.remedy, "text"))
     return holding(row(at_top(Glyph(*_LOOKS[check.status])), words, gap=3, margins=(1, 2), grows=words))
