@@ -61,7 +61,8 @@ class CostPage(Page):
 
     def opened(self) -> None:
         self.refresh()
-        self._periods.checkedButton().setFocus()
+        if chosen := self._periods.checkedButton():
+            chosen.setFocus()
 
     def refresh(self) -> None:
         self._load()
