@@ -49,6 +49,8 @@ class Exchange:
     workers: tuple[Assistant, ...] = ()
     """Those that it can delegate to."""
     watch: Watch | None = None
+    postscript: str = ""
+    """What Kith adds to the reply, unless the model has dealt with a task."""
     before_effect: Callable[[], Awaitable[None]] | None = None
     owed: Callable[[], Awaitable[tuple[str, Change | None]]] | None = None
     """Saves the reminder that the user asked for, should the model end without having done so."""

@@ -193,4 +193,6 @@ def _closing_note(recorder: Recorder, answer: Answer) -> str:
     if not (answer.text.strip() or used):
         return SAID_NOTHING
     knows = any(name in ("create_task", "list_tasks", "delegate") for name in used)
-    return NONE_WAS_SET if not knows and promises_a_reminder(answer.text) else ""
+    if not knows and promises_a_reminder(answer.text):
+        return NONE_WAS_SET
+    return "" if recorder.changes else recorder.exchange.postscript

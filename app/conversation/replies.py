@@ -21,7 +21,7 @@ WHAT_I_CAN_DO = (
 )
 CONNECT_A_MODEL = (
     "I can also remember things for you. To talk about anything else, connect a model in Settings, under Models, "
-    "or with `kith model connect`."
+    "or with the command “kith model connect”."
 )
 MODEL_BLOCKED = "“Local only” is on, so I may not ask your hosted model. That switch is in Settings, under Models."
 WHICH = "Which one do you mean?"
@@ -111,6 +111,10 @@ def still_open(rings: int) -> str:
 
 def dropped(description: str) -> str:
     return f"“{one_line(description, width=80)}” got no time, so it is not saved."
+
+
+def still_without_time(sentence: str) -> str:
+    return f"{quoted(sentence)} is not saved yet. Give me its time, or say “never mind”."
 
 
 def left_out(first: datetime | None, context: Context) -> str:

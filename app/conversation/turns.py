@@ -12,6 +12,7 @@ from app.base.database import Database, Transaction, new_id
 from app.base.errors import BadInput
 from app.base.text import printable
 from app.base.work import Work
+from app.conversation import replies
 from app.conversation.exchange import Exchange, Watch, cast_of
 from app.conversation.planning import Planner
 from app.conversation.promising import sets_a_task
@@ -231,7 +232,10 @@ class Conversation:
             asked = Turn(new_id(), thread.id, thread.exchanges, context.now, "user", text, by_model=True)
             reply = replace(asked, id=new_id(), role="assistant", text="", state="running")
             turn_store.add_turns(tx, [asked, reply])
-            return _exchange(tx, thread, reply, watch), reply
+            # A reminder that still lacks its time must not lapse behind a chat.
+            question = open_question(tx, context.now)
+            waits = replies.still_without_time(question.sentence) if question and not question.task_ids else ""
+            return replace(_exchange(tx, thread, reply, watch), postscript=waits), reply
 
         exchange, first = await self._database.write(store, quiet=True)
         if plan.reading.asked and plan.act:

@@ -61,6 +61,8 @@ def _single(parcel: Parcel, now: datetime, zone: tzinfo, primary: Identity | Non
     if message.kind == "reminder":
         note, spoken = _around_reminder(parcel, now, zone, primary)
         lines.append(note)
+    elif message.kind == "result":
+        title, lines = one_line(speakable(first) or first, width=TITLE_WIDTH), [speakable(lines[0])]
     elif message.kind == "nudge":
         spoken = first
         if primary:

@@ -32,6 +32,7 @@ from app.when.schedule import Once, Schedule
 from app.when.summary import moment_in_words
 
 MAX_AT_ONCE = 200_000
+_POSTPONED = tasks.c.id.in_(select(runs.postponed.c.task_id))
 _EDITABLE = (
     "description",
     "action",
@@ -165,13 +166,13 @@ class Tasks:
         return await self._database.read(lambda tx: store.get(tx, task_id))
 
     async def active(self, *, limit: Limit = None, built_in: bool = False, tag: str | None = None) -> list[Task]:
-        """The active and the paused ones, soonest first."""
-        query = SELECT_TASKS.where(~ENDED).order_by(tasks.c.next_fire.nulls_last(), tasks.c.seq)
+        """The active and the paused ones, soonest first, and those whose last run still waits for a model."""
+        query = SELECT_TASKS.where(~ENDED | _POSTPONED).order_by(tasks.c.next_fire.nulls_last(), tasks.c.seq)
         return await self._listed(query, limit, built_in, tag)
 
     async def history(self, *, limit: Limit = None, built_in: bool = False, tag: str | None = None) -> list[Task]:
         """The ended ones, latest first."""
-        query = SELECT_TASKS.where(ENDED).order_by(tasks.c.changed_at.desc(), tasks.c.seq.desc())
+        query = SELECT_TASKS.where(ENDED, ~_POSTPONED).order_by(tasks.c.changed_at.desc(), tasks.c.seq.desc())
         return await self._listed(query, limit, built_in, tag)
 
     async def log(self, task_id: str, *, limit: Limit = None) -> list[Entry]:

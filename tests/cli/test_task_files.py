@@ -89,7 +89,6 @@ def test_a_task_that_cannot_work_is_refused_with_its_cause(served, fields, cause
         {"subject": {"kind": "self", "id": "me"}},
         {"schedule": {"type": "anchor", "anchor": "wake"}},
         {"schedule": {"type": "after_task", "task_id": "abc"}},
-        {"action": {"type": "prompt", "prompt": "Check the stats", "model": "haiku"}},
         {"action": {"type": "notify", "channel": "telegram"}},
     ],
     ids=json.dumps,

@@ -25,17 +25,17 @@ async def said(kith):
 async def test_a_prompt_runs_through_the_loop_and_delivers_its_result(kith, llm):
     await kith.ask("every Monday at 3pm, check newsletter stats")
     llm.say("Let me see.", calls=[("list_tasks", {})])
-    llm.say("412 readers.")
+    llm.say("**412** readers.")
     await kith.until("15:00")
 
     [message], [task] = await kith.inbox(), await kith.engine.tasks.active()
-    assert (message.text, message.kind, message.task_id) == ("412 readers.", "result", task.id)
+    assert (message.text, message.kind, message.task_id) == ("**412** readers.", "result", task.id)
     assert kith.screen.titles == ["412 readers."]
     assert (llm.requests[0].model, llm.requests[0].last.text) == (FAST, "check newsletter stats")
 
     llm.say("Up by ten.", usage=False)
     await kith.ask("is that good?")
-    assert "412 readers." in llm.requests[-1].text
+    assert "**412** readers." in llm.requests[-1].text
 
 
 async def test_it_can_ask_for_the_smart_tier(kith, llm):
@@ -53,6 +53,7 @@ async def test_in_an_outage_it_waits_across_a_restart_and_delays_no_reminder(kit
     await kith.until("09:05")
 
     assert await said(kith) == ["pills"]
+    assert [each.id for each in await kith.engine.tasks.active()] == [task.id]
     assert [line.waits_for_model for line in (await kith.engine.board.lines(CURRENT)).lines] == [True, False]
     await kith.until("10:00")
     await kith.off_until("10:01")

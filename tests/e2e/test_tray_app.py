@@ -167,7 +167,7 @@ def test_a_newcomer_meets_their_assistant_and_gets_a_test_reminder_from_it(tray)
     tray.wait_for_focus("Meet your assistant")
     tray.press(*"Sam", "Return", *"Juno", *["Return"] * 4)
     wait_for(lambda: tray.call("da.list"), "the assistant")
-    tray.press("shift+Tab", "Return")
+    tray.press("shift+Tab", "shift+Tab", "Return")
 
     tray.notifications.wait_until(1)
     [shown] = tray.notifications.take_all()
