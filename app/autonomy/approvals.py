@@ -62,8 +62,12 @@ class Approvals:
         def cut_off(tx: Transaction) -> list[Approval]:
             return queue.fetch(tx, approvals.c.state == "approved")
 
+        def interrupt(tx: Transaction) -> None:
+            for approval in cut_off(tx):
+                self._interrupt(tx, approval)
+
         if await self._database.read(cut_off):
-            await self._database.record(lambda tx: [self._interrupt(tx, each) for each in cut_off(tx)])
+            await self._database.record(interrupt)
 
     async def waiting(self, *, limit: Limit = None) -> list[Approval]:
         """Oldest first."""

@@ -127,12 +127,12 @@ class Link:
         try:
             if not key and (self._wants_key or keychain.in_environment(name)):
                 key = await keychain.secret(name)
-            if not key and self._wants_key and self.server.local:
-                # A relay on this machine that insists on a key is most likely passing it on to the protocol's owner.
-                key = usual.value if (usual := keychain.in_environment(self.server.protocol)) else None
         except Unavailable as error:
             # A keyring that has locked itself since must not end a conversation.
             key, self._keyring_problem = provider.key, error
+        if not key and self._wants_key and self.server.local:
+            # A relay on this machine that insists on a key is most likely passing it on to the protocol's owner.
+            key = usual.value if (usual := keychain.in_environment(self.server.protocol)) else None
         if key and not (key.isascii() and key.isprintable()):
             raise BadKey(f"The key for {self.server.name} has a character that no key has.", "Copy it again.")
         provider.key = key
