@@ -41,6 +41,7 @@ def bring_forward(window: QWidget, activation: Activation = _UNPROVEN) -> None:
         window.raise_()  # On macOS this also activates the application.
         window.activateWindow()
     if platform == "xcb":
+        _ActivateOnceShown.wanted = window.winId()
         if was_shown:
             _activate_on_x11(window.winId())
         else:
@@ -85,6 +86,9 @@ def _activate_on_x11(window_id: int) -> None:
 class _ActivateOnceShown(QObject):
     """A window manager ignores requests for a window that it has not yet put on the screen."""
 
+    wanted = 0
+    """The window that was asked for last. A request that is made late must not take the keyboard from it."""
+
     def __init__(self, window: QWindow) -> None:
         super().__init__(window)
         window.installEventFilter(self)
@@ -93,7 +97,8 @@ class _ActivateOnceShown(QObject):
         if event.type() == QEvent.Type.Expose and isinstance(watched, QWindow) and watched.isExposed():
             watched.removeEventFilter(self)
             self.deleteLater()
-            _activate_on_x11(watched.winId())
+            if watched.winId() == self.wanted:
+                _activate_on_x11(watched.winId())
         return False
 
 
