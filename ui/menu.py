@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 from app.autonomy.approval import Approval
 from app.base.errors import KithError
 from app.base.events import Replaced
+from app.base.sample import is_sample
 from app.base.text import one_line
 from app.conversation import replies
 from app.delivery.message import Queued, Settled
@@ -110,6 +111,8 @@ class Menu(QMenu):
         engine, doors, glance, context = self._engine, self._doors, self._glance, self._engine.here.context()
         entry = partial(self._entry, self)
         self.clear()
+        if is_sample(engine.home):
+            self.addAction("This is a sample").setEnabled(False)
         if self._approvals:
             # One that the heartbeat asked for belongs to no conversation.
             place = "chat" if any(each.conversation_id for each in self._approvals) else "inbox"
