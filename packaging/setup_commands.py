@@ -48,7 +48,8 @@ def test(arguments: list[str]) -> int:
     _set_up_with_test_desktop()
     setup_llama.provide()
     os.chdir(ROOT)
-    options = ["-n", "auto", f"--maxprocesses={MOST_TEST_WORKERS}"]
+    # Two for each core, as the tests spend half their time waiting for a disk, a server or the real clock.
+    options = ["-n", str(min(2 * (os.cpu_count() or 1), MOST_TEST_WORKERS)), "--dist=worksteal"]
     if not _qt_loads() and not os.environ.get("CI"):
         say("Qt cannot be loaded on this system, so the tests in tests/ui and tests/e2e are left out.")
         options += WITHOUT_QT

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -7,6 +8,8 @@ from tests.support.on_desktop import Desktop
 
 NO_DOWNLOAD = "The model hub refused a download"
 
+# A worker comes to hold Qt and several SDKs, which the collector would otherwise search again and again.
+gc.set_threshold(20_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Windows that the tests build in their own process never appear on the user's screen.

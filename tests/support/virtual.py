@@ -1,9 +1,13 @@
 """The real engine and a real database, on a virtual clock, with channels that only take note."""
 
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from app.base import schema
-from app.base.home import Home
+from app.base.backups import backups_in
+from app.base.home import Home, open_private
 from app.base.settings import Settings
 from app.base.virtual_clock import VirtualClock
 from app.base.zones import instant, wall, zone_named
@@ -27,6 +31,15 @@ def every(minutes, **fields):
 
 def script(command, **fields):
     return {"type": "script", "command": command, **fields}
+
+
+@cache
+def _new_database():
+    """Made once, since that takes longer than most tests do."""
+    with TemporaryDirectory() as folder:
+        (home := Home.at(Path(folder))).create()
+        schema.prepare(home, datetime.now(UTC))
+        return home.database.read_bytes()
 
 
 class Witness(Channel):
@@ -63,6 +76,9 @@ class VirtualKith:
 
     async def __aenter__(self):
         self.home.create()
+        if not any(self.home.data.glob("*.db")) and not backups_in(self.home):
+            with open(self.home.database, "wb", opener=open_private) as file:  # noqa: ASYNC230
+                file.write(_new_database())
         await self.start()
         return self
 
