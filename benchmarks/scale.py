@@ -42,7 +42,7 @@ PAST = """
     CREATE TEMP TABLE past AS
         WITH RECURSIVE days(ago) AS (VALUES (10) UNION ALL SELECT ago - 1 FROM days WHERE ago > 1)
         SELECT id, description, created_at - ago * 86400000 AS at, id || '-' || ago AS message FROM tasks, days;
-    INSERT INTO runs SELECT id, at, 'succeeded', at, at FROM past;
+    INSERT INTO runs (task_id, due_at, status, started_at, ended_at) SELECT id, at, 'succeeded', at, at FROM past;
     INSERT INTO messages (id, text, due_at, sent_at, kind, task_id, missed, priority, must_do, channels, state)
         SELECT message, description, at, at, 'reminder', id, 0, 'medium', 0, 'desktop', 'completed' FROM past;
     INSERT INTO deliveries SELECT message, 'desktop', 'delivered', '', 1, NULL, NULL FROM past;
