@@ -201,9 +201,8 @@ class Conversation:
                 thread = history.next_exchange(tx, conversation, context.now)
                 asked = Turn(new_id(), thread.id, thread.exchanges, context.now, "user", text)
                 answer = replace(asked, id=new_id(), role="assistant", text=said, cost=cost, memory_ids=plan.memory_ids)
-                outside = plan.outside or quotes_outside(tx, said)
-                stored[:] = [replace(answer, task_id=change.task.id if change else None)]
-                stored[0] = replace(stored[0], outside_through=thread.exchanges + 1 if outside else None)
+                through = thread.exchanges + 1 if plan.outside or quotes_outside(tx, said) else None
+                stored[:] = [replace(answer, task_id=change.task.id if change else None, outside_through=through)]
                 turn_store.add_turns(tx, [asked, *stored])
 
         # Once something is done, a full disk must not make it look as if it had failed.

@@ -60,10 +60,7 @@ class Passage:
     messages: tuple[Said, ...]
     outside_through: int | None
     """Set if outside text is in it."""
-
-    @property
-    def tokens(self) -> int:
-        return sum(map(tokens_of_message, self.messages))
+    tokens: int
 
 
 def load(tx: Transaction, conversation_id: str, exchange: int, now: datetime) -> Stored:
@@ -89,7 +86,8 @@ def passages(stored: Stored, viewer: Viewer) -> list[Passage]:
         limits = [turn.outside_through for turn in said if not _stub(turn, viewer)]
         limits += [exchange for each in shown if each.outside]
         before = "".join(f"{_told(each, exchange, viewer)}\n" for each in told)
-        found.append(Passage(exchange, _messages(said, before, viewer), max(filter(None, limits), default=None)))
+        messages, through = _messages(said, before, viewer), max(filter(None, limits), default=None)
+        found.append(Passage(exchange, messages, through, sum(map(tokens_of_message, messages))))
     return found
 
 
