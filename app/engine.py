@@ -17,12 +17,14 @@ from app.base.keychain import check_keyring
 from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.settings import Settings, check_settings
 from app.base.work import Work
+from app.conversation.bridges.service import Bridges
 from app.conversation.mcp.servers import McpServers
 from app.delivery.channel import Channel
 from app.delivery.channels.notification import NotificationChannel
 from app.delivery.channels.speech import SpeechChannel
 from app.delivery.dispatcher import Dispatcher
 from app.delivery.messages import Messages
+from app.delivery.phone.service import Phone
 from app.growth.mood.service import Moods
 from app.growth.service import Growth
 from app.heartbeat.service import Heartbeat
@@ -32,17 +34,23 @@ from app.llm.gateway import BudgetReached, Gateway
 from app.memory.history import History
 from app.memory.memories import Memories
 from app.memory.recall.service import Recall
+from app.people.service import People
+from app.routines.packs.service import Packs
+from app.routines.pulses.service import Pulses
 from app.schedule.agenda import Agenda
 from app.schedule.ahead import Ahead
 from app.schedule.answers import Answers
 from app.schedule.board import Board
+from app.schedule.handing import Handing
 from app.schedule.here import Here
 from app.schedule.outage import Outage
 from app.schedule.pause import Pause
 from app.schedule.runner import Runner
 from app.schedule.tasks import Tasks
+from app.schedule.triggers import Triggers
 from app.sources.service import Sources
 from app.transfer.backup import Backups
+from app.voice.hearing import Hearing
 from app.voice.voices import Voices
 
 if TYPE_CHECKING:
@@ -51,6 +59,8 @@ if TYPE_CHECKING:
     from app.conversation.remembering import Remembering
     from app.conversation.resuming import Resuming
     from app.conversation.turns import Conversation
+    from app.transfer.exports import Exports
+    from app.transfer.imports import Imports
 
 FIRST_TURN_SECONDS = 0.5
 SCRIPTS_DRAIN_SECONDS = 10
@@ -140,6 +150,70 @@ class Engine:
             work=work,
         )
         self.moods = Moods(database, clock, events, live, registry, work)
+        self.triggers = Triggers(
+            database=database, clock=clock, events=events, settings=live, here=here, runner=runner, work=work
+        )
+        self.people = People(
+            database=database,
+            clock=clock,
+            events=events,
+            settings=live,
+            here=here,
+            runner=runner,
+            sources=self.sources,
+            dispatcher=self.dispatcher,
+            answers=self.answers,
+            work=work,
+        )
+        self.packs = Packs(
+            database=database,
+            clock=clock,
+            events=events,
+            settings=live,
+            here=here,
+            registry=registry,
+            gateway=gateway,
+            runner=runner,
+            tasks=self.tasks,
+            board=self.board,
+            agenda=self.agenda,
+            sources=self.sources,
+            people=self.people,
+            work=work,
+        )
+        self.pulses = Pulses(
+            home=home,
+            database=database,
+            clock=clock,
+            events=events,
+            settings=live,
+            here=here,
+            registry=registry,
+            gateway=gateway,
+            runner=runner,
+            work=work,
+            jobs=lambda: self._thinking.jobs,
+            talking=lambda: "_thinking" in vars(self) and self._thinking.loop.busy,
+        )
+        self.phone = Phone(
+            database=database, clock=clock, events=events, settings=live, dispatcher=self.dispatcher, work=work
+        )
+        self.handing = Handing(
+            database=database, clock=clock, events=events, settings=live, runner=runner, work=work, phone=self.phone
+        )
+        self.bridges = Bridges(
+            home=home,
+            database=database,
+            clock=clock,
+            events=events,
+            settings=live,
+            registry=registry,
+            dispatcher=self.dispatcher,
+            approvals=self.approvals,
+            work=work,
+            conversation=lambda: self.conversation,
+        )
+        self.hearing = Hearing(settings=live, events=events)
         self.backups = Backups(home, database, clock, runner, registry)
         self.answers.offer_buttons(self.dispatcher)
 
@@ -151,19 +225,36 @@ class Engine:
         self.health.register("deliveries", self.dispatcher.check)
         for channel in channels:
             channel.register_check(self.health)
-        for part in (gateway, self.mcp, self.sources, self.recall, self.heartbeat):
+        for part in (
+            gateway,
+            self.mcp,
+            self.sources,
+            self.recall,
+            self.heartbeat,
+            self.pulses,
+            self.phone,
+            self.bridges,
+            self.hearing,
+        ):
             part.register_check(self.health)
         self.health.register("keyring", check_keyring, slow=True)
 
     @cached_property
     def conversation(self) -> "Conversation":
+        from app.conversation.people_requests import PeopleRequests
         from app.conversation.planning import Planner
         from app.conversation.requests import Requests
         from app.conversation.turns import Conversation
 
         requests = Requests(self.tasks, self.answers, self.board, self.agenda, self.sources)
         planner = Planner(
-            self.settings, self.registry, self.gateway, self.tasks, requests, self._remembering, [self.heartbeat.hear]
+            self.settings,
+            self.registry,
+            self.gateway,
+            self.tasks,
+            requests,
+            self._remembering,
+            [self.pulses.hear, PeopleRequests(self.people).hear, self.heartbeat.hear],
         )
         return Conversation(
             self.database,
@@ -174,6 +265,34 @@ class Engine:
             planner,
             lambda: self._thinking.loop,
             self.work,
+        )
+
+    @cached_property
+    def imports(self) -> "Imports":
+        from app.transfer.imports import Imports
+
+        return Imports(
+            home=self.home,
+            database=self.database,
+            clock=self.clock,
+            events=self.events,
+            settings=self.settings,
+            here=self.here,
+            registry=self.registry,
+            recall=self.recall,
+        )
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from app.transfer.exports import Exports
+
+        return Exports(
+            home=self.home,
+            database=self.database,
+            clock=self.clock,
+            settings=self.settings,
+            here=self.here,
+            registry=self.registry,
         )
 
     @cached_property
@@ -195,7 +314,7 @@ class Engine:
         database, clock, registry, gateway = self.database, self.clock, self.registry, self.gateway
         tasks = TaskTools(self.here, registry, self.tasks, self.board, self.runner)
         sources = SourceTools(self.settings, self.here, gateway, self.sources)
-        tools = Toolbox(self.settings, tasks, sources, self._remembering, self.mcp).offered
+        tools = Toolbox(self.settings, tasks, sources, self._remembering, self.mcp, self.bridges).offered
         _ = self.moods.keeping  # Loaded now, and not ahead of the first token.
         sections = (self.growth.for_prompt, self.moods.for_prompt)
         composer = Composer(database, self.here, gateway, self._remembering, tools, sections)
@@ -227,6 +346,13 @@ class Engine:
             self.memories,
             self.heartbeat,
             self.growth,
+            self.triggers,
+            self.people,
+            self.packs,
+            self.pulses,
+            self.phone,
+            self.handing,
+            self.bridges,
         ):
             self.work.spawn(feature.start())
 
@@ -244,9 +370,10 @@ class Engine:
         self._stop_watching()
         await self.runner.stop(seconds=SCRIPTS_DRAIN_SECONDS)
         await self.work.drain(seconds=FEATURES_DRAIN_SECONDS)
-        for part in (self.memories, self.sources, self.recall, self.mcp, self.gateway):
+        for part in (self.bridges, self.hearing, self.memories, self.sources, self.recall, self.mcp, self.gateway):
             await part.close()
         await self.dispatcher.close(seconds=DELIVERIES_DRAIN_SECONDS)
+        await self.phone.close()
         await self.voices.close()
         self.clock.stop()
         await self.database.close()

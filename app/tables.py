@@ -1,7 +1,9 @@
 """Declares the tables whose packages load late, so that a new database gets them all."""
 
 import app.autonomy.tables
+import app.conversation.bridges.tables
 import app.conversation.question
+import app.delivery.phone.tables
 import app.growth.mood.tables
 import app.growth.tables
 import app.heartbeat.tables
@@ -9,4 +11,8 @@ import app.llm.tables
 import app.memory.memory_store
 import app.memory.recall.tables
 import app.memory.turn_store
-import app.sources.tables  # noqa: F401
+import app.people.tables
+import app.routines.packs.tables
+import app.routines.pulses.tables
+import app.sources.tables
+import app.transfer.tables  # noqa: F401

@@ -13,7 +13,7 @@ from app.base.database import Damaged, Transaction, connect, engine_for, metadat
 from app.base.errors import BadInput, KithError
 from app.base.home import Home
 
-REVISION = "0012"
+REVISION = "0019"
 MIGRATIONS = Path(__file__).parent / "migrations"
 # A larger file is checked page by page only by the daily backup, so that its size does not slow the start.
 CHECKED_AT_START_BYTES = 4 * 2**20

@@ -15,10 +15,14 @@ from app.base.errors import BadInput
 from app.base.health import Caution
 from app.base.home import open_private
 from app.base.sections.assistant import Da
+from app.base.sections.bridges import Matrix, Telegram
+from app.base.sections.day import Day
 from app.base.sections.desktop import Api, Notify, Time, Ui, Voice
 from app.base.sections.growth import Growing
 from app.base.sections.memory import Memory
+from app.base.sections.microphone import Microphone
 from app.base.sections.model import Model
+from app.base.sections.phone import Phone, PhoneChannel
 from app.base.sections.recall import Recall
 from app.base.sections.section import Section
 from app.base.sections.sources import Calendar, Mailbox
@@ -27,7 +31,12 @@ from app.base.text import MEGABYTE, pasting_remedy, read_file
 from app.base.validation import did_you_mean, first_problem
 
 MAX_ENTRIES = 50
-LISTS: dict[str, type[Section]] = {"calendars": Calendar, "mailboxes": Mailbox, "mcp_servers": McpServer}
+LISTS: dict[str, type[Section]] = {
+    "calendars": Calendar,
+    "mailboxes": Mailbox,
+    "mcp_servers": McpServer,
+    "channels": PhoneChannel,
+}
 """The sections that repeat, as `[[calendars]]` does."""
 MAX_FILE_BYTES = MEGABYTE
 
@@ -41,12 +50,18 @@ class Settings(Section):
     notify: Notify = Field(default_factory=Notify)
     voice: Voice = Field(default_factory=Voice)
     time: Time = Field(default_factory=Time)
+    day: Day = Field(default_factory=Day)
+    microphone: Microphone = Field(default_factory=Microphone)
     api: Api = Field(default_factory=Api)
     model: Model = Field(default_factory=Model)
     web: Web = Field(default_factory=Web)
     da: Assistant = Field(default_factory=Assistant)
     memory: Memory = Field(default_factory=Memory)
     recall: Recall = Field(default_factory=Recall)
+    phone: Phone = Field(default_factory=Phone)
+    telegram: Telegram = Field(default_factory=Telegram)
+    matrix: Matrix = Field(default_factory=Matrix)
+    channels: tuple[PhoneChannel, ...] = Field(default=(), max_length=MAX_ENTRIES)
     calendars: tuple[Calendar, ...] = Field(default=(), max_length=MAX_ENTRIES)
     mailboxes: tuple[Mailbox, ...] = Field(default=(), max_length=MAX_ENTRIES)
     mcp_servers: Annotated[tuple[McpServer, ...], AfterValidator(named_once)] = Field(

@@ -54,6 +54,10 @@ class Loop:
         """What an approval has just done to a task, until the conversation takes it up for "undo"."""
         events.subscribe(Erasing, self._erasing)
 
+    @property
+    def busy(self) -> bool:
+        return any(lock.locked() for lock in self._locks.values())
+
     def live(self, conversation_id: str) -> list[Turn]:
         """What is running, with the text that has been streamed so far."""
         return [turn for each in self._of(conversation_id) for turn in each.turns.values() if turn.state == "running"]

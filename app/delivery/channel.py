@@ -49,6 +49,8 @@ class Channel(ABC):
     """Whether a late delivery is worse than none, as with speech."""
     prepares: bool = False
     """Whether it wants to know of an announcement some seconds ahead."""
+    remote: bool = False
+    """Whether it reaches the user away from this machine."""
 
     @abstractmethod
     async def deliver(self, announcement: Announcement) -> str | None:

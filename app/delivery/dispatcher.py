@@ -77,6 +77,17 @@ class Dispatcher:
     def prepares(self) -> bool:
         return any(channel.prepares for channel in self._channels.values())
 
+    @property
+    def remote(self) -> tuple[str, ...]:
+        return tuple(name for name, channel in self._channels.items() if channel.remote)
+
+    def add(self, channel: Channel) -> None:
+        """For one that comes and goes with the settings."""
+        self._channels[channel.name] = channel
+
+    def remove(self, name: str) -> None:
+        self._channels.pop(name, None)
+
     def offer(self, button: Offer) -> None:
         self._offers.append(button)
 

@@ -91,6 +91,8 @@ class Reading:
     """Whether it asks for a reminder in so many words, which "dentist Friday at 5" does not."""
     errand: bool = False
     """Whether the description is for a model to carry out."""
+    channels: tuple[str, ...] = ()
+    """Those that it names, as in "text me on Telegram"."""
 
     @property
     def guesses(self) -> tuple[str, ...]:

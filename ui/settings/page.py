@@ -14,6 +14,7 @@ from ui.settings.heartbeat.tab import HeartbeatTab
 from ui.settings.keys import KeysTab
 from ui.settings.models.tab import ModelsTab
 from ui.settings.notifications import NotificationsTab
+from ui.settings.phone.tab import PhoneTab
 from ui.settings.sources.tab import SourcesTab
 from ui.settings.tab import Status, Surroundings, Tab
 from ui.settings.tools.tab import ToolsTab
@@ -27,6 +28,7 @@ from ui.window.page import Page
 TABS: tuple[type[Tab], ...] = (
     GeneralTab,
     NotificationsTab,
+    PhoneTab,
     VoiceTab,
     ModelsTab,
     ToolsTab,

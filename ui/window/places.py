@@ -36,6 +36,16 @@ def places(
 
         return MemoryPage(desk, show)
 
+    def people() -> Page:
+        from ui.people.page import PeoplePage
+
+        return PeoplePage(desk, show)
+
+    def routines() -> Page:
+        from ui.routines.page import RoutinesPage
+
+        return RoutinesPage(desk, show)
+
     def growth() -> Page:
         from ui.growth.page import GrowthPage
 
@@ -66,6 +76,8 @@ def places(
         Place("chat", "Chat", "chat", chat),
         *lists,
         Place("inbox", "Inbox", "inbox", partial(InboxPage, desk)),
+        Place("routines", "Routines", "repeat", routines, "Ctrl+Shift+U"),
+        Place("people", "People", "people", people, "Ctrl+Shift+P"),
         Place("memory", "Memory", "memory", memory),
         Place("identity", "Assistant", "assistant", identity),
         Place("growth", "Growth", "growth", growth),

@@ -2,11 +2,20 @@
 
 from app.cli.commands import (
     assistant,
+    bridges,
     demo,
+    exports,
     growth,
+    hearing,
     heartbeat,
+    imports,
     memory,
     model,
+    packs,
+    people,
+    phone,
+    programs,
+    pulses,
     recall,
     sources,
     talk,
@@ -17,6 +26,28 @@ from app.cli.commands import (
 
 COMMANDS = tuple(
     command
-    for group in (tasks, talk, model, tools, memory, recall, sources, heartbeat, growth, assistant, upkeep, demo)
+    for group in (
+        tasks,
+        talk,
+        model,
+        tools,
+        memory,
+        recall,
+        sources,
+        heartbeat,
+        growth,
+        assistant,
+        packs,
+        pulses,
+        people,
+        phone,
+        bridges,
+        hearing,
+        imports,
+        exports,
+        programs,
+        upkeep,
+        demo,
+    )
     for command in group.COMMANDS
 )

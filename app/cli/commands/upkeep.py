@@ -2,7 +2,21 @@
 
 from app.cli.commands.parts import Command, given
 
-_PAGES = ("today", "tasks", "history", "inbox", "chat", "memory", "identity", "growth", "cost", "settings", "health")
+_PAGES = (
+    "today",
+    "tasks",
+    "history",
+    "inbox",
+    "chat",
+    "routines",
+    "people",
+    "memory",
+    "identity",
+    "growth",
+    "cost",
+    "settings",
+    "health",
+)
 WINDOWS = ("quick-ask", "interview", *_PAGES)
 COMMANDS = (
     Command(

@@ -1,0 +1,3 @@
+"""Chat apps."""
+
+CALLS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Export."""
+
+CALLS: dict[str, str] = {}

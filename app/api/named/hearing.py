@@ -1,0 +1,3 @@
+"""The microphone."""
+
+CALLS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Import."""
+
+CALLS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Packs."""
+
+CALLS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""People."""
+
+CALLS: dict[str, str] = {}

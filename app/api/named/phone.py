@@ -1,0 +1,3 @@
+"""The phone."""
+
+CALLS: dict[str, str] = {}

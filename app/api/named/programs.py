@@ -1,0 +1,3 @@
+"""Other programs."""
+
+CALLS: dict[str, str] = {}

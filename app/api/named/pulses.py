@@ -1,0 +1,3 @@
+"""Pulses."""
+
+CALLS: dict[str, str] = {}

@@ -1,0 +1,11 @@
+"""Chat apps."""
+
+from app.base.sections.section import Section
+
+
+class Telegram(Section):
+    pass
+
+
+class Matrix(Section):
+    pass

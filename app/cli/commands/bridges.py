@@ -1,0 +1,5 @@
+"""Chat apps."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

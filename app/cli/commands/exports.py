@@ -1,0 +1,5 @@
+"""Export."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

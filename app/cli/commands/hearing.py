@@ -1,0 +1,5 @@
+"""The microphone."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

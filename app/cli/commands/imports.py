@@ -1,0 +1,5 @@
+"""Import."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

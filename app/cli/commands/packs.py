@@ -1,0 +1,5 @@
+"""Packs."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,5 @@
+"""People."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

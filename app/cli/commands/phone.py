@@ -1,0 +1,5 @@
+"""The phone."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,5 @@
+"""Other programs."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,5 @@
+"""Pulses."""
+
+from app.cli.commands.parts import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,1 @@
+"""Talking through chat apps."""

@@ -1,0 +1,1 @@
+"""People, their handles and relationships."""

@@ -1,0 +1,1 @@
+"""Scheduled work written as Markdown files."""
