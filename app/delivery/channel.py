@@ -4,9 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from app.base.errors import KithError
 from app.base.health import Health
 from app.delivery.message import Priority
 from app.identity.schema import DEFAULT_COLOUR, DEFAULT_NAME, Voices
+
+
+class RetryLater(KithError):
+    """The service has asked for a rest. Its channel is given nothing until that is over."""
+
+    def __init__(self, title: str, remedy: str = "", *, seconds: float) -> None:
+        super().__init__(title, remedy)
+        self.seconds = seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +48,8 @@ class Announcement:
     chime: bool = False
     asked_for: bool = False
     """Whether the user has just asked to hear it."""
+    message_id: str | None = None
+    """None for a digest of several."""
 
 
 class Channel(ABC):

@@ -5,20 +5,21 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import product
 
 from app.base.clock import Clock
 from app.base.database import Database, Transaction
-from app.base.errors import KithError, Unavailable
+from app.base.errors import BadInput, KithError, Unavailable
 from app.base.events import Events, WindowWanted
 from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.work import Work
-from app.delivery import holding, outbox, wording
+from app.delivery import holding, inbox, outbox, wording
 from app.delivery.channel import Announcement, Button, Channel
 from app.delivery.message import DESKTOP, VOICE, Delivery, Hushed, Message, Parcel, Queued, Settled
+from app.delivery.offers import Offer as Offer
 from app.identity.registry import Registry
 from app.voice.line import Withheld
 
@@ -31,17 +32,6 @@ MEETING_LOOKUP_SECONDS = 1
 CHIMED = "A chime in place of words, as you were in a meeting."
 
 Bundle = tuple[Parcel, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Offer:
-    """A button that a higher part puts on the messages that it `fits`."""
-
-    label: str
-    fits: Callable[[Message], bool]
-    act: Callable[[str], Awaitable[object]]
-    """Takes the id of the message."""
-    failure: str = "was not saved"
 
 
 class Dispatcher:
@@ -65,6 +55,7 @@ class Dispatcher:
         self._digests: dict[str, set[str]] = {}
         self._trouble: dict[str, KithError] = {}
         self._listening = False
+        self._suppliers: list[Callable[[], Awaitable[None]]] = []
         self.work = Work()
         self.in_meeting: Callable[[datetime], Awaitable[bool]] | None = None
         """Given by the part that knows the calendar."""
@@ -87,6 +78,18 @@ class Dispatcher:
 
     def remove(self, name: str) -> None:
         self._channels.pop(name, None)
+
+    def supply(self, load: Callable[[], Awaitable[None]]) -> None:
+        """`load` adds the remote channels that are set up. It is awaited once, before the first of them is needed."""
+        self._suppliers.append(load)
+
+    async def press(self, message_id: str, label: str) -> object:
+        """For a button on a phone, which outlives this process. Returns what its action does."""
+        message = await self._database.read(lambda tx: inbox.get(tx, message_id))
+        for offer in self._offers:
+            if offer.label == label and not offer.at_desk and offer.fits(message):
+                return await offer.act(message_id)
+        raise BadInput("That button no longer applies.")
 
     def offer(self, button: Offer) -> None:
         self._offers.append(button)
@@ -243,11 +246,13 @@ class Dispatcher:
 
     def _announcement(self, bundle: Bundle) -> Announcement:
         plain = self._worded(bundle, self._clock.now())
-        if not self._listening:
+        message, remote = bundle[0].message, bundle[0].channel in self.remote
+        plain = replace(plain, message_id=message.id if len(bundle) == 1 else None)
+        if not (self._listening or remote):
             return plain
-        message = bundle[0].message
         window = WindowWanted("today" if message.kind == "reminder" else "inbox")
         offers = [offer for offer in self._offers if len(bundle) == 1 and offer.fits(message)]
+        offers = [offer for offer in offers if not (remote and offer.at_desk)]
         buttons = tuple(Button(offer.label, partial(self._pressed, offer, bundle[0])) for offer in offers)
         return replace(plain, buttons=buttons, open=partial(self._events.publish, window))
 
