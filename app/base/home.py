@@ -39,6 +39,10 @@ class Home(NamedTuple):
         return self.data / "backups"
 
     @property
+    def pulses(self) -> Path:
+        return self.data / "pulses"
+
+    @property
     def token(self) -> Path:
         return self.data / "api-token"
 
