@@ -2,7 +2,10 @@
 
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING
+
+from app.base.children import HIDDEN_COMMAND
 
 if TYPE_CHECKING:
     from app.base.home import Home
@@ -44,6 +47,9 @@ def main() -> int:
         from ui.desktop import keep_alive
 
         return keep_alive.main()
+    if getattr(sys, "frozen", False) and sys.argv[1:2] == [HIDDEN_COMMAND]:
+        import_module(sys.argv[2]).main()
+        return 0
     from app.cli.main import main as run_command
 
     return run_command(sys.argv[1:], QtDesktop())

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing, suppress
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from app.base.errors import BadInput, KithError, Unavailable
 from app.base.home import Home
 from app.base.sample import is_sample
+from app.base.work import on_own_thread
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
@@ -154,20 +154,11 @@ async def _use(name: str, use: "Callable[[KeyringBackend], Value]", *, may_promp
 
 
 async def _within(seconds: float, work: Callable[[], Value]) -> Value:
-    """On a thread of its own, as Python waits at exit for those of a pool. A keyring that hangs costs one wait."""
+    """A keyring that hangs costs one wait."""
     silent = KithError("The keyring does not answer.", "Answer its dialog if one is open")
     if _unanswered:
         raise silent
-    outcome: Future[Value] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, name="keyring", daemon=True).start()
+    outcome = on_own_thread(work)
     try:
         return await asyncio.wait_for(asyncio.wrap_future(outcome), seconds)
     except TimeoutError:

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from app.base.errors import KithError
@@ -79,3 +81,18 @@ class Coalesced:
                 await self._job()
         finally:
             self._running = False
+
+
+def on_own_thread(job: Callable[[], Value]) -> Future[Value]:
+    """For what may hang, as Python waits at exit for the threads of a pool."""
+    outcome: Future[Value] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(job())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome

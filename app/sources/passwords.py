@@ -5,8 +5,8 @@ import sys
 from datetime import datetime, timedelta
 
 from app.base import keychain
+from app.base.children.apart import in_child
 from app.base.clock import Clock
-from app.sources.apart import in_child
 
 REMEMBERED = timedelta(hours=1)
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 
-from app.sources.apart import Given, Value, in_child
+from app.base.children.apart import Given, Value, in_child
 
 AT_A_TIME = 3
 _limit: ContextVar[asyncio.Timeout | None] = ContextVar("limit", default=None)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, TypeVar
 
+from app.base.children.apart import ChildBroke
 from app.base.clock import Clock
 from app.base.database import Database, StorageError, Transaction, new_id
 from app.base.errors import KithError
@@ -17,7 +18,6 @@ from app.base.text import quoted
 from app.delivery import inbox
 from app.delivery.message import DESKTOP, Message
 from app.sources import state as states
-from app.sources.apart import ChildBroke
 from app.sources.attempt import Attempt
 from app.sources.calendar import store as calendars
 from app.sources.calendar.rows import Span, View

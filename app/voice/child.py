@@ -1,33 +1,31 @@
-"""The process that makes and plays sound. It answers one line of JSON at a time, and ends when its input does."""
+"""The process that makes and plays sound."""
 
-import json
-import os
-import sys
 from collections.abc import Iterator
 from itertools import chain
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Any, TextIO
+from typing import Any
 
 from filelock import FileLock
 
+from app.base.children.serving import Serving
 from app.base.errors import KithError
 from app.base.home import OWNER_ONLY_FILE
 from app.voice import piper_voice, system_voice
 from app.voice.chime import chime
 from app.voice.device import Output
-from app.voice.line import CHIME, ERRORS, Line, Sound
+from app.voice.line import CHIME, Line, Sound
 
 SILENCE_SECONDS = 3
 SYNTHESIS_SECONDS = 60
 LINES_PREPARED = 8
 
 
-class Requests:
-    """Each public method is a request."""
+class Requests(Serving):
+    name, remedy = "The voice", "Try another voice."
 
-    def __init__(self, answers: TextIO) -> None:
-        self._answers = answers
+    def __init__(self) -> None:
+        super().__init__()
         self._output = Output()
         self._prepared: dict[Line, list[Sound]] = {}
 
@@ -64,7 +62,7 @@ class Requests:
         return self._output.names()
 
     def download(self, voice_id: str) -> None:
-        piper_voice.download(voice_id, lambda share: self._answer(progress=share))
+        piper_voice.download(voice_id, self._progress)
 
     def account_voices(self, url: str) -> list[tuple[str, str, str]]:
         from app.voice import eleven_labs
@@ -75,20 +73,6 @@ class Requests:
         from app.voice import eleven_labs
 
         return eleven_labs.try_key(eleven_labs.connect(url, key))
-
-    def _serve(self, request: str) -> None:
-        name, arguments = json.loads(request)
-        try:
-            self._answer(result=getattr(self, name)(**arguments))
-        except KithError as error:
-            kind = next(each.__name__ for each in type(error).__mro__ if each.__name__ in ERRORS)
-            self._answer(error=[kind, error.title, error.remedy])
-        except Exception as error:
-            # Its own words could hold the text or the key.
-            self._answer(error=["KithError", f"The voice broke ({type(error).__name__}).", "Try another voice."])
-
-    def _answer(self, **answer: object) -> None:
-        print(json.dumps(answer), file=self._answers, flush=True)
 
 
 def _sounds(line: Line) -> Iterator[Sound]:
@@ -129,15 +113,7 @@ def _ahead(parts: Iterator[Sound], seconds: float, late: KithError) -> Iterator[
 
 
 def main() -> None:
-    # What a library prints must not pass for an answer.
-    requests = Requests(os.fdopen(os.dup(sys.stdout.fileno()), "w"))
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    try:
-        for request in sys.stdin:
-            requests._serve(request)
-    finally:
-        # A thread may still be waiting for a server.
-        os._exit(0)
+    Requests().serve()
 
 
 if __name__ == "__main__":

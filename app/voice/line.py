@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.base.errors import BadInput, KithError, Unavailable
+from app.base.errors import KithError, Unavailable
 
 DEVICE_REMEDY = "Connect or choose an output device in your sound settings."
 CHIME = "chime"
@@ -42,7 +42,3 @@ class NoDevice(DeviceFault, Unavailable):
 
 class Withheld(KithError):
     """It was not said, on purpose. The title is the reason."""
-
-
-ERRORS = {kind.__name__: kind for kind in (KithError, BadInput, Unavailable, DeviceFault, NoDevice)}
-"""Those that pass from the child to the engine."""

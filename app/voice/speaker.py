@@ -7,11 +7,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from app.base.children.link import Link
 from app.base.errors import KithError
 from app.base.events import Events
 from app.base.work import Work
 from app.voice.line import DEVICE_REMEDY, DeviceFault, Line, Withheld
-from app.voice.link import Link
+from app.voice.link import CHILD
 
 # Room for the longest message, and for one that another process is speaking first.
 LONGEST_SECONDS = 150
@@ -30,7 +31,7 @@ class Speaker:
         """Speakers in different processes take turns through the file `lock`."""
         self._lock = lock
         self._events = events
-        self._link = Link()
+        self._link = Link(CHILD)
         self._turn = asyncio.Lock()
         self._turns: set[asyncio.Task[object]] = set()
         self._idle: asyncio.TimerHandle | None = None

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from app.base.children.link import Progress
 from app.base.errors import BadInput, KithError, Unavailable
 from app.base.events import Events
 from app.base.health import Caution
@@ -17,7 +18,7 @@ from app.identity.registry import PrimaryChanged, Registry
 from app.identity.schema import Provider, Voice
 from app.voice import piper_files
 from app.voice.line import CHIME, DEVICE_REMEDY, DeviceFault, Line, Withheld
-from app.voice.link import Progress, ask_once
+from app.voice.link import ask_once
 from app.voice.presence import reason_for_quiet
 from app.voice.speaker import Speaker, Speaking
 from app.voice.spoken import speakable

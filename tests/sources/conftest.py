@@ -2,10 +2,10 @@ import pickle
 
 import pytest
 
+from app.base.children import apart
 from app.base.errors import KithError
 from app.base.home import Home
 from app.base.process import Finished
-from app.sources import apart
 from tests.support.certificates import Authority
 from tests.support.dovecot import PASSWORD, Dovecot
 from tests.support.on_desktop import Desktop

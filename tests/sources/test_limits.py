@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from app.base.children import apart
 from app.base.errors import KithError
 from app.base.sections import sources as settings
 from app.base.text import MEGABYTE
-from app.sources import apart, readers, web
+from app.sources import readers, web
 from app.sources.calendar import caldav, files, reading, rows, series
 from app.sources.mail import headers, imap, listing
 from app.sources.microsoft import graph

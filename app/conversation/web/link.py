@@ -1,14 +1,14 @@
 """The engine's end of the child process. Parsing a large page would hold up the window even from a thread."""
 
 import json
-import sys
 from typing import Any
 
+from app.base.children import command_for
 from app.base.errors import KithError
 from app.base.process import run_process
 from app.base.text import MEGABYTE
 
-CHILD = (sys.executable, "-P", "-m", "app.conversation.web.child")
+CHILD = command_for("app.conversation.web.child")
 SECONDS = 30
 
 

@@ -1,21 +1,18 @@
 """Running the built-in embedding model, and fetching it. Only the child imports this."""
 
-import os
-import signal
-import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from app.base.children import hub
 from app.base.errors import KithError, Unavailable
 from app.memory.recall import minilm_files
 from app.memory.recall.minilm_files import NETWORK, REPOSITORY, TOKENIZER
 
 MOST_TOKENS = 256
 TEXTS_AT_ONCE = 6
-PROGRESS_BYTES = 2**19
 
 
 def embed(texts: list[str]) -> list[list[float]]:
@@ -62,29 +59,4 @@ def _load() -> tuple[Any, Any]:
 
 
 def download(progress: Callable[[float], None]) -> None:
-    # Plain HTTP reports its progress evenly, and can be interrupted.
-    os.environ.update(HF_HUB_DISABLE_XET="1", HF_HUB_DISABLE_TELEMETRY="1")
-    # Leaving by an exception lets the client delete its half of a file.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    from huggingface_hub import constants, hf_hub_download
-    from tqdm import tqdm
-
-    class Reporting(tqdm):  # type: ignore[misc]
-        def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
-            super().__init__(total=total, initial=initial, disable=True)
-
-        def update(self, n: float = 1) -> None:
-            self.n: float = self.n + n
-            progress(min(1.0, self.n / self.total) if self.total else 0)
-
-    constants.DOWNLOAD_CHUNK_SIZE = PROGRESS_BYTES
-    cache_folder = minilm_files.folder().parent
-    try:
-        hf_hub_download(REPOSITORY, TOKENIZER, cache_dir=cache_folder, token=False)
-        hf_hub_download(REPOSITORY, NETWORK, cache_dir=cache_folder, token=False, tqdm_class=Reporting)
-    except Exception as error:
-        if isinstance(error, OSError) and error.strerror:
-            cause = f"The embedding model cannot be saved in {cache_folder}: {error.strerror}."
-            raise KithError(cause, "Check that folder.") from error
-        remedy = "Check your connection to Hugging Face, and try again."
-        raise Unavailable("The embedding model could not be downloaded.", remedy) from error
+    hub.fetch("The embedding model", REPOSITORY, (TOKENIZER, NETWORK), minilm_files.folder().parent, progress)

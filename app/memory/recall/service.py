@@ -130,13 +130,10 @@ class Recall:
 
     async def download(self, progress: Callable[[float], None] | None = None) -> None:
         """Fetches the built-in model, in a child of its own. Cancelling it stops that."""
-        from app.memory.recall.link import Link
+        from app.base.children.link import ask_once
+        from app.memory.recall.link import CHILD
 
-        link = Link()
-        try:
-            await link.ask("download", stay=0, seconds=None, progress=progress)
-        finally:
-            await link.end()
+        await ask_once(CHILD, "download", seconds=None, progress=progress)
 
     async def state(self) -> State:
         searching = await self.loaded()

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 
 from app import VERSION
+from app.base.children.apart import in_thread
 from app.base.errors import KithError
 from app.base.sections.sources import Calendar
 from app.sources.address import Address, address_in
-from app.sources.apart import in_thread
 from app.sources.attempt import Attempt, Cursor
 from app.sources.calendar.again import read_again
 from app.sources.calendar.rows import Read, Span, View

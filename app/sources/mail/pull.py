@@ -2,9 +2,9 @@
 
 from collections.abc import Container
 
+from app.base.children.apart import in_thread
 from app.base.errors import KithError
 from app.base.sections.sources import Mailbox
-from app.sources.apart import in_thread
 from app.sources.attempt import Attempt
 from app.sources.mail.listing import Listing
 

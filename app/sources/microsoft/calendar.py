@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime, time, timedelta, tzinfo
 
+from app.base.children.apart import in_thread
 from app.base.text import one_line, quoted
 from app.base.zones import instant, zone_from_key
-from app.sources.apart import in_thread
 from app.sources.attempt import Attempt, Cursor
 from app.sources.calendar.links import join_link
 from app.sources.calendar.rows import MAX_TEXT, UNTITLED, Read, Row, View, few

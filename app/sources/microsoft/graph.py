@@ -6,8 +6,8 @@ from collections.abc import AsyncGenerator
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
+from app.base.children.apart import in_thread
 from app.base.errors import KithError
-from app.sources.apart import in_thread
 from app.sources.attempt import Attempt
 from app.sources.errors import Busy, Refused
 from app.sources.microsoft.signing import SIGN_IN_REMEDY

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from app.base import keychain
+from app.base.children.apart import in_child
 from app.base.clock import Clock
-from app.sources.apart import in_child
 from app.sources.microsoft import signing
 from app.sources.microsoft.signing import PERMISSIONS, App, Code, Granted
 from app.sources.source import Source

@@ -1,4 +1,4 @@
-"""The process that does one job for `app.sources.apart`, and exits."""
+"""The process that does one job for `apart.in_child`, and exits."""
 
 import pickle
 import sys
