@@ -1,9 +1,14 @@
+import builtins
 import gc
 import os
+from functools import partial
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
+from app.base import database
+from tests.support import warm
 from tests.support.on_desktop import Desktop
 
 NO_DOWNLOAD = "The model hub refused a download"
@@ -12,8 +17,40 @@ NO_DOWNLOAD = "The model hub refused a download"
 gc.set_threshold(20_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws from the constants of whichever modules are loaded, so examples would depend on earlier tests.
+providers._get_local_constants = lambda: providers._local_constants
+warm.enabled = True
 # Windows that the tests build in their own process never appear on the user's screen.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+class _CompiledOnce(dict):
+    """SQLAlchemy compiles each statement anew for each database, which would be a third of a short test.
+
+    A key starts with the dialect, and those of all the databases are alike.
+    """
+
+    def get(self, key):
+        return super().get(key[1:])
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__(key[1:], compiled)
+
+
+database.create_engine = partial(database.create_engine, execution_options={"compiled_cache": _CompiledOnce()})
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Loading makes next to no garbage, and what it loads stays to the end."""
+    # PySide reads the source of each module that is imported after it, in search of a feature that Kith does not use.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.hookimpl(wrapper=True)

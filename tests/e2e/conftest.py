@@ -10,6 +10,8 @@ from tests.support.served import Notifications, Served
 class InTheTray(Served):
     """The real `kith` on the real desktop, and the user's hands and eyes."""
 
+    cold = True
+
     def __init__(self, folder, desktop, screen):
         super().__init__(folder, desktop)
         self.desktop, self.screen, self.notifications = desktop, screen, Notifications(desktop)

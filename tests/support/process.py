@@ -14,8 +14,8 @@ from unittest import mock
 from app.base.home import Home
 from app.base.instance import announced
 from tests.support.on_desktop import end, wait_for
+from tests.support.warm import KITH, popen
 
-KITH = (sys.executable, "-P", "-m", "ui.launch")
 PATIENCE_SECONDS = 120
 _INHERITED = ("PATH", "SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "TMPDIR", "TEMP")
 
@@ -37,6 +37,9 @@ class RealKith:
 
     Keyword arguments in capitals are environment variables, and `typed` is standard input.
     """
+
+    cold = False
+    """Whether each process loads Kith afresh, as a test of what is loaded, or of the memory in use, needs."""
 
     def __init__(self, folder, *, zone="Europe/Berlin", command=KITH, settings="[api]\nport = 0\n"):
         self.folder, self.command, self.home = folder, command, Home.at(folder / "home")
@@ -67,15 +70,12 @@ class RealKith:
         self._started.close()
 
     def run(self, *words, typed="", **variables):
-        done = subprocess.run(
-            [*self.command, *map(str, words)],
-            input=_as_bytes(typed),
-            env=self.env | variables,
-            cwd=self.folder,
-            capture_output=True,
-            timeout=PATIENCE_SECONDS,
-        )
-        return Ran(done.returncode, done.stdout.decode(), done.stderr.decode())
+        process = self.start(*words, stdin=subprocess.PIPE, env=self.env | variables, encoding=None)
+        try:
+            output, errors = process.communicate(_as_bytes(typed), PATIENCE_SECONDS)
+        finally:
+            process.kill()
+        return Ran(process.wait(), output.decode(), errors.decode())
 
     def says(self, *words, **options):
         """What a command that succeeds prints."""
@@ -102,7 +102,7 @@ class RealKith:
         """A command that is left running. The options are `Popen`'s."""
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         usual = {"env": self.env, "cwd": self.folder, "encoding": "utf-8", **pipes}
-        process = subprocess.Popen([*self.command, *map(str, words)], **usual | options)
+        process = (subprocess.Popen if self.cold else popen)([*self.command, *map(str, words)], **usual | options)
         self._started.callback(end, process)
         return process
 

@@ -23,7 +23,7 @@ class Served(RealKith):
     def __init__(self, folder, desktop=None, **options):
         super().__init__(folder, **options)
         if desktop:
-            self.env = desktop.env | {name: self.env[name] for name in ("KITH_HOME", "TZ")}
+            self.env = desktop.env | {name: self.env[name] for name in ("KITH_HOME", "TZ", "LANG")}
 
     def call(self, name, **arguments):
         """Much quicker than a command."""
