@@ -4,7 +4,7 @@ import asyncio
 import itertools
 from contextlib import asynccontextmanager
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QSystemTrayIcon,
     QTextBrowser,
+    QWidget,
 )
 
 from app.base.home import Home
@@ -45,18 +46,24 @@ def buttons(window):
     }
 
 
-class StrayWindows(QObject):
-    """A widget that is shown before it has a parent flashes up as a window, and takes the keyboard."""
+def stray_windows(monkeypatch):
+    """Lists each widget that is shown before it has a parent, and so flashes up as a window and takes the keyboard.
 
-    def __init__(self):
-        super().__init__()
-        self.seen = []
+    An event filter on the application would find them too, but doubles the time that a page takes to build.
+    """
+    seen = []
 
-    def eventFilter(self, watched, event):
-        shown = event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow()
-        if shown and watched.windowType() == Qt.WindowType.Window and not watched.windowTitle():
-            self.seen.append(repr(watched))
-        return False
+    def watched(method):
+        def call(widget, *arguments):
+            method(widget, *arguments)
+            if widget.windowType() == Qt.WindowType.Window and widget.isVisible() and not widget.windowTitle():
+                seen.append(repr(widget))
+
+        return call
+
+    for name in ("show", "setVisible", "setHidden"):
+        monkeypatch.setattr(QWidget, name, watched(getattr(QWidget, name)))
+    return seen
 
 
 class User:

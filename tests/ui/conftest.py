@@ -23,13 +23,12 @@ def theme(qapp):
 
 
 @pytest.fixture
-async def user(qapp, theme, user_home, tmp_path, caplog):
+async def user(qapp, theme, user_home, tmp_path, caplog, monkeypatch):
     """Someone at the real windows, over the real engine on a virtual clock."""
-    from tests.support.at_the_windows import StrayWindows, at_the_windows
+    from tests.support.at_the_windows import at_the_windows, stray_windows
 
-    qapp.installEventFilter(strays := StrayWindows())
+    strays = stray_windows(monkeypatch)
     async with at_the_windows(tmp_path / "home", theme) as user:
         yield user
-    qapp.removeEventFilter(strays)
-    assert strays.seen == []
+    assert strays == []
     assert [record.getMessage() for record in caplog.get_records("call") if record.levelname == "ERROR"] == []
