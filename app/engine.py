@@ -58,7 +58,9 @@ if TYPE_CHECKING:
     from app.conversation.loop import Loop
     from app.conversation.remembering import Remembering
     from app.conversation.resuming import Resuming
+    from app.conversation.tools.tasks import TaskTools
     from app.conversation.turns import Conversation
+    from app.conversation.visitors import Visitors
     from app.transfer.exports import Exports
     from app.transfer.imports import Imports
 
@@ -120,6 +122,7 @@ class Engine:
         self.history = History(database, clock)
         self.approvals = Approvals(database, clock, events, self.dispatcher, runner, work)
         self.approvals.register("conversation", lambda approval: self._thinking.resuming.decided(approval))
+        self.approvals.register("visitor", lambda approval: self.visitors.decided(approval))
         runner.prompter = lambda task, run: self._thinking.jobs.run(task, run)
         events.subscribe(BudgetReached, lambda reached: work.spawn(self.messages.tell(reached.text)))
         self.heartbeat = Heartbeat(
@@ -296,6 +299,18 @@ class Engine:
         )
 
     @cached_property
+    def visitors(self) -> "Visitors":
+        from app.conversation.visitors import Visitors
+
+        return Visitors(self.database, self.clock, [*self._task_tools.tools, *self._remembering.tools()])
+
+    @cached_property
+    def _task_tools(self) -> "TaskTools":
+        from app.conversation.tools.tasks import TaskTools
+
+        return TaskTools(self.here, self.registry, self.tasks, self.board, self.runner)
+
+    @cached_property
     def _remembering(self) -> "Remembering":
         from app.conversation.remembering import Remembering
 
@@ -308,13 +323,11 @@ class Engine:
         from app.conversation.loop import Loop
         from app.conversation.resuming import Resuming
         from app.conversation.tools.sources import SourceTools
-        from app.conversation.tools.tasks import TaskTools
         from app.conversation.tools.toolbox import Toolbox
 
-        database, clock, registry, gateway = self.database, self.clock, self.registry, self.gateway
-        tasks = TaskTools(self.here, registry, self.tasks, self.board, self.runner)
+        database, clock, gateway = self.database, self.clock, self.gateway
         sources = SourceTools(self.settings, self.here, gateway, self.sources)
-        tools = Toolbox(self.settings, tasks, sources, self._remembering, self.mcp, self.bridges).offered
+        tools = Toolbox(self.settings, self._task_tools, sources, self._remembering, self.mcp, self.bridges).offered
         _ = self.moods.keeping  # Loaded now, and not ahead of the first token.
         sections = (self.growth.for_prompt, self.moods.for_prompt)
         composer = Composer(database, self.here, gateway, self._remembering, tools, sections)

@@ -21,6 +21,7 @@ BENCHMARKS = {
     "recall": "how much of a question's evidence is found, beside FTS5",
     "recall_speed": "warm recall over 100,000 turns, and memory and lateness around an import",
     "forgetting": "what memory adds to a prompt and a preview, and how long forgetting holds up a write",
+    "api_load": "errors and lateness while twenty clients read the API flat out",
     "demo": "how long a sample home of 90 days and of a year takes to make",
 }
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 ICONS = Path(__file__).parent / "icons"
+OPENAPI = Path(__file__).parent / "openapi.yaml"
 PROMPTS = Path(__file__).parent / "prompts"
 
 

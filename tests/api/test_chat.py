@@ -13,7 +13,8 @@ import pytest
 
 from app.api import streaming
 from app.api.calls import Calls
-from app.api.server import MAX_BODY_BYTES, Server
+from app.api.routes import MAX_BODY_BYTES
+from app.api.server import Server
 from app.base.instance import announced
 from app.conversation.turns import MAX_SAID
 from tests.support.talking import SECONDS, by_itself, talking, talking_engine  # noqa: F401

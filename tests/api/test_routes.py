@@ -5,7 +5,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from app.api.server import MAX_BODY_BYTES
+from app.api.routes import MAX_BODY_BYTES
 from app.base.instance import announced
 from tests.support.process import QuickKith
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from app.api import server
+from app.api import routes
 from app.base import chord, documents, keychain, settings
 from app.base.text import MEGABYTE
 from app.cli import commands, tasks, when
@@ -95,7 +95,7 @@ def test_every_setting_is_described_with_its_default():
         "A task file": [tasks.MAX_FILE_BYTES / MEGABYTE],
         "Tasks added in one call": [MAX_AT_ONCE],
         "The input of `when --batch`": [when.MAX_BATCH_BYTES / MEGABYTE],
-        "An HTTP body": [server.MAX_BODY_BYTES / MEGABYTE],
+        "An HTTP body": [routes.MAX_BODY_BYTES / MEGABYTE],
         "`config.toml`": [settings.MAX_FILE_BYTES / MEGABYTE],
         "`--limit`": [parts.MAX_LIMIT],
         "Days of an agenda": [agenda.MAX_DAYS],

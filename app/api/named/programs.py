@@ -1,3 +1,3 @@
-"""Other programs."""
+"""What other programs may ask."""
 
-CALLS: dict[str, str] = {}
+CALLS = {"quiet": "messages.quiet", "visitor.tools": "visitors.tools", "visitor.call": "visitors.call"}

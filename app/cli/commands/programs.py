@@ -2,4 +2,4 @@
 
 from app.cli.commands.parts import Command
 
-COMMANDS: tuple[Command, ...] = ()
+COMMANDS = (Command("mcp", "mcp.serve", "Be an MCP server on standard input and output"),)

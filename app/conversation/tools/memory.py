@@ -25,7 +25,7 @@ def memory_tools(memories: Memories) -> list[Tool]:
             raise BadInput(OFF_THE_RECORD)
         draft = drafted(text, "approved" if scene.outside else "noted", scene.at, said=scene.said)
         own = None if await is_primary(parts, scene) else scene.assistant_id
-        draft = replace(draft, conversation_id=scene.conversation_id, assistant_id=own)
+        draft = replace(draft, conversation_id=scene.conversation_id or None, assistant_id=own)
 
         async def perform() -> Result:
             placed = await memories.keeping.keep(draft)

@@ -130,6 +130,8 @@ class TaskTools:
         return Intent(Action("delegate", title, wanted, ("routine_checks",), guarded=True, has_effect=True), hand_over)
 
     async def _name(self, scene: Scene) -> str:
+        if scene.maker:
+            return scene.maker
         return (await self._registry.get(scene.assistant_id)).name if scene.assistant_id else self._registry.name
 
 

@@ -33,6 +33,8 @@ class Scene:
     """Whether it is a scheduled or delegated job."""
     addresses: frozenset[str] = frozenset()
     """Those that the user or a search gave verbatim."""
+    maker: str = ""
+    """The program that asks, where that is not one of Kith's assistants."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""What the routes of the conversation take."""
+"""What the routes take."""
 
 from typing import Annotated, Any, TypeVar
 
@@ -24,6 +24,19 @@ class ConversationBody(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     off_record: bool = False
+
+
+class PauseBody(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    text: str = ""
+
+
+class MergeBody(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    keep: _Name
+    other: _Name
 
 
 def checked(shape: type[Body], body: dict[str, Any]) -> Body:
