@@ -50,7 +50,9 @@ class Approvals:
         self._askers: dict[str, Asker] = {}
         runner.register(queue.JOB, self._follow_up)
         dispatcher.offer(Offer("Approve", lambda each: _asks(each) and _fits_a_popup(each), self._approve_message))
-        dispatcher.offer(Offer("Review", lambda each: _asks(each) and not _fits_a_popup(each), self._review))
+        dispatcher.offer(
+            Offer("Review", lambda each: _asks(each) and not _fits_a_popup(each), self._review, at_desk=True)
+        )
         dispatcher.offer(Offer("Deny", _asks, self._deny_message))
 
     def register(self, name: str, asker: Asker) -> None:

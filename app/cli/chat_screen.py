@@ -33,6 +33,7 @@ COMMANDS = {
     "/speak": "Read the last reply aloud",
     "/rate": "Rate the last reply from 1 to 10, as in /rate 8",
     "/approvals": "Decide on what waits for approval",
+    "/pulse": "List the pulses; /pulse run NAME runs one",
     "/new": "Archive this conversation, and begin the next; /new off keeps that off the record",
     "/end": "Close this conversation, and leave",
     "/help": "List the commands and keys",
@@ -197,6 +198,9 @@ class ChatScreen:
             raise BadInput("Give a number from 1 to 10, as in /rate 8.")
         await self._link.call("chat.rate", turn_id=(await self._last_reply())[-1]["id"], rating=int(number))
         self._note(f"Rated {number} of 10.")
+
+    async def _pulse(self, rest: str) -> None:
+        await self._decide(await self._reply("ask", text=f"/pulse {rest}".strip()))
 
     async def _approvals(self, _: str) -> None:
         if not (waiting := await self._link.call("approvals.list")):

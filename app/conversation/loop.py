@@ -56,7 +56,8 @@ class Loop:
 
     @property
     def busy(self) -> bool:
-        return any(lock.locked() for lock in self._locks.values())
+        """Whether the user is waiting for a reply."""
+        return any(not each.exchange.unattended for each in self._under_way)
 
     def live(self, conversation_id: str) -> list[Turn]:
         """What is running, with the text that has been streamed so far."""

@@ -90,8 +90,8 @@ class Heartbeat:
         runner.register(rhythm.REGULAR.job, self._when_due)
         approvals.register("heartbeat", self._decided)
         dispatcher.in_meeting = self._in_meeting
-        dispatcher.offer(Offer("Join", can_join, self.join, "did not work"))
-        dispatcher.offer(Offer("Why?", can_quiet, self._show_why))
+        dispatcher.offer(Offer("Join", can_join, self.join, "did not work", at_desk=True))
+        dispatcher.offer(Offer("Why?", can_quiet, self._show_why, at_desk=True))
         dispatcher.offer(Offer("Less like this", can_quiet, lambda each: self.quieting.less_like_and_tell(each)))
         dispatcher.offer(Offer("Undo", _tells_of_quieting, lambda each: self.quieting.undo_notice(each)))
 
