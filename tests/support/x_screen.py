@@ -44,6 +44,19 @@ class XScreen:
         self.root.grab_key(space, X.ControlMask | X.Mod1Mask, False, X.GrabModeAsync, X.GrabModeAsync)
         self.server.sync()
 
+    def listen_for_requests(self):
+        self.root.change_attributes(event_mask=X.StructureNotifyMask | X.SubstructureNotifyMask)
+        self.server.sync()
+
+    def asked_for_the_focus(self):
+        """The titles of the windows for which the window manager has been asked, since the last time."""
+        request, titles = self.server.intern_atom("_NET_ACTIVE_WINDOW"), []
+        self.server.sync()
+        while self.server.pending_events():
+            if (event := self.server.next_event()).type == X.ClientMessage and event.client_type == request:
+                titles.append(event.window.get_wm_name())
+        return titles
+
     def clipboard(self):
         """Its text, or "" if nobody has copied any."""
         clipboard, text = self.server.intern_atom("CLIPBOARD"), self.server.intern_atom("UTF8_STRING")

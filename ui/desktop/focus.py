@@ -39,7 +39,9 @@ def bring_forward(window: QWidget, activation: Activation = _UNPROVEN) -> None:
     window.show()
     with _foreground_right():
         window.raise_()  # On macOS this also activates the application.
-        window.activateWindow()
+        # On X11 Qt would put the request off until the window shows, and make it whatever has opened since.
+        if was_shown or platform != "xcb":
+            window.activateWindow()
     if platform == "xcb":
         _ActivateOnceShown.wanted = window.winId()
         if was_shown:
@@ -98,6 +100,7 @@ class _ActivateOnceShown(QObject):
             watched.removeEventFilter(self)
             self.deleteLater()
             if watched.winId() == self.wanted:
+                watched.requestActivate()
                 _activate_on_x11(watched.winId())
         return False
 

@@ -38,6 +38,10 @@ class Window(QLineEdit):
                 return str(await gnome.bound_in_gnome())
             case "forward":
                 bring_forward(self, Activation(argument))
+            case "forward-with":
+                self.other = Window(windowTitle=argument)
+                bring_forward(self)
+                bring_forward(self.other)
             case _:
                 getattr(self, verb)()
         return "ok"

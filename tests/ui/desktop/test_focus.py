@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import pytest
 
 from tests.support.on_desktop import wait_for
@@ -41,3 +43,15 @@ def test_a_command_brings_the_window_forward_with_no_key_event(desktop, start, e
     kith.ask("forward")
 
     assert_typing_reaches(desktop, kith)
+
+
+def test_a_window_that_is_still_opening_takes_no_keys_from_the_next(desktop, start):
+    from tests.support.x_screen import XScreen
+
+    kith = start("first")
+    with closing(XScreen(desktop.env["DISPLAY"])) as screen:
+        screen.listen_for_requests()
+        kith.ask("forward-with kith")
+        assert_typing_reaches(desktop, kith)
+
+        assert set(wait_for(screen.asked_for_the_focus, "a request")) == {"kith"}
