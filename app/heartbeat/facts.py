@@ -18,7 +18,6 @@ Kind = Literal["meeting", "mail", "work", "deadline"]
 
 STILL_JOINABLE = timedelta(minutes=15)
 """How long after its start a meeting is still announced, as after a sleep."""
-LONGEST_MEETING = timedelta(hours=12)
 STALLED_AFTER = timedelta(hours=24)
 RINGS_SOON = timedelta(hours=1)
 RANG_WITH_IT = timedelta(minutes=5)
@@ -52,13 +51,11 @@ def is_meeting(event: Event) -> bool:
 
 
 def occupies(event: Event, at: datetime) -> bool:
-    """A conference or a holiday that was entered with times is no reason to chime for days."""
-    return is_meeting(event) and event.start <= at < event.end <= event.start + LONGEST_MEETING
+    return event.is_meeting and event.start <= at < event.end
 
 
 def meeting_key(event: Event) -> str:
-    """Without its calendar, so that a second copy is no news, and with its start, so that a move is."""
-    return f"{MEETING}{event.id.partition(':')[2]}:{event.start.timestamp():.0f}"
+    return f"{MEETING}{event.occasion}"
 
 
 def is_near(event: Event, now: datetime, lead: timedelta) -> bool:
@@ -86,10 +83,10 @@ def of_meeting(event: Event, now: datetime, zone: tzinfo, lead: timedelta, *, un
     )
 
 
-def of_mail(mail: Mail, wishes: Sequence[Wish], *, named: bool) -> Fact | None:
-    """None for bulk mail, unless the user asked for that very sender: `named` is a VIP by address, not by domain."""
+def of_mail(mail: Mail, wishes: Sequence[Wish]) -> Fact | None:
+    """None for bulk mail, unless the user asked for that very sender."""
     wish = next((each for each in wishes if each.met_by(mail)), None)
-    vip = mail.vip and (named or not mail.bulk)
+    vip = mail.vip and (mail.named or not mail.bulk)
     if mail.bulk and not (wish or vip):
         return None
     rule = f"Your watch list has {quoted(wish.text)}." if wish else "The sender is one of your VIPs." if vip else ""

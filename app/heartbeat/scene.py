@@ -100,15 +100,11 @@ def scene_of(tx: Transaction, outside: Outside) -> Scene:
 def _of_mail(tx: Transaction, outside: Outside) -> list[Fact]:
     if not outside.mail:
         return []
-    from app.sources.mail.headers import is_vip
-
     wishes = list(watching.wishes(tx).values())
-    vips = [vip.strip() for mailbox in outside.settings.mailboxes for vip in mailbox.vips]
-    people = [vip for vip in vips if vip.rpartition("@")[0] not in ("", "*")]
     return [
         fact
         for each in outside.mail
-        if (fact := facts.of_mail(each, wishes, named=each.vip and each.bulk and is_vip(each.address, people)))
+        if (fact := facts.of_mail(each, wishes))
         if fact.rule or each.seen_at >= outside.now - JUDGED_FOR
     ]
 

@@ -1,10 +1,23 @@
 """What the sources know. Titles, places, senders and subjects are outside text: one line each, and never an order."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
-from typing import Literal
+from datetime import date, datetime, timedelta
+from typing import Literal, NamedTuple
 
 Kind = Literal["calendar", "mailbox"]
+Part = Literal["joined", "invited", "absent", "unknown", "crowd"]
+"""The user's, in an event: they wrote or accepted it, have not answered, are not on its list, or cannot be told from
+the others on it. Of a crowd nobody is kept."""
+
+VIP_MAIL, MEETING_END = "vip_mail", "meeting_end"
+"""The events that a task can wait for."""
+LONGEST_MEETING = timedelta(hours=12)
+
+
+class Guest(NamedTuple):
+    address: str
+    name: str
+    """As the organiser wrote it, and empty if they did not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +41,27 @@ class Event:
     """The http or https address at which to join it."""
     free: bool
     """It is marked as leaving the user free."""
+    guests: tuple[Guest, ...] = ()
+    """Without the user, rooms and those who declined."""
+    part: Part = "joined"
 
     @property
     def all_day(self) -> bool:
         return self.day is not None
+
+    @property
+    def crowd(self) -> bool:
+        return self.part == "crowd"
+
+    @property
+    def is_meeting(self) -> bool:
+        """Unlike a conference or a holiday that was entered with times."""
+        return not (self.free or self.all_day) and self.end - self.start <= LONGEST_MEETING
+
+    @property
+    def occasion(self) -> str:
+        """Without its calendar, so that a second copy is the same, and with its start, so that a move is not."""
+        return f"{self.id.partition(':')[2]}:{self.start.timestamp():.0f}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +87,8 @@ class Mail:
     """A newsletter, a list or an automatic reply. A VIP's mail can be that too."""
     backlog: bool
     """It was there before Kith first looked, so it is no news."""
+    named: bool = False
+    """It is from a VIP by that very address, and not only by its domain."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ before taking an empty answer for "nothing there".
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -59,6 +59,8 @@ class Sources:
         self._work = work
         self._cancels: list[Callable[[], None]] = []
         self._zone = clock.zone()
+        self.marked: Callable[[Transaction], Collection[str]] = lambda _: ()
+        """The addresses and domains that a higher part holds to be VIPs, in every mailbox."""
         self._following = Coalesced(self._follow_settings, work)
         runner.register(REGULAR.job, self._when_due)
         agenda.register(self._for_agenda)
@@ -103,7 +105,16 @@ class Sources:
         from app.sources.mail.store import find
 
         return await self._database.read(
-            lambda tx: find(tx, mailboxes, unread=unread, vip=vip, backlog=backlog, seen_since=seen_since, limit=limit)
+            lambda tx: find(
+                tx,
+                mailboxes,
+                self.marked(tx),
+                unread=unread,
+                vip=vip,
+                backlog=backlog,
+                seen_since=seen_since,
+                limit=limit,
+            )
         )
 
     async def unread_count(self) -> int:

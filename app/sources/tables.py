@@ -42,8 +42,13 @@ calendar_events = Table(
     Column("location", Text, nullable=False),
     Column("link", Text),
     Column("free", Boolean, nullable=False),
+    Column("guests", Text, nullable=False, server_default=""),
+    Column("part", Text, nullable=False, server_default="joined"),
     Index(None, "starts", "ends"),
 )
+
+# One row, and only while a task waits for the end of a meeting.
+meeting_ends = Table("meeting_ends", metadata, Column("told_through", Instant, nullable=False))
 
 mail_headers = Table(
     "mail_headers",

@@ -9,12 +9,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from app.base.text import decoded, one_line
+from app.sources.calendar.guests import Company, Invited, company_of
 from app.sources.calendar.links import join_link
 from app.sources.calendar.rows import MAX_TEXT
 from app.sources.digest import digest
 from app.sources.errors import NotACalendar
 
 MAX_NOTES = 50_000
+MAX_GUEST_LINE = 2000
 _TIMES = ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID", "RRULE", "EXRULE", "RDATE", "EXDATE")
 _CONFERENCES = (
     "X-GOOGLE-CONFERENCE",
@@ -27,6 +29,7 @@ _REST = re.compile(r'((?:[^":]|"[^"]*")*+):(.*)')
 _ZONE = re.compile(r'TZID=(?:"([^"]*)"?|([^;]*))', re.IGNORECASE)
 # The value is found from the end, as Exchange may put it inside the quotes of the zone, and a zone may hold a colon.
 _TIME = re.compile(r'(.*):(\s*\d{8}[^:"]*)"?\s*')
+_PARAMETER = re.compile(r';\s*([\w-]+)=(?:"([^"]*)"|((?:\\.|[^;])*))')
 _ESCAPE = re.compile(r"\\([\\;,:nN\"])")
 
 
@@ -49,6 +52,7 @@ class Entry(NamedTuple):
     """Outlook says so beside times that are midnights."""
     onwards: bool
     """It changes the instances after its own as well."""
+    company: Company
 
 
 @dataclass(slots=True)
@@ -125,6 +129,7 @@ def _entry(found: Properties) -> Entry:
         times=times,
         all_day=_word(found, "X-MICROSOFT-CDO-ALLDAYEVENT") == "TRUE",
         onwards=any("THISANDFUTURE" in each.upper() for each in found["RECURRENCE-ID"]),
+        company=company_of(_invited(name, each) for name in ("ORGANIZER", "ATTENDEE") for each in found[name]),
     )
 
 
@@ -154,6 +159,17 @@ def _written(rest: str) -> Written:
     # Spaces at the end of a folded line end up inside the value.
     value = "".join(re.sub(r"(?<=-\d\d) (?=\d\d:)", "T", value).split())
     return Written(value.upper(), (zone[1] or zone[2] or "").replace("\\", "").strip() if zone else "")
+
+
+def _invited(role: str, rest: str) -> Invited:
+    written, value = _split(rest[:MAX_GUEST_LINE])
+    given = {name.upper(): (quoted or plain).strip() for name, quoted, plain in _PARAMETER.findall(written)}
+    address = re.sub("(?i)^mailto:", "", value.strip())
+    name = _ESCAPE.sub(r"\1", given.get("CN", "")).replace("^'", '"')
+    answer = "declined" if given.get("ROLE", "").upper() == "NON-PARTICIPANT" else given.get("PARTSTAT", "").lower()
+    # iCloud gives a path or a relay as the value, and the address as a parameter.
+    address = given.get("EMAIL") or address
+    return Invited(address, name, given.get("CUTYPE", "").lower(), "organiser" if role == "ORGANIZER" else answer)
 
 
 def _declining(attendee: str) -> list[str]:

@@ -10,6 +10,7 @@ from app.base.errors import KithError
 from app.base.text import quoted
 from app.base.zones import zone_from_key
 from app.sources.calendar.document import Document, Entry, Written, read_document
+from app.sources.calendar.guests import Company, Invited, seen_by, users_addresses
 from app.sources.calendar.rows import UNTITLED, Read, Row, View, few
 from app.sources.calendar.series import Instance, Timed, instances, timed
 from app.sources.calendar.times import Times
@@ -21,7 +22,7 @@ MAX_INSTANCES = 200_000
 
 @dataclass(slots=True)
 class Copy:
-    """The last good reading of each document, by its name. It holds no descriptions and no guest lists."""
+    """The last good reading of each document, by its name. It holds no descriptions, and nobody of a crowd."""
 
     documents: dict[str, Document] = field(default_factory=dict)
     stamps: dict[str, str] = field(default_factory=dict)
@@ -63,10 +64,11 @@ class Copy:
         titles = {each.title for each in self.documents.values()} - {""}
         # Google names a person's own calendar by their address.
         addresses = view.addresses | {each.lower() for each in (*titles, *self.addresses) if "@" in each}
-        rows = []
+        companies = {entry.uid: entry.company for each in self.documents.values() for entry in each.entries}
+        own, rows = users_addresses(companies.values(), addresses), []
         for each in _instances(self.documents.values(), view, warnings):
             if not each.entry.cancelled and addresses.isdisjoint(each.entry.declined_by):
-                rows.append(_row(each))
+                rows.append(_row(each, own))
             if len(rows) > MAX_INSTANCES:
                 raise KithError(f"It has more than the limit of {MAX_INSTANCES:,} events in the time asked for.")
         entries = len({entry.uid for each in self.documents.values() for entry in each.entries})
@@ -114,16 +116,18 @@ def _left_out(entry: Entry, error: Exception) -> str:
     return f"{quoted(entry.title or UNTITLED)} was left out: {why}."
 
 
-def _row(instance: Instance) -> Row:
+def _row(instance: Instance, own: frozenset[str]) -> Row:
     entry, recurrence, start, end, day = instance
     times = int(start.timestamp()), int(end.timestamp())
-    title = entry.title or UNTITLED
-    return Row(digest(entry.uid, recurrence), *times, day, title, entry.location, entry.link, entry.free)
+    title, guests = entry.title or UNTITLED, seen_by(entry.company, own)
+    return Row(digest(entry.uid, recurrence), *times, day, title, entry.location, entry.link, entry.free, *guests)
 
 
 def _document(title: str, zone: str, zones: dict[str, str], entries: list[list[object]], whole: bool) -> Document:
     def typed(entry: Entry) -> Entry:
         times = {name: [Written(*line) for line in lines] for name, lines in entry.times.items()}
-        return entry._replace(times=times, version=(entry.version[0], entry.version[1]))
+        people, crowd = entry.company
+        company = Company(tuple(map(Invited._make, people)), crowd)
+        return entry._replace(times=times, version=(entry.version[0], entry.version[1]), company=company)
 
     return Document(title, zone, zones, [typed(Entry._make(each)) for each in entries], whole)

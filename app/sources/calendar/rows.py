@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from app.sources.items import Part
+
 UNTITLED = "Untitled event"
 MAX_TEXT = 300
 MAX_WARNINGS = 20
@@ -25,6 +27,9 @@ class Row(NamedTuple):
     location: str
     link: str | None
     free: bool
+    guests: str
+    """A JSON list of addresses with their names, or empty."""
+    part: Part
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """The stored instances, and the copy from which others can be worked out."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -8,7 +9,7 @@ from sqlalchemy import bindparam, delete, insert, select
 
 from app.base.database import Transaction
 from app.sources.calendar.rows import Row, Span
-from app.sources.items import Event
+from app.sources.items import Event, Guest
 from app.sources.source import Source
 from app.sources.tables import calendar_copies as copies
 from app.sources.tables import calendar_events as events
@@ -64,7 +65,8 @@ def event_of(row: Row, source: Source, name: str) -> Event:
     where = f"{source.id}:{row.key}", source.id, name, source.entry.hosted_model
     start, end = datetime.fromtimestamp(row.starts, UTC), datetime.fromtimestamp(row.ends, UTC)
     day = date.fromisoformat(row.day) if row.day else None
-    return Event(*where, row.title, start, end, day, row.location, row.link, row.free)
+    guests = tuple(map(Guest._make, json.loads(row.guests))) if row.guests else ()
+    return Event(*where, row.title, start, end, day, row.location, row.link, row.free, guests, row.part)
 
 
 def in_order(rows: Iterable[tuple[str, Row]], named: Mapping[str, tuple[Source, str]]) -> list[Event]:

@@ -1,6 +1,6 @@
 """The stored headers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from sqlalchemy import bindparam, delete, insert, select, update
@@ -8,8 +8,8 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from app.base.database import Transaction
 from app.base.sections.sources import Mailbox
 from app.sources.items import Mail
-from app.sources.mail.headers import is_vip
 from app.sources.mail.listing import Listing
+from app.sources.mail.vips import Verdict, verdict
 from app.sources.source import Source
 from app.sources.tables import mail_headers as headers
 
@@ -47,6 +47,7 @@ def save(tx: Transaction, source_id: str, listing: Listing, before: Mapping[str,
 def find(
     tx: Transaction,
     sources: Mapping[str, Source],
+    marked: Collection[str],
     *,
     unread: bool | None,
     vip: bool | None,
@@ -59,15 +60,16 @@ def find(
         query = query if wanted is None else query.where(column == wanted)
     query = query.where(headers.c.seen_at >= seen_since) if seen_since else query
     found: dict[str, Mail] = {}
-    verdicts: dict[tuple[str, str], bool] = {}
+    verdicts: dict[tuple[str, str], Verdict] = {}
     for row in tx.execute(query).all():
         entry = sources[row.source_id].entry
         assert isinstance(entry, Mailbox)
         if (sender := (row.source_id, row.address)) not in verdicts:
-            verdicts[sender] = is_vip(row.address, entry.vips)
+            verdicts[sender] = verdict(row.address, entry, marked)
+        is_vip, named = verdicts[sender]
         # Of one mail in two mailboxes, the copy from a VIP counts.
-        if vip in (None, verdicts[sender]) and (row.id not in found or verdicts[sender] > found[row.id].vip):
+        if vip in (None, is_vip) and (not (other := found.get(row.id)) or (is_vip, named) > (other.vip, other.named)):
             where = row.id, row.source_id, entry.name, entry.hosted_model
             what = row.sender, row.address, row.subject, row.at, row.seen_at
-            found[row.id] = Mail(*where, *what, row.unread, verdicts[sender], row.bulk, row.backlog)
+            found[row.id] = Mail(*where, *what, row.unread, is_vip, row.bulk, row.backlog, named)
     return list(found.values())[:limit]
