@@ -9,6 +9,9 @@ from app.base.health import Health
 from app.delivery.message import Priority
 from app.identity.schema import DEFAULT_COLOUR, DEFAULT_NAME, Voices
 
+PHONE = "phone"
+"""Among a message's channels, it stands for every remote one."""
+
 
 class RetryLater(KithError):
     """The service has asked for a rest. Its channel is given nothing until that is over."""
@@ -62,6 +65,12 @@ class Channel(ABC):
     """Whether it wants to know of an announcement some seconds ahead."""
     remote: bool = False
     """Whether it reaches the user away from this machine."""
+    service: str = ""
+    """Another word by which a task may ask for it, such as "email"."""
+    follows: bool = True
+    """Whether a remote one also takes what follows the user from the desktop."""
+    absent: bool = False
+    """Whether this machine has no screen for it."""
 
     @abstractmethod
     async def deliver(self, announcement: Announcement) -> str | None:
@@ -76,6 +85,10 @@ class Channel(ABC):
 
     async def withdraw(self, key: str) -> None:
         """Takes the announcement away, if it is still there and that can be done."""
+
+    async def unattended(self, idle_minutes: int) -> bool:
+        """Whether nobody is there to see what it shows."""
+        return False
 
     async def warm_up(self) -> None:
         """Does ahead of the first announcement whatever would make it late."""

@@ -8,20 +8,23 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import product
 
 from app.base.clock import Clock
 from app.base.database import Database, Transaction
-from app.base.errors import BadInput, KithError, Unavailable
-from app.base.events import Events, WindowWanted
+from app.base.errors import KithError
+from app.base.events import Events
 from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.work import Work
-from app.delivery import holding, inbox, outbox, wording
-from app.delivery.channel import Announcement, Button, Channel
-from app.delivery.message import DESKTOP, VOICE, Delivery, Hushed, Message, Parcel, Queued, Settled
+from app.delivery import holding, outbox, wording
+from app.delivery.announcing import Announcing
+from app.delivery.channel import Announcement, Channel
+from app.delivery.message import DESKTOP, TERMINAL, VOICE, Delivery, Hushed, Parcel, Queued, Settled
 from app.delivery.offers import Offer as Offer
+from app.delivery.offers import Offers
+from app.delivery.phone import relays
+from app.delivery.phone.following import Following
+from app.delivery.roster import Roster, quietly
 from app.identity.registry import Registry
-from app.voice.line import Withheld
 
 log = logging.getLogger(__name__)
 
@@ -48,15 +51,16 @@ class Dispatcher:
         self._registry = registry
         self._database = database
         self._clock = clock
-        self._events = events
-        self._channels = {channel.name: channel for channel in channels}
-        self._offers: list[Offer] = []
+        self._given = channels
+        self.roster = Roster(clock, channels)
+        self.following = Following(self.roster, settings)
+        self._channels = self.roster.channels
         self._under_way: dict[asyncio.Task[None], Bundle] = {}
         self._digests: dict[str, set[str]] = {}
-        self._trouble: dict[str, KithError] = {}
         self._listening = False
-        self._suppliers: list[Callable[[], Awaitable[None]]] = []
         self.work = Work()
+        self._offers = Offers(database, self.work, self.alert)
+        self.announcing = Announcing(clock, events, settings, registry, self._offers)
         self.in_meeting: Callable[[datetime], Awaitable[bool]] | None = None
         """Given by the part that knows the calendar."""
         events.subscribe(Queued, lambda event: self._send(list(event.parcels.values())))
@@ -70,47 +74,46 @@ class Dispatcher:
 
     @property
     def remote(self) -> tuple[str, ...]:
-        return tuple(name for name, channel in self._channels.items() if channel.remote)
+        return tuple(channel.name for channel in self.roster.remote)
 
     def add(self, channel: Channel) -> None:
-        """For one that comes and goes with the settings."""
+        """For one that comes and goes with the settings. What it owes is tried again."""
         self._channels[channel.name] = channel
+        if self._listening:
+            self.work.spawn(quietly(channel.watch(partial(self._retry, channel.name))))
+            self._retry(channel.name)
 
     def remove(self, name: str) -> None:
-        self._channels.pop(name, None)
+        self.roster.remove(name)
 
     def supply(self, load: Callable[[], Awaitable[None]]) -> None:
         """`load` adds the remote channels that are set up. It is awaited once, before the first of them is needed."""
-        self._suppliers.append(load)
+        self.roster.supply(load)
 
     async def press(self, message_id: str, label: str) -> object:
         """For a button on a phone, which outlives this process. Returns what its action does."""
-        message = await self._database.read(lambda tx: inbox.get(tx, message_id))
-        for offer in self._offers:
-            if offer.label == label and not offer.at_desk and offer.fits(message):
-                return await offer.act(message_id)
-        raise BadInput("That button no longer applies.")
+        return await self._offers.press(message_id, label)
 
     def offer(self, button: Offer) -> None:
-        self._offers.append(button)
+        self._offers.add(button)
 
     def listen(self) -> None:
         """From now on announcements carry buttons, since this process stays to hear them pressed."""
         self._listening = True
 
     async def warm_up(self) -> None:
-        for channel in self._channels.values():
-            await _quietly(channel.watch(partial(self._retry, channel.name)))
-            await _quietly(channel.warm_up())
+        for channel in self._given:
+            await quietly(channel.watch(partial(self._retry, channel.name)))
+            await quietly(channel.warm_up())
 
     async def prepare(self, parcels: Sequence[Parcel], at: datetime) -> None:
         """Lets the channels get ready for what will probably be sent at that time."""
         going = [each for each in parcels if not holding.held(each, self._settings.now.notify, at, self._clock.zone())]
-        for name, channel in self._channels.items():
+        for name, channel in list(self._channels.items()):
             for bundle in wording.bundled([each for each in going if each.channel == name])[:MOST_PREPARED]:
-                worded = self._worded(bundle, at)
+                worded = self.announcing.plain(bundle, at)
                 hushed = name == VOICE and await self._hushed(worded, at)
-                await _quietly(channel.prepare(replace(worded, chime=True) if hushed else worded))
+                await quietly(channel.prepare(replace(worded, chime=True) if hushed else worded))
 
     async def delivered(self, message_id: str, channel: str) -> None:
         """Waits until the attempt on that channel, if one is under way, has been recorded."""
@@ -127,7 +130,7 @@ class Dispatcher:
         self._withdraw([key])
 
     async def check(self) -> str:
-        for name, error in self._trouble.items():
+        for name, error in self.roster.trouble.items():
             raise KithError(f"The last delivery by {name} failed: {error.title}", error.remedy)
         return "No delivery is failing."
 
@@ -135,8 +138,8 @@ class Dispatcher:
         """What does not finish in time stays owed, for the next start."""
         self._listening = False
         await self.work.drain(seconds=seconds)
-        for channel in self._channels.values():
-            await _quietly(channel.close())
+        for channel in list(self._channels.values()):
+            await quietly(channel.close())
 
     def _retry(self, channel: str) -> None:
         if self._listening:
@@ -151,6 +154,12 @@ class Dispatcher:
         spoken = {parcel.message.id for parcel in parcels if parcel.channel == VOICE}
         self._cancel(lambda parcel: parcel.channel == VOICE and parcel.message.id in spoken)
         parcels = self._not_held(parcels)
+        known = {DESKTOP, VOICE, *self._channels}
+        self._start([parcel for parcel in parcels if parcel.channel in known])
+        if unknown := [parcel for parcel in parcels if parcel.channel not in known]:
+            self.work.spawn(self._find_channels(unknown))
+
+    def _start(self, parcels: Sequence[Parcel]) -> None:
         for name in dict.fromkeys(parcel.channel for parcel in parcels):
             for bundle in wording.bundled([parcel for parcel in parcels if parcel.channel == name]):
                 if len(bundle) > 1 and name != VOICE:
@@ -158,6 +167,15 @@ class Dispatcher:
                 job = self.work.spawn(self._deliver(bundle))
                 self._under_way[job] = bundle
                 job.add_done_callback(self._under_way.pop)
+
+    async def _find_channels(self, parcels: Sequence[Parcel]) -> None:
+        """Each names one that is not loaded yet, or several by a word such as "phone", or none that is set up."""
+        await self.roster.complete()
+        self._start([parcel for parcel in parcels if parcel.channel in self._channels])
+        for word in {parcel.channel for parcel in parcels} - self._channels.keys():
+            alike = [parcel for parcel in parcels if parcel.channel == word]
+            names, now = self.roster.meant_by(word), self._clock.now()
+            await self._database.record(partial(outbox.expand, parcels=alike, word=word, names=names, now=now))
 
     def _not_held(self, parcels: Sequence[Parcel]) -> list[Parcel]:
         if parcels:
@@ -186,7 +204,15 @@ class Dispatcher:
         )
         if hushed and result.status == "delivered":
             result = replace(result, detail=f"{CHIMED} {result.detail}".strip())
-        await self._database.record(lambda tx: self._record(tx, bundle, result, stand_in))
+        shown = any(each and each.status == "delivered" and each.channel != TERMINAL for each in (result, stand_in))
+        followers = await self.following.of(bundle, shown=shown) if result.channel == DESKTOP else []
+
+        def record(tx: Transaction) -> None:
+            if followers:
+                outbox.pass_on(tx, followers, instead_of=DESKTOP, now=self._clock.now())
+            self._record(tx, bundle, result, stand_in)
+
+        await self._database.record(record)
 
     async def _hushed(self, announcement: Announcement, at: datetime) -> bool:
         """Whether a meeting turns its words into a chime. No trouble with a calendar may hold up a reminder."""
@@ -201,83 +227,49 @@ class Dispatcher:
 
     async def _reach(self, name: str, announcement: Announcement) -> tuple[Delivery, Delivery | None]:
         """The result on that channel, and on the one that stands in for it if that was needed."""
-        result = await self._attempt(name, announcement)
+        excused = name in (DESKTOP, VOICE) and not announcement.asked_for and await self.following.replaces_desktop()
+        result = await self.roster.attempt(name, announcement, excused=excused)
         stand_in = next((each.name for each in self._channels.values() if each.stands_in_for == name), None)
         # Do-not-disturb swallows a notification and still confirms it, so what must be done takes both ways.
         if stand_in and (result.status != "delivered" or announcement.must_do):
-            return result, await self._attempt(stand_in, announcement)
+            return result, await self.roster.attempt(stand_in, announcement)
         return result, None
 
-    async def _attempt(self, name: str, announcement: Announcement) -> Delivery:
-        if name not in self._channels:
-            return Delivery(name, "unavailable", "Kith was running without it.")
-        try:
-            detail = await self._channels[name].deliver(announcement)
-        except Withheld as reason:
-            return Delivery(name, "muted", reason.title)
-        except Exception as error:
-            problem = error if isinstance(error, KithError) else KithError(f"{type(error).__name__}: {error}")
-            if name not in self._trouble:
-                log.warning("The %s channel fails: %s", name, problem, exc_info=problem is not error)
-            self._trouble[name] = problem
-            return Delivery(name, "unavailable" if isinstance(error, Unavailable) else "failed", str(problem))
-        if self._trouble.pop(name, None):
-            log.info("The %s channel works again", name)
-        return Delivery(name, "delivered", detail or "")
-
     def _record(self, tx: Transaction, bundle: Bundle, result: Delivery, stand_in: Delivery | None) -> None:
+        name, now = result.channel, self._clock.now()
         if stand_in:
             outbox.hand_over(tx, bundle, stand_in)
-        reached = "delivered" in (result.status, stand_in and stand_in.status)
-        fleeting = result.channel not in self._channels or self._channels[result.channel].fleeting
+        if result.status == "delivered" and self.roster.is_remote(name):
+            relays.note(tx, list(outbox.still_owed(tx, bundle, name)), name, now)
+        reached = "delivered" in (result.status, stand_in and stand_in.status) or result.status == "muted"
+        fleeting = not (channel := self._channels.get(name)) or channel.fleeting
         attempts = min(parcel.attempts for parcel in bundle)
         retries = not reached and result.status == "failed" and not (fleeting and attempts >= FLEETING_RETRIES)
-        retry_at = self._clock.now() + RETRY_AFTER[min(attempts, len(RETRY_AFTER) - 1)] if retries else None
-        outbox.record(tx, bundle, result, owed=retries or not (reached or fleeting), retry_at=retry_at)
-
-    def _worded(self, bundle: Bundle, at: datetime) -> Announcement:
-        messages = [parcel.message for parcel in bundle]
-        return replace(
-            wording.announcement(bundle, now=at, zone=self._clock.zone(), primary=self._registry.primary),
-            background=all(each.source != "user" for each in messages),
-            chime=all(holding.speech_of(each, self._settings.now.notify) == "chime" for each in messages),
-            asked_for=any(map(holding.asked_for, messages)),
-        )
+        retry_at = self.roster.rests_until(name) or now + RETRY_AFTER[min(attempts, len(RETRY_AFTER) - 1)]
+        owed = retries or not (reached or fleeting)
+        outbox.record(tx, bundle, result, owed=owed, retry_at=retry_at if retries else None)
 
     def _announcement(self, bundle: Bundle) -> Announcement:
-        plain = self._worded(bundle, self._clock.now())
-        message, remote = bundle[0].message, bundle[0].channel in self.remote
-        plain = replace(plain, message_id=message.id if len(bundle) == 1 else None)
-        if not (self._listening or remote):
-            return plain
-        window = WindowWanted("today" if message.kind == "reminder" else "inbox")
-        offers = [offer for offer in self._offers if len(bundle) == 1 and offer.fits(message)]
-        offers = [offer for offer in offers if not (remote and offer.at_desk)]
-        buttons = tuple(Button(offer.label, partial(self._pressed, offer, bundle[0])) for offer in offers)
-        return replace(plain, buttons=buttons, open=partial(self._events.publish, window))
-
-    def _pressed(self, offer: Offer, parcel: Parcel) -> None:
-        async def act() -> None:
-            try:
-                await offer.act(parcel.message.id)
-            except KithError as error:
-                self.alert(parcel.message.id, f"{offer.label} {offer.failure}", str(error))
-
-        self.work.spawn(act())
+        if self.roster.is_remote(bundle[0].channel):
+            return self.announcing.for_phone(bundle, self._clock.now())
+        return (self.announcing.with_buttons if self._listening else self.announcing.plain)(bundle, self._clock.now())
 
     def _withdraw(self, keys: Sequence[str]) -> None:
         settled = set(keys)
         self._cancel(lambda parcel: parcel.message.id in settled and parcel.channel == VOICE)
-        arriving = [job for job, bundle in self._under_way.items() if bundle[0].message.id in settled]
+        arriving = {job: bundle[0] for job, bundle in self._under_way.items() if bundle[0].message.id in settled}
         keys = [*keys, *self._answered_digests(settled)]
 
-        async def take_down() -> None:
-            if arriving:
-                await asyncio.wait(arriving)
-            for channel, key in product(self._channels.values(), keys):
-                await _quietly(channel.withdraw(key))
+        async def take_down(channel: Channel) -> None:
+            # A slow network must not keep a pop-up on the screen.
+            route = channel.stands_in_for or channel.name
+            if jobs := [job for job, parcel in arriving.items() if parcel.channel == route]:
+                await asyncio.wait(jobs)
+            for key in keys:
+                await quietly(channel.withdraw(key))
 
-        self.work.spawn(take_down())
+        for channel in self._channels.values():
+            self.work.spawn(take_down(channel))
 
     def _answered_digests(self, settled: set[str]) -> list[str]:
         for waiting in self._digests.values():
@@ -291,10 +283,3 @@ class Dispatcher:
         for job, bundle in self._under_way.items():
             if all(map(unwanted, bundle)):
                 job.cancel()
-
-
-async def _quietly(step: Awaitable[None]) -> None:
-    try:
-        await step
-    except Exception:
-        log.warning("A channel failed outside a delivery", exc_info=True)

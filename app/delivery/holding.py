@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, tzinfo
 
 from app.base.sections.desktop import Notify, hours_between
 from app.base.zones import instant, wall
-from app.delivery.message import VOICE, Delivery, Message, Parcel, Speech
+from app.delivery.message import DESKTOP, VOICE, Delivery, Message, Parcel, Speech
 
 MEETING = "meeting:"
 """Starts the subject of a meeting's alert."""
@@ -40,7 +40,9 @@ def held(parcel: Parcel, settings: Notify, now: datetime, zone: tzinfo) -> Held 
         return None
     if spoken:
         return Held(Delivery(VOICE, "muted", "It came in quiet hours."))
-    if message.source in ("upkeep", "assistant"):
+    # On the desktop a script's result makes no sound, but on a phone it would.
+    followed = parcel.channel != DESKTOP and {DESKTOP, VOICE}.issuperset(message.channels)
+    if followed or message.source in ("upkeep", "assistant"):
         return Held(Delivery(parcel.channel, "pending", "It waits until quiet hours end."), end)
     return None
 

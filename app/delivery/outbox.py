@@ -4,11 +4,13 @@ import json
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Integer, bindparam, case, func, literal_column, select, update
+from sqlalchemy import ColumnElement, Integer, bindparam, case, delete, func, literal_column, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from app.base.database import Transaction
-from app.delivery.message import MISSED_AFTER, VOICE, Delivery, Message, Parcel, Queued, Settled
+from app.delivery.channel import PHONE
+from app.delivery.message import DESKTOP, MISSED_AFTER, VOICE, Delivery, Message, Parcel, Queued, Settled
+from app.delivery.phone import relays
 from app.delivery.quiet import quiet_at
 from app.delivery.tables import deliveries, message_of, messages
 
@@ -34,8 +36,17 @@ def queue(tx: Transaction, parcels: Sequence[Parcel], now: datetime) -> None:
     if not parcels:
         return
     speechless = quiet_at(tx, now).speechless
-    rows, leaving = [], tx.gathering(Queued).parcels
+    leaving = tx.gathering(Queued).parcels
+    must_do = [parcel.message for parcel in parcels if parcel.message.must_do]
+    rung = relays.rung_by_server(tx, must_do, now) if must_do else []
+    rows = [_row(Parcel(message, result.channel), result, None) for message, result in rung]
+    spared = {(message.id, result.channel) for message, result in rung}
     for parcel in parcels:
+        repeats_on_phone = parcel.again and parcel.channel not in (DESKTOP, VOICE)
+        if (parcel.message.id, parcel.channel) in spared or (
+            repeats_on_phone and not relays.is_wanted(tx, parcel, now)
+        ):
+            continue
         muted = speechless and parcel.channel == VOICE
         rows.append(_row(parcel, Delivery(parcel.channel, "muted" if muted else "pending"), None if muted else now))
         if not muted:
@@ -43,11 +54,36 @@ def queue(tx: Transaction, parcels: Sequence[Parcel], now: datetime) -> None:
     tx.execute_many(_UPSERT, rows)
 
 
+def pass_on(tx: Transaction, parcels: Sequence[Parcel], *, instead_of: str, now: datetime) -> None:
+    """Queues them for the phone, unless their message has been answered since it set out on the other channel."""
+    owed = still_owed(tx, parcels, instead_of)
+    queue(tx, [each for each in parcels if each.message.id in owed and relays.is_wanted(tx, each, now)], now)
+
+
+def expand(tx: Transaction, parcels: Sequence[Parcel], word: str, names: Sequence[str], now: datetime) -> None:
+    """For parcels whose channel is only a word for those names."""
+    if not names:
+        detail = "No channel to a phone is set up." if word == PHONE else "That channel is not set up."
+        record(tx, parcels, Delivery(word, "unavailable", detail), owed=False, retry_at=None)
+        return
+    copies = [Parcel(each.message, name, each.late, again=each.again) for each in parcels for name in names]
+    pass_on(tx, copies, instead_of=word, now=now)
+    statement = delete(deliveries).where(_OF_MESSAGE, deliveries.c.channel == word)
+    tx.execute_many(statement, [{"message": each.message.id} for each in parcels])
+
+
+def still_owed(tx: Transaction, parcels: Sequence[Parcel], channel: str) -> set[str]:
+    """The ids of their messages."""
+    ids = func.json_each(json.dumps([parcel.message.id for parcel in parcels])).table_valued("value")
+    query = select(deliveries.c.message_id).filter_by(channel=channel).where(deliveries.c.owed_since.is_not(None))
+    return set(tx.execute(query.where(deliveries.c.message_id.in_(select(ids.c.value)))).scalars())
+
+
 def record(
     tx: Transaction, parcels: Sequence[Parcel], result: Delivery, *, owed: bool, retry_at: datetime | None
 ) -> None:
     """Notes how an attempt went. A delivery that was withdrawn meanwhile is not owed again."""
-    still_owed = deliveries.c.owed_since.is_not(None)
+    not_withdrawn = deliveries.c.owed_since.is_not(None)
     statement = (
         update(deliveries)
         .where(_OF_MESSAGE, deliveries.c.channel == result.channel)
@@ -56,7 +92,7 @@ def record(
             detail=result.detail,
             attempts=deliveries.c.attempts + 1,
             owed_since=deliveries.c.owed_since if owed else None,
-            retry_at=case((still_owed, bindparam("retry", retry_at, deliveries.c.retry_at.type))),
+            retry_at=case((not_withdrawn, bindparam("retry", retry_at, deliveries.c.retry_at.type))),
         )
     )
     tx.execute_many(statement, [{"message": parcel.message.id} for parcel in parcels])
@@ -77,6 +113,7 @@ def withdraw(tx: Transaction, settled: Sequence[Message]) -> None:
         return
     statement = update(deliveries).where(_OF_MESSAGE).values(_GIVEN_UP)
     tx.execute_many(statement, [{"message": message.id} for message in settled])
+    relays.forget(tx, [message.id for message in settled])
     leaving = tx.gathering(Queued).parcels
     for message in settled:
         for channel in message.channels:

@@ -2,6 +2,7 @@
 
 import asyncio
 import html
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -36,6 +37,7 @@ class NotificationChannel(Channel):
 
         In the folder `icons` it keeps the icon in each assistant's colour.
         """
+        self.absent = sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
         self._icons = icons
         self._needs_buttons = needs_buttons
         self._notifier: DesktopNotifier | None = None
@@ -78,6 +80,11 @@ class NotificationChannel(Channel):
                 elif number:
                     # desktop-notifier forgets a notification once a button is pressed, but dunst leaves it on screen.
                     await cast(Any, notifier._backend).interface.call_close_notification(number)
+
+    async def unattended(self, idle_minutes: int) -> bool:
+        from app.voice.presence import is_away
+
+        return await is_away(idle_seconds=idle_minutes * 60)
 
     async def watch(self, back: Callable[[], None]) -> None:
         def changed(*, went: bool, came: bool) -> None:

@@ -1,0 +1,128 @@
+"""The address of a topic on an ntfy server, and one request to it. Errors name only the host."""
+
+import json
+import re
+import secrets
+import socket
+import ssl
+from base64 import b64encode
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from http.client import HTTPException
+from ipaddress import ip_address
+from typing import Any, NamedTuple
+from urllib import request as urllib
+from urllib.parse import quote, unquote, urlsplit
+
+from app import VERSION
+from app.base.errors import BadInput, KithError
+
+PUBLIC_SERVER = "https://ntfy.sh"
+SILENT_SECONDS = 20
+MAX_ANSWER_BYTES = 2**16
+ONLINE_REMEDY = "Check the address and the network."
+_HOME_NAMES = (".local", ".lan", ".home.arpa", ".internal", ".ts.net")
+
+
+class Answer(NamedTuple):
+    status: int
+    retry_after: str
+    said: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    host: str
+    server: str = field(repr=False)
+    name: str = field(repr=False)
+    authorization: str = field(repr=False)
+
+    def ask(self, method: str, path: str = "", body: Mapping[str, object] | None = None) -> Answer:
+        """It blocks. It follows no redirect, which could take the token elsewhere."""
+        opener = urllib.OpenerDirector()
+        opener.add_handler(urllib.ProxyHandler({} if _is_at_home(self.host) else None))
+        opener.add_handler(_secure_handler() if self.server.startswith("https:") else urllib.HTTPHandler())
+        signed = {"Authorization": self.authorization} if self.authorization else {}
+        headers = {"User-Agent": f"Kith/{VERSION}", "Content-Type": "application/json", **signed}
+        sent = json.dumps(body, ensure_ascii=False).encode(errors="replace") if body else None
+        try:
+            request = urllib.Request(f"{self.server}/{path}", sent, headers, method=method)
+            with opener.open(request, timeout=SILENT_SECONDS) as response:
+                said = _object_in(response.read(MAX_ANSWER_BYTES))
+                return Answer(response.status, response.headers.get("Retry-After", ""), said)
+        except (OSError, HTTPException, ValueError) as error:
+            # urllib wraps what went wrong.
+            cause = reason if isinstance(reason := getattr(error, "reason", None), OSError) else error
+            raise _in_words(cause, self.host) from None
+
+
+def new_topic() -> str:
+    """On a public server, the name is all that keeps others from reading it."""
+    return f"kith-{secrets.token_hex(12)}"
+
+
+def address_of(server: str, topic: str, token: str = "") -> str:
+    """`token` may also be "user:password"."""
+    scheme, _, rest = _with_scheme(server).rstrip("/").partition("://")
+    login = f"{quote(token.strip(), ':')}@" if token.strip() else ""
+    return f"{scheme}://{login}{rest}/{topic.strip()}"
+
+
+def topic_at(address: str) -> Topic:
+    try:
+        parts = urlsplit(_with_scheme(address))
+        host, _ = parts.hostname, parts.port
+    except ValueError:
+        host = None
+    example = "Give one such as https://ntfy.sh/TOPIC, or https://TOKEN@ntfy.example.org/TOPIC."
+    if not host or parts.scheme not in ("http", "https") or not re.fullmatch(r"[\w.:-]+", host):
+        raise BadInput("That is not the address of an ntfy topic.", example)
+    folder, _, name = parts.path.rstrip("/").rpartition("/")
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name):
+        raise BadInput("The address must end in a topic of up to 64 letters, digits and dashes.", example)
+    if parts.scheme == "http" and not _is_at_home(host):
+        raise BadInput(f"Messages to {host} would not be encrypted.", "Use its https:// address.")
+    server = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{quote(folder, '/%')}"
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    # ntfy takes a token as the password of nobody.
+    login = f"{user}:{password}" if password else f":{user}"
+    return Topic(host, server, name, f"Basic {b64encode(login.encode()).decode()}" if user or password else "")
+
+
+def _with_scheme(address: str) -> str:
+    return address.strip() if "://" in address else f"https://{address.strip()}"
+
+
+def _is_at_home(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_HOME_NAMES)
+
+
+def _secure_handler() -> urllib.BaseHandler:
+    import truststore
+
+    return urllib.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+
+
+def _object_in(body: bytes) -> dict[str, Any]:
+    try:
+        return said if isinstance(said := json.loads(body), dict) else {}
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _in_words(cause: Exception, host: str) -> KithError:
+    match cause:
+        case ssl.SSLCertVerificationError():
+            remedy = "Check the server's name, or add its authority to the system's certificates."
+            return KithError(f"The certificate of {host} is not trusted.", remedy)
+        case TimeoutError():
+            return KithError(f"{host} did not answer in time.", ONLINE_REMEDY)
+        case ssl.SSLError():
+            return KithError(f"{host} did not agree on an encrypted connection.", "Check the port.")
+        case socket.gaierror() | UnicodeError():
+            return KithError(f"The server {host} was not found.", ONLINE_REMEDY)
+    why = getattr(cause, "strerror", None) or "the connection was lost"
+    return KithError(f"{host} cannot be reached: {why}.", ONLINE_REMEDY)
