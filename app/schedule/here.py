@@ -13,6 +13,7 @@ from app.base.clock import Clock
 from app.base.errors import BadInput
 from app.base.live_settings import LiveSettings
 from app.base.sections.desktop import Time
+from app.base.settings import Settings
 from app.base.zones import instant, zone_named
 from app.schedule.plan import follows_zone
 from app.when.read import read_time
@@ -32,6 +33,12 @@ def habits_of(settings: Time, environment: Mapping[str, str] = os.environ) -> Ha
     return Habits(settings.morning, settings.afternoon, settings.evening, settings.night, day_first, settings.languages)
 
 
+def channels_of(settings: Settings) -> frozenset[str]:
+    """Every word by which a sentence can name one that is set up."""
+    apps = [name for name, app in (("telegram", settings.telegram), ("matrix", settings.matrix)) if app.set_up]
+    return frozenset({*apps, *(word for each in settings.channels for word in (each.name, each.known_as))})
+
+
 def _locale_is_day_first(environment: Mapping[str, str]) -> bool:
     """Goes by the locale's name, which is there even where the locale is not installed."""
     named = next(filter(None, map(environment.get, ("LC_ALL", "LC_TIME", "LANG"))), None)
@@ -46,9 +53,8 @@ class Here:
         self._habits = lru_cache(1)(habits_of)
 
     def context(self) -> Context:
-        return Context(
-            self._clock.now(), callers_zone.get() or self._clock.zone(), self._habits(self._settings.now.time)
-        )
+        settings, zone = self._settings.now, callers_zone.get() or self._clock.zone()
+        return Context(self._clock.now(), zone, self._habits(settings.time), channels_of(settings))
 
     def pinned(self, schedule: Schedule) -> Schedule:
         """A caller in another zone than the machine's has, in effect, named that zone."""

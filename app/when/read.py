@@ -20,6 +20,7 @@ from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
 from app.when.lengths import Length
 from app.when.reading import MAX_TEXT, Context, Reading, Request
+from app.when.resolution.channels import with_channels
 from app.when.resolution.days import candidates, whole_span
 from app.when.resolution.resolve import reading_of, resolve
 from app.when.resolution.setting import Guesses, Setting
@@ -40,6 +41,10 @@ _HINTS = {
 
 
 def read(text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) -> Reading:
+    return with_channels(_short_enough(text), context, choices, lambda rest: _read(rest, context, choices))
+
+
+def _read(text: str, context: Context, choices: Mapping[str, str]) -> Reading:
     sentence = _sentence(text)
     if request := request_in(sentence):
         return Reading("none", request=request)
@@ -83,6 +88,12 @@ def read_shift(text: str) -> Length | None:
 
 def read_answer(original: str, reply: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) -> Reading:
     """`original` as the reply completes it. Of kind "none" where the reply is no answer."""
+    return with_channels(
+        _short_enough(original), context, choices, lambda rest: _answered(rest, reply, context, choices)
+    )
+
+
+def _answered(original: str, reply: str, context: Context, choices: Mapping[str, str]) -> Reading:
     sentence, answer = _sentence(original), _sentence(reply)
     given = _whole_time(answer)
     if not given.used or "problem" in given.clauses[-1] or request_in(answer):
@@ -133,9 +144,13 @@ def read_days(text: str, context: Context) -> tuple[date, date] | None:
 
 
 def _sentence(text: str) -> Sentence:
+    return Sentence(_short_enough(text))
+
+
+def _short_enough(text: str) -> str:
     if len(text) > MAX_TEXT:
         raise BadInput(f"That is {len(text):,} characters long, and the limit is {MAX_TEXT:,}.", "Shorten it.")
-    return Sentence(text)
+    return text
 
 
 def _wants_a_reminder(sentence: Sentence, selection: Selection) -> bool:

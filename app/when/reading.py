@@ -29,6 +29,8 @@ class Context:
     now: datetime
     zone: tzinfo
     habits: Habits = field(default_factory=Habits)
+    channels: frozenset[str] | None = None
+    """The words that name a channel which is set up, if that is known."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,3 +1,8 @@
 """The phone."""
 
-CALLS: dict[str, str] = {}
+CALLS = {
+    "phone": "phone.standing",
+    "phone.test": "phone.setup.test",
+    "phone.change": "phone.setup.change",
+    "phone.remove": "phone.setup.remove",
+}

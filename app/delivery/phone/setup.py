@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -22,9 +22,7 @@ from app.delivery.channel import Announcement
 from app.delivery.phone import held
 from app.delivery.phone.ntfy import NtfyChannel
 from app.delivery.phone.outgoing import TRY_AGAIN, Outgoing
-
-if TYPE_CHECKING:
-    from app.delivery.phone.service import Phone
+from app.delivery.phone.service import Phone, Standing
 
 TRIAL = Announcement("trial", "A test from Kith", "Your reminders can reach you here.", "")
 
@@ -47,7 +45,7 @@ class Tested:
 
 
 class Setup:
-    def __init__(self, phone: "Phone", database: Database, clock: Clock, settings: LiveSettings) -> None:
+    def __init__(self, phone: Phone, database: Database, clock: Clock, settings: LiveSettings) -> None:
         self._phone = phone
         self._database = database
         self._clock = clock
@@ -79,14 +77,14 @@ class Setup:
             raise BadInput("No channel is set up.", "Add one with `kith phone add ntfy`.")
         return [await self._tested(channel) for channel in channels]
 
-    async def change(self, name: str, *, follows: bool | None = None, hand_ahead: bool | None = None) -> PhoneChannel:
+    async def change(self, name: str, *, follows: bool | None = None, hand_ahead: bool | None = None) -> Standing:
         self._settings.refresh()
         channel, given = self._phone.named(name), {"follows": follows, "hand_ahead": hand_ahead}
         entry = _entry(**channel.entry.model_dump() | {key: on for key, on in given.items() if on is not None})
         if hand_ahead and isinstance(channel, NtfyChannel):
             await channel.check_takes_back()
         await self._write([entry if each.name == entry.name else each for each in self._settings.now.channels])
-        return entry
+        return next(each for each in await self._phone.standing() if each.name == entry.name)
 
     async def remove(self, name: str) -> Tested:
         """With its secret. The failure tells of reminders that its server still holds."""
