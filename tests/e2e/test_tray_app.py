@@ -1,7 +1,9 @@
 """The whole program on a real desktop: X, a window manager, a tray, notifications and sound."""
 
 import array
+import sqlite3
 import subprocess
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -31,7 +33,8 @@ def test_a_reminder_typed_after_the_hotkey_pops_up_is_spoken_and_can_be_snoozed(
     tray.wait_for_focus("Kith")
     assert loudest(recording) == 0
 
-    tray.quick_ask("remind me in 3 seconds to stretch")
+    tray.quick_ask("remind me in 1 second to stretch")
+    tray.delivery("stretch", "desktop")
     tray.notifications.wait_until(1)
     wait_for(lambda: loudest(recording) > AUDIBLE, "speech", 60)
     wait_for(lambda: tray.screen.in_tray(OVERDUE), "the icon to show that something is overdue")
@@ -44,13 +47,24 @@ def test_a_reminder_typed_after_the_hotkey_pops_up_is_spoken_and_can_be_snoozed(
 
 def test_quitting_from_the_tray_loses_nothing(tray, desktop):
     process = tray.open("--background")
-    tray.quick_ask("remind me in 6 seconds to stretch")
-    x, y = wait_for(lambda: tray.screen.in_tray(KITH_COLOUR), "the tray icon")
-    desktop.run("xdotool", "mousemove", str(x), str(y + 8), "click", "3")
-    wait_for(tray.screen.shows_menu, "the menu")
-    tray.press("q")
-    assert (process.wait(60), tray.home.instance.exists()) == (0, False)
+    tray.quick_ask("remind me in 2 hours to stretch")
 
+    def quit_from_the_menu():
+        """Qt closes a menu that is still opening 0.1 s after a window lost the keyboard. A user would click again."""
+        if tray.screen.shows_menu():
+            tray.press("q")
+        elif place := tray.screen.in_tray(KITH_COLOUR):
+            desktop.run("xdotool", "mousemove", str(place[0]), str(place[1] + 8), "click", "3")
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(1)
+        return process.returncode is not None
+
+    wait_for(quit_from_the_menu, "Kith to quit from its menu")
+    assert (process.returncode, tray.home.instance.exists()) == (0, False)
+
+    # Its time comes while Kith is off.
+    with closing(sqlite3.connect(tray.home.database)) as database, database:
+        database.execute("UPDATE tasks SET next_fire = created_at WHERE NOT built_in")
     tray.open("--background")
     assert tray.delivery("stretch", "desktop")["status"] == "delivered"
     assert len(tray.call("inbox")) == 1
@@ -166,7 +180,8 @@ def test_a_newcomer_meets_their_assistant_and_gets_a_test_reminder_from_it(tray)
     tray.says("show", "interview")
     tray.wait_for_focus("Meet your assistant")
     tray.press(*"Sam", "Return", *"Juno", *["Return"] * 4)
-    wait_for(lambda: tray.call("da.list"), "the assistant")
+    # The assistant is saved a moment before the last page takes keys. This is noted as that page is built.
+    wait_for(tray.home.data.joinpath("hints-shown.txt").exists, "the last page")
     tray.press("shift+Tab", "shift+Tab", "Return")
 
     tray.notifications.wait_until(1)

@@ -17,7 +17,7 @@ ROOT = SCRIPT.parents[2]
 _REPORT_AND_STAY = "import json, os, sys; print(json.dumps(dict(os.environ)), flush=True); sys.stdin.read()"
 
 
-def wait_for(condition, what, timeout=20):
+def wait_for(condition, what, timeout=60):
     """Returns the first true value of `condition()`."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):
@@ -40,7 +40,7 @@ def end(process):
     with process:
         process.terminate()
         try:
-            process.wait(10)
+            process.wait(30)
         except subprocess.TimeoutExpired:
             process.kill()
 

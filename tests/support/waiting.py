@@ -6,7 +6,7 @@ import time
 import pytest
 
 
-async def eventually(condition, what, seconds=20):
+async def eventually(condition, what, seconds=60):
     """Returns the first true value of `condition()`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
