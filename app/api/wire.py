@@ -142,6 +142,10 @@ class Wire:
             "max_lateness_seconds": task.max_lateness_seconds,
             "idempotency_key": task.idempotency_key,
         }
+        if task.channels or task.hidden or task.follow:
+            rare = {"channels": task.channels, "hidden": task.hidden, "owner": task.owner}
+            record |= {name: value for name, value in rare.items() if value}
+            record |= task.follow.record() if task.follow else {}
         return record | {"words": replies.schedule_of(task, self.context)} if self.words else record
 
     def _schedule(self, task: Task) -> dict[str, Any]:

@@ -16,7 +16,9 @@ def erase_about(tx: Transaction, subject: str) -> None:
 
 def reports_holding(tx: Transaction, holds: Callable[[str], bool]) -> list[str]:
     """Of what a model may have written. A reminder's words are the user's own, and stay."""
-    query = select(messages.c.id, messages.c.text).where(messages.c.kind.in_(["result", "nudge"]))
+    query = select(messages.c.id, messages.c.text).where(
+        messages.c.kind.in_(["result", "nudge"]) | (messages.c.source != "user") & (messages.c.kind == "reminder")
+    )
     return [message_id for message_id, text in tx.execute(query) if holds(text)]
 
 

@@ -1,7 +1,7 @@
 """Every message that Kith has sent, and the changes of its state."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -11,7 +11,7 @@ from sqlalchemy import Select, bindparam, case, delete, func, insert, literal_co
 from app.base.database import Transaction
 from app.base.errors import NotFound
 from app.delivery import outbox
-from app.delivery.message import DESKTOP, MISSED_AFTER, NAG_EVERY, Delivery, Message, Parcel, Speech, State
+from app.delivery.message import DESKTOP, MISSED_AFTER, NAG_EVERY, Delivery, Message, Parcel, Queued, Speech, State
 from app.delivery.tables import deliveries, message_of, messages, row_of
 
 _LIVE = messages.c.state.in_([literal_column("'open'"), literal_column("'snoozed'")])
@@ -19,7 +19,8 @@ _OPEN = messages.c.state == "open"
 _REMINDER = messages.c.kind == "reminder"
 _RINGS = messages.c.ring_again_at.is_not(None)
 _NEXT_RING = select(func.min(messages.c.ring_again_at)).where(_RINGS)
-_NAGS = messages.c.state != "snoozed"
+_NAGS = (messages.c.state != "snoozed") & messages.c.ladder.is_(None)
+_STATE = ("state", "ring_again_at", "closed_at", "must_do", "rung")
 _LAST_NAG = select(messages.c.ring_again_at).where(_RINGS, _NAGS)
 _LAST_NAG = _LAST_NAG.order_by(messages.c.ring_again_at.desc()).limit(1)
 _SET_STATE = update(messages).where(messages.c.id == bindparam("which"))
@@ -45,9 +46,24 @@ def post(tx: Transaction, new: Sequence[Message]) -> None:
     """Stores the messages and queues them on their channels."""
     if not new:
         return
-    new = [replace(each, ring_again_at=each.sent_at + NAG_EVERY) if each.must_do else each for each in new]
+    new = [
+        replace(each, ring_again_at=each.next_step(each.sent_at)) if each.must_do or each.ladder else each
+        for each in new
+    ]
     tx.execute_many(insert(messages), [row_of(message) for message in new])
     outbox.queue(tx, [Parcel(each, channel, each.missed) for each in new for channel in each.channels], new[0].sent_at)
+
+
+def keep_back(tx: Transaction, anchors: Container[str | None]) -> list[Parcel]:
+    """What this transaction has queued for those anchors stays owed, and leaves with `release` or at the next start."""
+    leaving = tx.gathering(Queued).parcels
+    return [leaving.pop(key) for key, parcel in list(leaving.items()) if parcel.message.anchor in anchors]
+
+
+def release(tx: Transaction, kept: Sequence[Parcel], now: datetime) -> None:
+    still_open = select(messages.c.id).where(messages.c.id.in_({parcel.message.id for parcel in kept}), _OPEN)
+    wanted = set(tx.execute(still_open).scalars())
+    outbox.queue(tx, [parcel for parcel in kept if parcel.message.id in wanted], now)
 
 
 def get(tx: Transaction, message_id: str) -> Message:
@@ -73,6 +89,19 @@ def live_reminders(tx: Transaction, task_ids: Sequence[str]) -> list[Message]:
         for start in range(0, len(task_ids), _CHUNK)
         for row in tx.execute(query.where(messages.c.task_id.in_(task_ids[start : start + _CHUNK])))
     ]
+
+
+def followed(tx: Transaction, *, due_by: datetime | None = None) -> list[Message]:
+    """The live ones of tasks that are no plain reminders, or those of them with a step due. Oldest first."""
+    which = (_LIVE, _REMINDER) if due_by is None else (_RINGS, messages.c.ring_again_at <= due_by)
+    rows = tx.execute(select(messages).where(*which, messages.c.role.is_not(None)))
+    return [message_of(row) for row in sorted(rows, key=lambda row: row.seq)]
+
+
+def fates(tx: Transaction, task_id: str) -> list[tuple[datetime, State]]:
+    """When each of the task's reminders was due, and what has become of it."""
+    query = select(messages.c.due_at, messages.c.state).where(messages.c.task_id == task_id, _REMINDER)
+    return [(at, state) for at, state in tx.execute(query)]
 
 
 def snoozed(tx: Transaction) -> list[Message]:
@@ -106,19 +135,15 @@ def close(tx: Transaction, closing: Sequence[Message], state: State, now: dateti
 
 
 def snooze(tx: Transaction, message: Message, until: datetime) -> None:
-    put_back(tx, [replace(message, state="snoozed", ring_again_at=until, closed_at=None)])
+    put_back(tx, [replace(message, state="snoozed", ring_again_at=until, closed_at=None, rung=0)])
     outbox.withdraw(tx, [message])
 
 
 def insist(tx: Transaction, live: Sequence[Message], now: datetime, *, must_do: bool) -> None:
     """Makes reminders that have rung start to nag, or stop."""
-    nag = now + NAG_EVERY if must_do else None
+    changed = [replace(each, must_do=must_do) for each in live]
     put_back(
-        tx,
-        [
-            replace(each, must_do=must_do, ring_again_at=nag if each.state == "open" else each.ring_again_at)
-            for each in live
-        ],
+        tx, [replace(each, ring_again_at=each.next_step(now)) if each.state == "open" else each for each in changed]
     )
 
 
@@ -141,10 +166,7 @@ def last_completed(tx: Transaction, task_id: str) -> datetime | None:
 
 def put_back(tx: Transaction, as_they_were: Sequence[Message]) -> None:
     """Gives each stored message the state of its copy."""
-    rows = [
-        {"which": each.id} | {name: getattr(each, name) for name in ("state", "ring_again_at", "closed_at", "must_do")}
-        for each in as_they_were
-    ]
+    rows = [{"which": each.id} | {name: getattr(each, name) for name in _STATE} for each in as_they_were]
     tx.execute_many(_SET_STATE, rows)
 
 
@@ -155,26 +177,40 @@ def next_wake(tx: Transaction, now: datetime) -> datetime | None:
     return min(filter(None, (tx.execute(_NEXT_RING).scalar(), outbox.next_retry(tx))), default=None)
 
 
-def wake(tx: Transaction, now: datetime) -> None:
-    """Delivers again what was snoozed until now, what must be done and is not, and what failed."""
+def wake(tx: Transaction, now: datetime) -> list[Message]:
+    """Delivers again what was snoozed until now, what has a step of its ladder due, and what failed.
+
+    Gives those with a ladder of their own that took a step, which is the end for some.
+    """
     # A nag further off than its interval means that the clock was set back.
     stranded = (messages.c.ring_again_at > now + NAG_EVERY) & _NAGS
     rows = tx.execute(select(messages).where(_RINGS, or_(messages.c.ring_again_at <= now, stranded))).all()
-    again, parcels = [], []
+    again, parcels, stepped = [], [], []
     for row in sorted(rows, key=lambda row: row.seq):
-        message = replace(message_of(row), state="open", ring_again_at=now + NAG_EVERY if row.must_do else None)
-        again.append(message)
+        message = message_of(row)
+        rungs, _, ending = message.climbs
+        coming, climbing = rungs[message.rung :], message.state == "open"
+        if climbing and ending and not coming:
+            state: State = "skipped" if ending == "skipped" else "expired"
+            close(tx, [message], state, now)
+            stepped.append(replace(message, state=state))
+            continue
+        channels = dict.fromkeys(message.channels + (coming[0].channels if climbing and coming else ()))
+        message = replace(message, state="open", rung=message.rung + climbing)
+        again.append(message := replace(message, ring_again_at=message.next_step(now)))
         late = now - row.ring_again_at > MISSED_AFTER
-        parcels += [Parcel(message, channel, late, again=True) for channel in message.channels]
+        parcels += [Parcel(message, channel, late, again=True) for channel in channels]
+        stepped += [message] if climbing and coming else []
     put_back(tx, again)
     outbox.queue(tx, parcels, now)
     outbox.retry_due(tx, now)
+    return stepped
 
 
 def recover(tx: Transaction, now: datetime) -> None:
     """For a start: what is owed goes out again, and what must be done returns to the screen at once."""
     outbox.retry_all(tx, now)
-    tx.execute(update(messages).where(_RINGS, _NAGS).values(ring_again_at=now))
+    tx.execute(update(messages).where(_RINGS, _OPEN, messages.c.must_do).values(ring_again_at=now))
 
 
 def forget(tx: Transaction, task_ids: Sequence[str]) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Priority = Literal["low", "medium", "high"]
 State = Literal["open", "acknowledged", "snoozed", "completed", "skipped", "expired"]
@@ -23,6 +23,26 @@ class Delivery:
     channel: str
     status: Status
     detail: str = ""
+
+
+class Rung(NamedTuple):
+    minutes: int
+    """Since the ring before."""
+    channels: tuple[str, ...] = ()
+    """Besides the message's own."""
+
+
+class Ladder(NamedTuple):
+    """What is done while a message goes unanswered."""
+
+    rungs: tuple[Rung, ...] = ()
+    last_wait: int | None = None
+    """Minutes after the last rung. None leaves the message open."""
+    ending: Literal["skipped", "expired", "failed"] | None = None
+    """None rings again after each such wait, for good."""
+
+
+NAGGING = Ladder(last_wait=NAG_EVERY // timedelta(minutes=1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +76,26 @@ class Message:
     """What it is about, for the part that sent it: an approval's id, for one."""
     link: str | None = None
     """A web address that one of its buttons opens."""
+    role: str | None = None
+    """Its task's kind, unless that is a plain reminder."""
+    anchor: str | None = None
+    """Messages of one anchor that go out together are announced as one."""
+    ladder: Ladder | None = None
+    rung: int = 0
+    """How often it has rung again since it came, or came back from a snooze."""
+
+    @property
+    def climbs(self) -> Ladder:
+        """What must be done never gives up, whatever else its task asks for."""
+        if self.must_do:
+            return NAGGING._replace(rungs=self.ladder.rungs) if self.ladder else NAGGING
+        return self.ladder or Ladder()
+
+    def next_step(self, now: datetime) -> datetime | None:
+        """When it rings again or is given up, if it rings now."""
+        rungs, last_wait, _ = self.climbs
+        minutes = rungs[self.rung].minutes if self.rung < len(rungs) else last_wait
+        return now + timedelta(minutes=minutes) if minutes else None
 
     @property
     def public_text(self) -> str:

@@ -1,11 +1,12 @@
 """The tables of `delivery`, and a message's form in them."""
 
+import json
 from typing import Any
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Row, Table, Text, text
 
 from app.base.database import Instant, metadata
-from app.delivery.message import Delivery, Message
+from app.delivery.message import Delivery, Ladder, Message, Rung
 
 messages = Table(
     "messages",
@@ -32,6 +33,10 @@ messages = Table(
     Column("confidential", Boolean, nullable=False, server_default="0"),
     Column("subject", Text),
     Column("link", Text),
+    Column("role", Text),
+    Column("anchor", Text),
+    Column("ladder", Text),
+    Column("rung", Integer, nullable=False, server_default="0"),
     Index(None, "subject", sqlite_where=text("subject IS NOT NULL")),
     Index(None, "sent_at"),
     Index(None, "task_id", "state"),
@@ -65,10 +70,14 @@ _FIELDS = tuple(column.name for column in messages.columns if column.name != "se
 
 
 def row_of(message: Message) -> dict[str, Any]:
-    return {name: getattr(message, name) for name in _FIELDS} | {"channels": " ".join(message.channels)}
+    written = {"channels": " ".join(message.channels), "ladder": message.ladder and json.dumps(message.ladder)}
+    return {name: getattr(message, name) for name in _FIELDS} | written
 
 
 def message_of(row: Row[*tuple[Any, ...]], delivered: tuple[Delivery, ...] = ()) -> Message:
     stored = row._mapping
     fields: dict[str, Any] = {name: stored[name] for name in _FIELDS} | {"channels": tuple(row.channels.split())}
+    if fields["ladder"]:
+        rungs, *rest = json.loads(fields["ladder"])
+        fields["ladder"] = Ladder(tuple(Rung(minutes, tuple(channels)) for minutes, channels in rungs), *rest)
     return Message(**fields, deliveries=delivered)

@@ -19,6 +19,13 @@ BODY_WIDTH = 600
 DIGEST_LINES = 5
 MOST_MISSED_APART = 3
 MOST_ON_TIME_APART = 10
+_AT_ANCHOR = {
+    "wake": "To start the day",
+    "bedtime": "To end the day",
+    "work_start": "As work starts",
+    "work_end": "As work ends",
+}
+_ASKING = {"checkin": "Check-in", "followup": "Follow-up", "approval": "Needs your approval"}
 
 
 def bundled(parcels: Sequence[Parcel]) -> list[tuple[Parcel, ...]]:
@@ -26,7 +33,9 @@ def bundled(parcels: Sequence[Parcel]) -> list[tuple[Parcel, ...]]:
     bundles: list[tuple[Parcel, ...]] = [(parcel,) for parcel in parcels if parcel.message.must_do]
     if noticed := tuple(parcel for parcel in parcels if _noticed(parcel)):
         bundles.append(noticed)
-    rest = [parcel for parcel in parcels if not (parcel.message.must_do or _noticed(parcel))]
+    for anchor in dict.fromkeys(filter(None, map(_anchor, parcels))):
+        bundles.append(tuple(parcel for parcel in parcels if _anchor(parcel) == anchor))
+    rest = [parcel for parcel in parcels if not (parcel.message.must_do or _noticed(parcel) or _anchor(parcel))]
     rest.sort(key=lambda parcel: parcel.late)
     for late, alike in groupby(rest, key=lambda parcel: parcel.late):
         group = tuple(alike)
@@ -36,7 +45,13 @@ def bundled(parcels: Sequence[Parcel]) -> list[tuple[Parcel, ...]]:
 
 
 def announcement(bundle: Sequence[Parcel], *, now: datetime, zone: tzinfo, primary: Identity | None) -> Announcement:
-    return signed(_single(bundle[0], now, zone, primary) if len(bundle) == 1 else _digest(bundle), primary)
+    if len(bundle) == 1:
+        return signed(_single(bundle[0], now, zone, primary), primary)
+    if not (anchor := _anchor(bundle[0])):
+        return signed(_digest(bundle), primary)
+    confidential = primary and any(parcel.message.confidential for parcel in bundle)
+    voices = _on_this_machine(primary.voice) if primary and confidential else None
+    return signed(replace(_together(bundle, _AT_ANCHOR[anchor]), voices=voices), primary)
 
 
 def signed(plain: Announcement, primary: Identity | None) -> Announcement:
@@ -50,6 +65,12 @@ def digest_key(bundle: Sequence[Parcel]) -> str:
 def _noticed(parcel: Parcel) -> bool:
     """Nudges that come together interrupt once. A meeting's alert keeps its own buttons."""
     return parcel.message.kind == "nudge" and not (parcel.message.must_do or of_meeting(parcel.message))
+
+
+def _anchor(parcel: Parcel) -> str | None:
+    """What rings again, or asks for approval, keeps its own buttons."""
+    message = parcel.message
+    return None if message.must_do or parcel.again or message.role == "approval" else message.anchor
 
 
 def _single(parcel: Parcel, now: datetime, zone: tzinfo, primary: Identity | None) -> Announcement:
@@ -96,6 +117,8 @@ def _around_reminder(parcel: Parcel, now: datetime, zone: tzinfo, primary: Ident
     overdue = now - message.due_at > MISSED_AFTER
     if message.private:
         return f"It was due {due}." if overdue or message.missed else "", message.public_text
+    if asking := _ASKING.get(message.role or ""):
+        return f"{asking}, from {due}" if overdue else asking, text
     if message.missed:
         return f"Missed. It was due {due}.", f"Missed reminder, from {due}: {text}"
     if primary:
@@ -106,6 +129,24 @@ def _around_reminder(parcel: Parcel, now: datetime, zone: tzinfo, primary: Ident
     if overdue:
         return f"Still to do. It was due {due}.", f"Reminder, from {due}: {text}"
     return f"Reminder, {due}", f"Reminder: {text}"
+
+
+def _together(bundle: Sequence[Parcel], title: str) -> Announcement:
+    """Each is said in full, as nothing else will say it."""
+    texts = [printable(parcel.message.public_text).strip() for parcel in bundle]
+    width = max(BODY_WIDTH // len(texts), TITLE_WIDTH)
+    lines = [f"• {one_line(speakable(text) or text, width=width)}" for text in texts[:MOST_ON_TIME_APART]]
+    sentences = [
+        said if said[-1] in ".!?" else f"{said}." for said in map(speakable, texts[:MOST_ON_TIME_APART]) if said
+    ]
+    if (more := len(texts) - MOST_ON_TIME_APART) > 0:
+        lines.append(f"and {more:,} more")
+        sentences.append(f"And {more:,} more.")
+    urgent = any(parcel.message.priority == "high" for parcel in bundle)
+    stays = urgent or any(parcel.message.kind == "reminder" for parcel in bundle)
+    return Announcement(
+        digest_key(bundle), title, "\n".join(lines), " ".join(sentences), "high" if urgent else "medium", stays=stays
+    )
 
 
 def _digest(bundle: Sequence[Parcel]) -> Announcement:

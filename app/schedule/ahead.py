@@ -12,9 +12,9 @@ from app.delivery import inbox
 from app.delivery.dispatcher import Dispatcher
 from app.delivery.message import Message, Parcel
 from app.delivery.quiet import quiet_at
-from app.schedule import claim, store
+from app.schedule import claim, store, telling
 from app.schedule.store import SELECT_TASKS, tasks
-from app.schedule.task import Notify, Task
+from app.schedule.task import Task
 
 LEAD = timedelta(seconds=6)
 # What follows closely on the next wake would otherwise get less than its lead.
@@ -35,6 +35,10 @@ class Ahead:
         """A message's id picks its wording, so the claim must give it the one that it was prepared with."""
         self.work = Work()
         self._preparing = Coalesced(self._prepare, self.work)
+
+    @property
+    def has_phone(self) -> bool:
+        return bool(self._dispatcher.remote)
 
     def start(self) -> None:
         if self._dispatcher.prepares:
@@ -64,9 +68,9 @@ class Ahead:
             firing, ringing = await self._database.read(lambda tx: _soon(tx, self._clock.now()), urgent=True)
             coming: defaultdict[datetime, list[Parcel]] = defaultdict(list)
             for task in firing:
-                if isinstance(task.action, Notify) and (at := task.next_fire):
+                if telling.is_instant(task) and (at := task.next_fire):
                     message_id = self._message_ids.setdefault((task.id, at), new_id())
-                    message = claim.reminder(task, message_id, due_at=at, now=at)
+                    message = telling.reminder(task, message_id, due_at=at, now=at)
                     coming[at] += [Parcel(message, channel) for channel in message.channels]
             for message in ringing:
                 if at := message.ring_again_at:

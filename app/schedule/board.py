@@ -161,9 +161,13 @@ def _line(row: Row[*tuple[Any, ...]]) -> Line:
 def _glance(tx: Transaction, now: datetime) -> Glance:
     """Uses only indexes, since the tray asks after every change."""
     snoozed = inbox.snoozed(tx)
-    rung = select(tasks.c.id).join(waiting, waiting.c.task_id == tasks.c.id).where(waiting.c.open_since.is_not(None))
+    rung = (
+        select(tasks.c.id)
+        .join(waiting, waiting.c.task_id == tasks.c.id)
+        .where(waiting.c.open_since.is_not(None), USERS_OWN)
+    )
     put_off = tasks.c.id.in_(select(waiting.c.task_id))
-    late = select(tasks.c.id).where(_past_deadline(now), or_(~ENDED, put_off))
+    late = select(tasks.c.id).where(_past_deadline(now), or_(~ENDED, put_off), USERS_OWN)
     overdue = tx.execute(select(func.count()).select_from(union(rung, late).subquery())).scalar_one()
     firing = select(tasks.c.next_fire, PUBLIC_DESCRIPTION).where(tasks.c.next_fire.is_not(None), USERS_OWN)
     coming = [(at, text) for at, text in tx.execute(firing.order_by(tasks.c.next_fire).limit(COMING_SHOWN))]

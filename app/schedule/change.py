@@ -10,8 +10,8 @@ from app.base.errors import BadInput
 from app.base.journal import Entry
 from app.delivery import inbox
 from app.delivery.message import Message
-from app.schedule import runs, store
-from app.schedule.task import Task
+from app.schedule import cues, runs, store
+from app.schedule.task import Notify, Task
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,8 @@ def commit(tx: Transaction, change: Change, now: datetime, *, reason: str = "") 
 
 def retell(tx: Transaction, task: Task, now: datetime) -> None:
     """A reminder that still waits says what its task now says, or a corrected dose would ring on as the old one."""
-    inbox.follow_task(tx, task.id, now, text=task.said, private=task.private, speech=task.speech)
+    if isinstance(task.action, Notify) or not task.awaits_answer:
+        inbox.follow_task(tx, task.id, now, text=task.said, private=task.private, speech=task.speech)
 
 
 def undo(tx: Transaction, change: Change, now: datetime) -> None:
@@ -53,6 +54,8 @@ def undo(tx: Transaction, change: Change, now: datetime) -> None:
     store.save(tx, [change.before])
     inbox.put_back(tx, change.messages)
     retell(tx, change.before, now)
+    for occasion in filter(None, (change.occurrence, *(message.due_at for message in change.messages))):
+        cues.take_back(tx, change.task, occasion)
     if change.occurrence:
         runs.release_one(tx, change.task.id, change.occurrence)
     journal.record(tx, Entry(now, "undone", change.task.id, change.verb))

@@ -1,36 +1,47 @@
-"""Claim, then act: the transactions in which a task fires, and in which a run ends."""
+"""Claim, then act: the transactions in which a task fires."""
 
 import logging
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Row, bindparam
 
 from app.base import journal
 from app.base.database import Transaction, new_id
 from app.base.journal import Entry
+from app.base.settings import Settings
 from app.base.text import quoted
 from app.delivery import inbox
-from app.delivery.message import DESKTOP, MISSED_AFTER, VOICE, Message
+from app.delivery.message import MISSED_AFTER, Message
 from app.delivery.quiet import quiet_at
-from app.schedule import runs, store, upkeep, waiting
+from app.schedule import cues, runs, store, telling, waiting
+from app.schedule.cues import Cue
 from app.schedule.plan import latest_due, planned
 from app.schedule.runs import Run
-from app.schedule.task import Notify, Outcome, Prompt, Script, Task, Upkeep
+from app.schedule.task import Compose, Prompt, Script, Task
+from app.when.schedule import AfterTask, Anchor, OnEvent, Window
 from app.when.summary import length_in_words
 
 log = logging.getLogger(__name__)
 
-PAUSED_AFTER_FAILURES = 5
-TRIED_AGAIN_SOON = timedelta(hours=1)
-UPKEEP_REMEMBERED = timedelta(days=7)
+LIE_IN = timedelta(hours=4)
+"""A machine that comes on this long after the time of waking has missed nothing: the user slept."""
+GATES_TRIED_EVERY = timedelta(minutes=5)
+"""While a window is open."""
 _RANK = {"high": 0, "medium": 1, "low": 2}
 _DUE = store.SELECT_TASKS.where(store.tasks.c.next_fire <= bindparam("now", None)).order_by(store.tasks.c.next_fire)
 
 Reserved = Mapping[tuple[str, datetime], str]
 """The ids that coming messages are to have, by their task and time."""
+
+
+class Moment(NamedTuple):
+    now: datetime
+    zone: tzinfo
+    settings: Settings | None = None
+    has_phone: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +60,14 @@ class _Occurrence:
     due_at: datetime
     missed: bool = False
     skipped_because: str = ""
+    held: bool = False
+    """Whether it is a gate that skips it."""
+    cue: Cue | None = None
+    by_hand: bool = False
 
 
-def claim_due(tx: Transaction, now: datetime, zone: tzinfo, reserved: Reserved, *, only: str = "") -> list[Started]:
+def claim_due(tx: Transaction, moment: Moment, reserved: Reserved, *, only: str = "") -> list[Started]:
+    now = moment.now
     rows = tx.execute(_DUE.filter_by(id=only) if only else _DUE, {"now": now}).all()
     if not rows:
         return []
@@ -61,21 +77,38 @@ def claim_due(tx: Transaction, now: datetime, zone: tzinfo, reserved: Reserved, 
     for row in rows:
         try:
             task = store.task_of(row)
-            due.append(_occurrence(task, now, zone, taken[task.id], paused=paused, busy=task.id in busy))
+            occurrence = _occurrence(task, now, moment.zone, taken[task.id])
+            if admitted := _admitted(tx, occurrence, moment, paused=paused, busy=task.id in busy):
+                due.append(admitted)
         except Exception:
             set_aside(tx, row, now)
-    return _fire(tx, sorted(due, key=lambda each: _RANK[each.task.priority]), now, reserved)
+    return _fire(tx, sorted(due, key=lambda each: _RANK[each.task.priority]), moment, reserved)
+
+
+def claim_cued(tx: Transaction, moment: Moment) -> list[Started]:
+    """Each is an extra run, which leaves the schedule as it is."""
+    now, due = moment.now, []
+    for cue in cues.take_due(tx, now):
+        task = store.get(tx, cue.task_id)
+        if task.status in ("paused", "cancelled"):
+            journal.record(tx, Entry(now, "skipped", task.id, f"{cue.cause}, while this one was {task.status}"))
+            continue
+        if isinstance(task.schedule, AfterTask) and _is_last(tx, task.schedule):
+            task = replace(task, status="completed", changed_at=now)
+        occurrence = _Occurrence(task, _free(tx, task, cue.due_at), now - cue.due_at > MISSED_AFTER, cue=cue)
+        if admitted := _admitted(tx, occurrence, moment, paused=quiet_at(tx, now).paused, busy=False):
+            due.append(admitted)
+    return _fire(tx, due, moment, {}) if due else []
 
 
 def claim_waiting(tx: Transaction, now: datetime) -> list[Started]:
     return [Started(task, run, now - run.due_at > MISSED_AFTER) for task, run in waiting.resume(tx, now)]
 
 
-def claim_now(tx: Transaction, task: Task, now: datetime) -> list[Started]:
-    """An extra run, which leaves the schedule as it is."""
-    while runs.exists(tx, task.id, now):
-        now += timedelta(milliseconds=1)
-    return _fire(tx, [_Occurrence(task, now)], now, {})
+def claim_now(tx: Transaction, task: Task, moment: Moment) -> list[Started]:
+    """An extra run, which passes no gate and leaves the schedule as it is."""
+    now = _free(tx, task, moment.now)
+    return _fire(tx, [_Occurrence(task, now, by_hand=True)], moment._replace(now=now), {})
 
 
 def set_aside(tx: Transaction, row: Row[*tuple[Any, ...]], now: datetime) -> None:
@@ -88,76 +121,42 @@ def set_aside(tx: Transaction, row: Row[*tuple[Any, ...]], now: datetime) -> Non
     inbox.post(tx, [Message(new_id(), text, now, now, task_id=task_id, priority="high", private=row.private)])
 
 
-def finish(tx: Transaction, started: Started, outcome: Outcome, now: datetime) -> None:
-    runs.finish(tx, started.run, "failed" if outcome.failure else "succeeded", now)
-    if not (task := store.find(tx, started.task.id)):
-        return
-    task = replace(task, failures=task.failures + 1 if outcome.failure else 0)
-    journal.record(tx, Entry(now, "failed" if outcome.failure else "succeeded", task.id, outcome.failure))
-    gives_up = task.failures >= PAUSED_AFTER_FAILURES and task.status == "active" and not task.built_in
-    if gives_up:
-        task = replace(task, status="paused", next_fire=None, planned_in=None, changed_at=now)
-        journal.record(tx, Entry(now, "paused", task.id, f"it failed {task.failures} times in a row"))
-    store.save(tx, [task])
-    if isinstance(task.action, Upkeep):
-        _tidy_up(tx, task, task.action, started.run, now)
-        if task.failures != 1:
-            return
-    # The user hears of the pause, and of a first failure only if the pause is far off. The inbox has them all.
-    retried_soon = not task.built_in and task.next_fire is not None and task.next_fire - now <= TRIED_AGAIN_SOON
-    heard = gives_up or (task.failures == 1 and not retried_soon) or bool(outcome.text and not outcome.failure)
-    text = _report(task, outcome, gives_up=gives_up)
-    message = replace(_notice(task, text, started.run.due_at, now), missed=started.missed, outside=outcome.outside)
-    if isinstance(task.action, Prompt) and not outcome.failure:
-        message = replace(message, kind="result")
-    if heard and not outcome.quiet:
-        inbox.post(tx, [replace(message, channels=_channels(task))])
-    else:
-        inbox.post(tx, [replace(message, channels=(), state="acknowledged")])
-
-
-def _tidy_up(tx: Transaction, task: Task, job: Upkeep, run: Run, now: datetime) -> None:
-    """Some upkeep runs every few minutes, and its record must not outgrow the user's own."""
-    if task.ended:
-        upkeep.disarm(tx, job)
-    else:
-        runs.prune(tx, task.id, before=min(run.due_at, now - UPKEEP_REMEMBERED))
-        journal.prune(tx, task.id, before=now - UPKEEP_REMEMBERED)
-
-
-def interrupt(tx: Transaction, cut_off: Sequence[Run], now: datetime) -> None:
-    """Nobody knows how far these runs came, so the user is told, and only a prompt with no effect runs again."""
-    for run in cut_off:
-        task = store.find(tx, run.task_id)
-        if task and isinstance(task.action, Prompt) and not run.had_effect:
-            runs.change(tx, run, status="waiting", retry_at=now)
-            continue
-        runs.finish(tx, run, "interrupted", now)
-        journal.record(tx, Entry(now, "interrupted", run.task_id, "Kith stopped while it ran"))
-        if task and isinstance(task.action, Upkeep) and task.ended:
-            upkeep.arm(tx, task.action, task.description, at=now, now=now)
-        elif task and not task.built_in:
-            text = (
-                f"{quoted(task.description)} was interrupted, because Kith stopped while it ran. It was not run again."
-            )
-            inbox.post(tx, [_notice(task, text, run.due_at, now)])
-
-
 def hold_scripts_due(tx: Transaction, now: datetime) -> None:
     """For data that comes back from a backup: its overdue scripts and prompts may well have run since."""
     for run in runs.waiting(tx):
         waiting.drop(tx, run, "it may have run since the backup was made", now)
-    for task in store.fetch(tx, _DUE.params(now=now)):
+    cued = store.having(tx, "id", cues.due_by(tx, now))
+    for task in {task.id: task for task in (*store.fetch(tx, _DUE.params(now=now)), *cued)}.values():
         if isinstance(task.action, Script | Prompt):
             store.halt(tx, task.id, now)
+            cues.drop(tx, task.id)
             journal.record(tx, Entry(now, "paused", task.id, "it may have run since the backup was made"))
             text = f"{quoted(task.description)} is paused, because it may have run since the backup was made."
-            inbox.post(tx, [replace(_notice(task, text, now, now), priority="medium")])
+            inbox.post(tx, [replace(telling.notice(task, text, now, now), priority="medium")])
 
 
-def _occurrence(
-    task: Task, now: datetime, zone: tzinfo, taken: Container[datetime], *, paused: bool, busy: bool
-) -> _Occurrence:
+def expire_earlier(tx: Transaction, firing: Sequence[Task], now: datetime) -> None:
+    """An unanswered reminder gives way to its own next one, unless it must be done or is about another event."""
+    repeating = {task.id: task for task in firing if task.fire_count and not isinstance(task.schedule, OnEvent)}
+    stale = [each for each in inbox.live_reminders(tx, list(repeating)) if each.state == "open" and not each.must_do]
+    inbox.close(tx, stale, "expired", now)
+    journal.record(tx, *(Entry(now, "missed", each.task_id or "", "not done by its next time") for each in stale))
+    cues.pass_on_all(tx, [(repeating[each.task_id or ""], each.due_at) for each in stale], "expired", now)
+
+
+def _free(tx: Transaction, task: Task, at: datetime) -> datetime:
+    """For an extra run, which must not take the place of another."""
+    while at == task.next_fire or runs.exists(tx, task.id, at):
+        at += timedelta(milliseconds=1)
+    return at
+
+
+def _is_last(tx: Transaction, schedule: AfterTask) -> bool:
+    other = store.referred_to(tx, schedule.task)
+    return not other or (other.ended and not inbox.live_reminders(tx, [other.id]))
+
+
+def _occurrence(task: Task, now: datetime, zone: tzinfo, taken: Container[datetime]) -> _Occurrence:
     """However many fires have passed, there is one occurrence: the latest."""
     first = task.next_fire or now
     moved_on = planned(task, after=first, now=now, zone=zone, taken=taken)
@@ -165,98 +164,82 @@ def _occurrence(
     if moved_on.next_fire and moved_on.next_fire <= now:
         due_at = latest_due(task.schedule, first=first, now=now, zone=zone, taken=taken)
         moved_on = planned(task, after=now, now=now, zone=zone, taken=taken)
-    late, limit = now - due_at, task.max_lateness_seconds
-    skipped_because = ""
+    slept = isinstance(task.schedule, Anchor) and task.schedule.anchor == "wake" and now - due_at <= LIE_IN
+    return _Occurrence(moved_on, due_at, now - first > MISSED_AFTER and not slept)
+
+
+def _admitted(tx: Transaction, due: _Occurrence, moment: Moment, *, paused: bool, busy: bool) -> _Occurrence | None:
+    """The occurrence with the reason to skip it, if there is one. None if it is put off within its window."""
+    task, now, span = due.task, moment.now, None
+    if isinstance(task.schedule, Window) and not due.cue:
+        from app.schedule.days import span_around
+
+        if (span := span_around(task.schedule, due.due_at, moment.zone)) and now < span[1]:
+            due = replace(due, missed=False)
+    late, limit = now - due.due_at, task.max_lateness_seconds
     if paused and task.respects_pause:
-        skipped_because = "Kith was paused"
-    elif busy and not (task.built_in and moved_on.ended):
-        skipped_because = "its last run was still going"
-    elif limit is not None and late.total_seconds() > max(limit, 1) and not task.must_do:
-        skipped_because = f"it was {length_in_words(late)} late, past its limit"
-    return _Occurrence(moved_on, due_at, now - first > MISSED_AFTER, skipped_because)
+        return replace(due, skipped_because="Kith was paused")
+    if busy and not (task.built_in and task.ended):
+        return replace(due, skipped_because="its last run was still going")
+    if limit is not None and late.total_seconds() > max(limit, 1) and not task.must_do:
+        return replace(due, skipped_because=f"it was {length_in_words(late)} late, past its limit")
+    if span and now >= span[1] and not task.must_do:
+        return replace(due, skipped_because="its window had closed")
+    if not (task.follow and task.follow.gates):
+        return due
+    from app.schedule.gates import Situation, holding
+
+    if not (reason := holding(task.follow.gates, Situation(tx, task, now, moment.zone, moment.settings))):
+        return due
+    if not (span and now + GATES_TRIED_EVERY < span[1]):
+        return replace(due, skipped_because=reason, held=True)
+    store.save(tx, [replace(task, next_fire=now + GATES_TRIED_EVERY)])
+    if not any(each.at >= span[0] and each.reason == reason for each in journal.about(tx, task.id, limit=1)):
+        journal.record(tx, Entry(now, "held", task.id, reason, span[1]))
+    return None
 
 
-def _fire(tx: Transaction, due: Sequence[_Occurrence], now: datetime, reserved: Reserved) -> list[Started]:
-    wanted = [Run(each.task.id, each.due_at, _run_status(each), now) for each in due]
+def _fire(tx: Transaction, due: Sequence[_Occurrence], moment: Moment, reserved: Reserved) -> list[Started]:
+    now = moment.now
+    wanted = [_run(each, now) for each in due]
     claimed = runs.claim(tx, wanted)
-    tasks, entries, reminders, started = [], [], [], []
+    tasks, entries, ringing, started = [], [], [], []
     for each, run in zip(due, wanted, strict=True):
         task = each.task
         if task.id in claimed and each.skipped_because:
-            entries.append(Entry(now, "skipped", task.id, each.skipped_because))
+            entries.append(Entry(now, "held" if each.held else "skipped", task.id, each.skipped_because))
         elif task.id in claimed:
             task = replace(task, fire_count=task.fire_count + 1, last_fired=now)
-            entries.append(Entry(now, "fired", task.id, "late, as Kith was off or asleep" if each.missed else ""))
-            if isinstance(task.action, Notify):
-                message_id = reserved.get((task.id, each.due_at)) or new_id()
-                reminders.append(reminder(task, message_id, due_at=each.due_at, now=now, missed=each.missed))
+            lateness = "late, as Kith was off or asleep" if each.missed else ""
+            entries.append(Entry(now, "fired", task.id, each.cue.cause if each.cue else lateness))
+            if run.status == "succeeded":
+                ringing.append((each, _message(task, run, each.missed, moment, reserved)))
             else:
-                if isinstance(task.action, Prompt):
+                if isinstance(task.action, Prompt | Compose):
                     waiting.drop_all(tx, task.id, "its next run came before a model answered", now)
                 started.append(Started(task, run, each.missed))
         tasks.append(task)
     store.save(tx, tasks)
     journal.record(tx, *entries)
-    _expire_earlier(tx, [each.task for each in due if each.task.id in claimed and not each.skipped_because], now)
-    inbox.post(tx, reminders)
+    expire_earlier(tx, [each.task for each, _ in ringing], now)
+    inbox.post(tx, [message for each, message in ringing if telling.destination(each.task) != "log"])
+    told = [(each.task, each.due_at) for each, message in ringing if message.kind != "reminder"]
+    cues.pass_on_all(tx, told, "completed", now)
     return started
 
 
-def _run_status(occurrence: _Occurrence) -> runs.RunStatus:
-    if occurrence.skipped_because:
-        return "skipped"
-    return "succeeded" if isinstance(occurrence.task.action, Notify) else "running"
+def _run(due: _Occurrence, now: datetime) -> Run:
+    status: runs.RunStatus = "succeeded" if telling.is_instant(due.task) else "running"
+    run = Run(due.task.id, due.due_at, "skipped" if due.skipped_because else status, now, by_hand=due.by_hand)
+    return replace(run, payload=due.cue.payload, outside=due.cue.outside) if due.cue else run
 
 
-def _expire_earlier(tx: Transaction, firing: Sequence[Task], now: datetime) -> None:
-    """A reminder that was never answered gives way to its own next occurrence, unless it must be done."""
-    repeating = [task.id for task in firing if task.fire_count]
-    stale = [each for each in inbox.live_reminders(tx, repeating) if each.state == "open" and not each.must_do]
-    inbox.close(tx, stale, "expired", now)
-    journal.record(tx, *(Entry(now, "missed", each.task_id or "", "not done by its next time") for each in stale))
-
-
-def reminder(task: Task, message_id: str, *, due_at: datetime, now: datetime, missed: bool = False) -> Message:
-    return Message(
-        id=message_id,
-        text=task.said,
-        due_at=due_at,
-        sent_at=now,
-        kind="reminder",
-        task_id=task.id,
-        missed=missed,
-        priority=task.priority,
-        must_do=task.must_do,
-        channels=_channels(task),
-        private=task.private,
-        speech=task.speech,
-        outside=task.outside,
+def _message(task: Task, run: Run, missed: bool, moment: Moment, reserved: Reserved) -> Message:
+    message_id = reserved.get((task.id, run.due_at)) or new_id()
+    message = telling.reminder(
+        task, message_id, due_at=run.due_at, now=moment.now, missed=missed, has_phone=moment.has_phone
     )
-
-
-def _notice(task: Task, text: str, due_at: datetime, now: datetime) -> Message:
-    return Message(
-        id=new_id(),
-        text=text,
-        due_at=due_at,
-        sent_at=now,
-        task_id=task.id,
-        priority=task.priority,
-        private=task.private,
-        speech=task.speech,
-        source="upkeep" if task.built_in else "script",
-    )
-
-
-def _channels(task: Task) -> tuple[str, ...]:
-    asked = task.action.channel if isinstance(task.action, Notify) else None
-    spoken = asked == "voice" or (asked is None and (task.priority != "low" or task.speech is not None))
-    return (DESKTOP, VOICE) if spoken else (DESKTOP,)
-
-
-def _report(task: Task, outcome: Outcome, *, gives_up: bool) -> str:
-    name = quoted(task.description)
-    if not outcome.failure:
-        return outcome.text or f"{name} ran, and printed nothing."
-    ending = f" That is {task.failures} times in a row, so it is paused." if gives_up else ""
-    return f"{name} failed: {outcome.failure}.{ending}\n{outcome.text}".strip()
+    if run.payload:
+        words = telling.own_words(task, run)
+        message = replace(message, text=words.text, outside=words.outside)
+    return telling.for_run(message, run)

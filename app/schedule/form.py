@@ -1,7 +1,9 @@
 """A task as users and their scripts write it, checked at the edge."""
 
+import re
+from collections.abc import Mapping
 from datetime import date, datetime, time, tzinfo
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import (
     AfterValidator,
@@ -11,6 +13,8 @@ from pydantic import (
     Field,
     PlainValidator,
     ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     model_validator,
 )
 
@@ -30,6 +34,29 @@ MAX_PROMPT = 8000
 MAX_TIMEOUT_SECONDS = 24 * 3600
 MAX_TAGS = 50
 MAX_LABEL = 200
+MAX_CHANNELS = 20
+_CHANNEL = re.compile(r"\w[\w.-]{0,63}")
+_SPELLINGS = {"trigger": "schedule", "prompt_instructions": "description", "respects_global_pause": "respects_pause"}
+FOLLOW_SPELLINGS = {
+    "should_fire": "gates",
+    "completion_check": "completion",
+    "no_reply_policy": "no_reply",
+    "context_request": "context",
+}
+_FOLLOW = (
+    "kind",
+    "gates",
+    "completion",
+    "no_reply",
+    "escalation",
+    "pipeline",
+    "subject",
+    "context",
+    "output",
+    "metadata",
+)
+_OF_FOLLOW = frozenset({*_FOLLOW, *FOLLOW_SPELLINGS, "follow"})
+_RARE = _OF_FOLLOW | {*_SPELLINGS, "owner_visible"}
 
 
 def _words(text: str) -> str:
@@ -44,24 +71,25 @@ def _command(text: str) -> str:
     return text
 
 
-def _listed(value: object) -> object:
+def one_or_more(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-def _lacking(what: str, *harmless: object) -> PlainValidator:
-    """For a field that this release cannot honour. A value that asks for what happens anyway is let through."""
-
-    def check(value: object) -> None:
-        if value not in harmless:
-            raise ValueError(f"this release has no {what}. Leave the field out.")
-
-    return PlainValidator(check)
-
-
-def _own_channel(name: object) -> object:
-    if name not in ("voice", "desktop"):
-        raise ValueError('this release has only the channels "voice" and "desktop".')
+def _channel(name: object) -> str:
+    if not (isinstance(name, str) and _CHANNEL.fullmatch(name := name.strip().lower())):
+        raise ValueError('write the name of a channel, such as "voice", "telegram" or "phone".')
     return name
+
+
+def renamed(given: dict[str, Any], spellings: Mapping[str, str]) -> dict[str, Any]:
+    """With each of the other spellings of a field replaced by its own name."""
+    result: dict[str, Any] = {}
+    for name, value in given.items():
+        if value is not None:
+            if (own := spellings.get(name, name)) in result:
+                raise ValueError(f'"{own}" is given twice, under two of its names.')
+            result[own] = value
+    return result
 
 
 def _tier(name: object) -> object:
@@ -75,17 +103,21 @@ def _type_of(given: object) -> str:
 Moment = Annotated[date | datetime, PlainValidator(day_or_moment)]
 Words = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(_words)]
 Label = Annotated[str, Field(max_length=MAX_LABEL), AfterValidator(_words)]
-Lines = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Lines = Annotated[tuple[str, ...], BeforeValidator(one_or_more)]
+ChannelName = Annotated[str, PlainValidator(_channel)]
 
 
-class _Form(BaseModel):
+class Form(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    spellings: ClassVar[Mapping[str, str]] = {}
 
     @model_validator(mode="before")
     @classmethod
     def _null_is_absent(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
+        if cls.spellings:
+            return renamed(given, cls.spellings)
         return {name: value for name, value in given.items() if value is not None}
 
     def _only(self, kind: str, allowed: set[str]) -> None:
@@ -93,8 +125,9 @@ class _Form(BaseModel):
             raise ValueError(f'"{stray[0].rstrip("_")}" does not belong to the type "{kind}".')
 
 
-class ScheduleForm(_Form):
-    type: Annotated[Literal["once", "recurring", "manual"], AnyCase]
+class ScheduleForm(Form):
+    # The last four have forms of their own, and are named here so that a mistyped type is told of them.
+    type: Annotated[Literal["once", "recurring", "manual", "anchor", "window", "event", "after_task"], AnyCase]
     at: Moment | None = None
     follows_zone: bool = False
     cron: Lines = ()
@@ -103,16 +136,9 @@ class ScheduleForm(_Form):
     start: Moment | None = None
     until: Moment | None = None
     count: Whole | None = None
-    except_: Annotated[tuple[Moment, ...], BeforeValidator(_listed)] = Field((), alias="except")
+    except_: Annotated[tuple[Moment, ...], BeforeValidator(one_or_more)] = Field((), alias="except")
     tz: str | None = Field(None, max_length=100)
     from_completion: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _is_on_the_clock(cls, given: Any) -> Any:
-        if (kind := _type_of(given)) in ("anchor", "window", "event", "after_task"):
-            raise ValueError(f'this release has no schedules of type "{kind}". Use "once", "recurring" or "manual".')
-        return given
 
     @model_validator(mode="after")
     def _fits_type(self) -> "ScheduleForm":
@@ -153,10 +179,10 @@ class ScheduleForm(_Form):
         return wall(start, zone) if self.rrule else start
 
 
-class ActionForm(_Form):
+class ActionForm(Form):
     type: Annotated[Literal["notify", "script", "prompt"], AnyCase] = "notify"
     message: Words | None = None
-    channel: Annotated[Literal["voice", "desktop"], BeforeValidator(_own_channel), AnyCase] | None = None
+    channel: ChannelName | None = None
     command: Annotated[str, Field(max_length=MAX_COMMAND), AfterValidator(_command)] | None = None
     timeout_seconds: Whole = Field(DEFAULT_TIMEOUT_SECONDS, ge=1, le=MAX_TIMEOUT_SECONDS)
     prompt: Annotated[str, Field(max_length=MAX_PROMPT), AfterValidator(_words)] | None = None
@@ -183,25 +209,31 @@ class ActionForm(_Form):
         return Notify(None if self.message == description else self.message, self.channel)
 
 
-class TaskForm(_Form):
+def _schedule_form(given: object, check: ValidatorFunctionWrapHandler) -> object:
+    if isinstance(given, dict) and _type_of(given) not in ("once", "recurring", "manual"):
+        from app.schedule.trigger_form import trigger_form
+
+        return trigger_form(given) or check(given)
+    return check(given)
+
+
+class TaskForm(Form):
     description: Words
-    schedule: ScheduleForm
+    schedule: Annotated[ScheduleForm, WrapValidator(_schedule_form)]
     action: ActionForm | None = None
-    tags: Annotated[tuple[Label, ...], BeforeValidator(_listed), Field(max_length=MAX_TAGS)] = ()
+    tags: Annotated[tuple[Label, ...], BeforeValidator(one_or_more), Field(max_length=MAX_TAGS)] = ()
     priority: Annotated[Priority, AnyCase] = "medium"
     respects_pause: bool = False
-    must_do: bool = False
+    must_do: bool | None = None
     deadline: Moment | None = None
     max_lateness_seconds: Whole | None = Field(None, ge=0, le=10**9)
     idempotency_key: Label | None = None
     private: bool = False
     speech: Annotated[Speech, AnyCase] | None = None
-    kind: Annotated[None, _lacking('kind of task but "reminder"', "reminder")] = None
-    gates: Annotated[None, _lacking("gates", [], {})] = None
-    completion: Annotated[None, _lacking("completion checks", {})] = None
-    escalation: Annotated[None, _lacking('escalation beyond "must_do"', [], {})] = None
-    pipeline: Annotated[None, _lacking("pipelines", {})] = None
-    subject: Annotated[None, _lacking("subjects", {})] = None
+    channels: Annotated[tuple[ChannelName, ...], BeforeValidator(one_or_more), Field(max_length=MAX_CHANNELS)] = ()
+    hidden: bool = False
+    follow: Any = None
+    """Made by `read_form` from the fields that a plain task lacks."""
     # What a listing holds beyond that, so that its output can be added to another home.
     id: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,64}$")
     status: Annotated[Status, AnyCase] = "active"
@@ -230,7 +262,10 @@ class TaskForm(_Form):
             tags=tuple(dict.fromkeys(self.tags)),
             priority=self.priority,
             respects_pause=self.respects_pause,
-            must_do=self.must_do,
+            must_do=self.must_do if self.must_do is not None else bool(self.follow and self.follow.nags),
+            channels=tuple(dict.fromkeys(self.channels)),
+            hidden=self.hidden,
+            follow=self.follow,
             deadline=moment(self.deadline, time(23, 59, 59)),
             max_lateness_seconds=self.max_lateness_seconds,
             idempotency_key=self.idempotency_key,
@@ -242,13 +277,41 @@ class TaskForm(_Form):
         )
 
 
-_KNOWN = tuple(name.rstrip("_") for form in (TaskForm, ScheduleForm, ActionForm) for name in form.model_fields)
+_KNOWN = (
+    *(
+        name.rstrip("_")
+        for form in (TaskForm, ScheduleForm, ActionForm)
+        for name in form.model_fields
+        if name != "follow"
+    ),
+    *_FOLLOW,
+    *("anchor", "offset_minutes", "weekdays", "window", "event", "outcome", "delay_minutes"),
+)
 
 
 def read_form(given: object) -> TaskForm:
     if not isinstance(given, dict):
         raise BadInput('A task is an object with a "description" and a "schedule".')
     try:
-        return TaskForm.model_validate(given)
+        return TaskForm.model_validate(given if _RARE.isdisjoint(given) else _with_follow(given))
     except ValidationError as error:
         raise BadInput(first_problem(error, known=_KNOWN)[1]) from None
+
+
+def _with_follow(given: dict[str, Any]) -> dict[str, Any]:
+    from app.schedule.follow import read_follow
+
+    try:
+        plain = renamed({name: value for name, value in given.items() if name not in _OF_FOLLOW}, _SPELLINGS)
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    if isinstance(plain.get("owner_visible"), bool):
+        plain.setdefault("hidden", not plain.pop("owner_visible"))
+    follow = read_follow({name: value for name, value in given.items() if name in _OF_FOLLOW})
+    action = plain.get("action")
+    if follow and follow.kind == "approval" and _type_of(action) in ("script", "prompt"):
+        raise BadInput(
+            "A task of the kind “approval” only asks, so that nothing runs before you agree.",
+            'Put what it would do under "pipeline", in "on_complete".',
+        )
+    return plain | {"follow": follow}

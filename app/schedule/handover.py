@@ -20,7 +20,7 @@ from app.delivery.phone.held import Ring
 from app.delivery.phone.ntfy import NtfyChannel
 from app.delivery.phone.service import Phone
 from app.delivery.quiet import quiet_at
-from app.schedule import claim, runs, store, upkeep
+from app.schedule import runs, store, telling, upkeep
 from app.schedule.store import SELECT_TASKS, tasks
 from app.schedule.task import Notify, Task, Upkeep
 from app.when.fires import fires
@@ -111,7 +111,7 @@ def _coming(tx: Transaction, now: datetime, zone: tzinfo) -> dict[Ring, Message]
     for task in store.fetch(tx, _COMING.limit(_MOST_CONSIDERED)):
         if _is_certain(task) and not (paused and task.respects_pause):
             for at in _fires(tx, task, now, zone):
-                rings[Ring(task.id, at)] = claim.reminder(task, "", due_at=at, now=at)
+                rings[Ring(task.id, at)] = telling.reminder(task, "", due_at=at, now=at)
     soonest = sorted((ring for ring in rings if ring.at > now), key=attrgetter("at", "task_id"))
     return {ring: rings[ring] for ring in soonest[:MOST_HANDED]}
 

@@ -12,6 +12,7 @@ from functools import lru_cache
 from app.base.clock import Clock
 from app.base.errors import BadInput
 from app.base.live_settings import LiveSettings
+from app.base.sections.day import Day
 from app.base.sections.desktop import Time
 from app.base.settings import Settings
 from app.base.zones import instant, zone_named
@@ -51,6 +52,10 @@ class Here:
         self._clock = clock
         self._settings = settings
         self._habits = lru_cache(1)(habits_of)
+
+    @property
+    def day(self) -> Day:
+        return self._settings.now.day
 
     def context(self) -> Context:
         settings, zone = self._settings.now, callers_zone.get() or self._clock.zone()

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from app.base.zones import instant, wall, zone_from_key
 from app.schedule.task import Task
 from app.when.fires import fires
-from app.when.schedule import Manual, Once, Recurring, Schedule
+from app.when.schedule import Daily, Manual, Once, Recurring, Schedule
 
 MOMENT = timedelta(microseconds=1)
 FREQUENT = 12
@@ -18,7 +18,13 @@ FREQUENT = 12
 def follows_zone(schedule: Schedule) -> bool:
     if isinstance(schedule, Manual) or schedule.tz:
         return False
-    return schedule.at.tzinfo is None if isinstance(schedule, Once) else not schedule.every_seconds
+    if isinstance(schedule, Once):
+        return schedule.at.tzinfo is None
+    return isinstance(schedule, Daily) or not schedule.every_seconds
+
+
+def repeats(schedule: Schedule) -> bool:
+    return isinstance(schedule, Recurring | Daily)
 
 
 def planned(task: Task, *, after: datetime, now: datetime, zone: tzinfo, taken: Container[datetime] = ()) -> Task:
@@ -74,7 +80,7 @@ def _is_frequent(schedule: Schedule, *, after: datetime, zone: tzinfo) -> bool:
 
 def passed_over(task: Task, until: datetime, zone: tzinfo) -> datetime | None:
     """The first other fire that would be left out if the next one were put off until then."""
-    if not (task.next_fire and isinstance(task.schedule, Recurring)):
+    if not (task.next_fire and repeats(task.schedule)):
         return None
     following = next(fires(task.schedule, after=task.next_fire, zone=zone), None)
     return following if following and following < until else None

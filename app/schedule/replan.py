@@ -8,10 +8,9 @@ from sqlalchemy import bindparam, exists, or_, select
 from app.base.database import Transaction
 from app.schedule import runs, store
 from app.schedule.claim import set_aside
-from app.schedule.plan import planned, rezoned
+from app.schedule.plan import planned, repeats, rezoned
 from app.schedule.store import tasks
 from app.schedule.task import Task
-from app.when.schedule import Recurring
 
 CORRECTION = timedelta(hours=3)
 """As in cron, a clock that goes back by more than this was wrong before. After a smaller step, tasks just wait."""
@@ -45,7 +44,7 @@ def replan(tx: Transaction, now: datetime, zone: tzinfo) -> None:
 def _replanned(task: Task, now: datetime, zone: tzinfo, taken: set[datetime]) -> Task:
     if task.changed_at > now + CORRECTION:
         task = replace(task, changed_at=now)
-        if task.next_fire and isinstance(task.schedule, Recurring):
+        if task.next_fire and repeats(task.schedule):
             afresh = planned(task, after=now, now=now, zone=zone, taken=taken)
             task = afresh if afresh.next_fire and afresh.next_fire < task.next_fire else task
     return task if task.planned_in == str(zone) else rezoned(task, now=now, zone=zone)

@@ -1,7 +1,6 @@
 """The one runner. It sleeps until the database says that something is due, and reads no task's words."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -13,18 +12,20 @@ from app.base.database import Database, Transaction
 from app.base.errors import BadInput, KithError
 from app.base.events import Changed, Events
 from app.base.health import Caution
+from app.base.live_settings import LiveSettings
 from app.base.work import Coalesced, Work
 from app.delivery import inbox
-from app.schedule import claim, runs, store, waiting
+from app.delivery.message import Parcel
+from app.schedule import claim, cues, ending, runs, store, waiting
 from app.schedule.ahead import Ahead
-from app.schedule.claim import Started
+from app.schedule.claim import Moment, Started
+from app.schedule.closing import recheck
 from app.schedule.outage import Outage
+from app.schedule.performing import Performer, Prompter
 from app.schedule.replan import is_stale, replan
-from app.schedule.script import run_script
-from app.schedule.task import Outcome, Postponed, Prompt, Script, Task, Upkeep
+from app.schedule.task import Compose, Prompt, Script, Task
+from app.when.schedule import Anchor
 from app.when.summary import length_in_words
-
-log = logging.getLogger(__name__)
 
 RETRY_AFTER = timedelta(seconds=3)
 STALLED_AFTER = timedelta(seconds=60)
@@ -32,8 +33,7 @@ CATCH_UP_SECONDS = 2
 SCRIPTS_AT_ONCE = 64
 PROMPTS_AT_ONCE = 4
 _NEXT_FIRE = select(func.min(store.tasks.c.next_fire))
-
-Prompter = Callable[[Task, runs.Run], Awaitable[Outcome | Postponed]]
+_NEXT_STARTS = select(_NEXT_FIRE.scalar_subquery(), cues.NEXT_DUE.scalar_subquery())
 
 
 class Runner:
@@ -43,20 +43,35 @@ class Runner:
         self._events = events
         self._outage = outage
         self._ahead = ahead
-        self._jobs: dict[str, Callable[[str], Awaitable[object]]] = {}
-        self.prompter: Prompter | None = None
-        self._prompt_slots = asyncio.Semaphore(PROMPTS_AT_ONCE)
-        self._slots = asyncio.Semaphore(SCRIPTS_AT_ONCE)
+        self.settings: LiveSettings | None = None
+        """For the gates."""
+        self._stopped = False
         self._alarm: Alarm | None = None
         self._cancels: list[Callable[[], None]] = []
         self._recovered = False
         self.turns = Work()
         self.actions = Work()
         self._turn = Coalesced(self._take_turn, self.turns)
+        self._performer = Performer(
+            database, clock, self.actions, lambda: ahead.has_phone, scripts=SCRIPTS_AT_ONCE, prompts=PROMPTS_AT_ONCE
+        )
+        events.subscribe(cues.Cued, self._fire_cued_if_stopped)
+
+    @property
+    def prompter(self) -> Prompter | None:
+        return self._performer.prompter
+
+    @prompter.setter
+    def prompter(self, prompter: Prompter | None) -> None:
+        self._performer.prompter = prompter
+
+    def register_composer(self, name: str, compose: Prompter) -> None:
+        """Names the part that makes the text of a `Compose` action."""
+        self._performer.composers[name] = compose
 
     def register(self, job: str, perform: Callable[[str], Awaitable[object]]) -> None:
         """Names a job of upkeep, which is given its subject and fails by raising."""
-        self._jobs[job] = perform
+        self._performer.jobs[job] = perform
 
     def start(self) -> None:
         self._alarm = self._clock.alarm(self.look)
@@ -78,7 +93,7 @@ class Runner:
             cancel()
         if self._alarm:
             self._alarm.set(None)
-        self._alarm, self._cancels = None, []
+        self._alarm, self._cancels, self._stopped = None, [], True
         await self.turns.finished()
         await self._ahead.stop()
         await self.actions.drain(seconds=seconds)
@@ -95,11 +110,11 @@ class Runner:
             task = store.get(tx, task_id)
             if any(run.task_id == task.id and self._may_be_running(task, run) for run in runs.running(tx)):
                 raise BadInput("That task is running now.", "Wait until it ends.")
-            return claim.claim_now(tx, task, self._clock.now())
+            return claim.claim_now(tx, task, self._moment())
 
         async def claim_and_perform() -> None:
             for started in await self._database.write(claim_extra):
-                await self._perform(started)
+                await self._performer.perform(started)
 
         await asyncio.shield(self.actions.spawn(claim_and_perform()))
         return await self._database.read(lambda tx: store.get(tx, task_id))
@@ -107,9 +122,8 @@ class Runner:
     async def run_if_stopped(self, task_id: str) -> None:
         """For a task that is due at once. A command that works by itself has no timer to fire it."""
         if not self._alarm:
-            now, zone = self._clock.now(), self._clock.zone()
-            for started in await self._database.write(lambda tx: claim.claim_due(tx, now, zone, {}, only=task_id)):
-                self.actions.spawn(self._perform(started))
+            for started in await self._database.write(lambda tx: claim.claim_due(tx, self._moment(), {}, only=task_id)):
+                self.actions.spawn(self._performer.perform(started))
 
     async def hurry_prompts(self) -> None:
         """Those that wait for a model try again now."""
@@ -135,7 +149,7 @@ class Runner:
         return self._clock.now() - soonest if soonest else timedelta()
 
     def _may_be_running(self, task: Task, run: runs.Run) -> bool:
-        if isinstance(task.action, Prompt) and self._alarm:
+        if isinstance(task.action, Prompt | Compose) and self._alarm:
             return True
         limit = task.action.timeout_seconds if isinstance(task.action, Script) else STALLED_AFTER.total_seconds()
         return (self._clock.now() - run.started_at).total_seconds() <= limit
@@ -161,60 +175,70 @@ class Runner:
         now = self._clock.now()
         if is_stale(tx, now, self._clock.zone()):
             return now
-        wakes = (tx.execute(_NEXT_FIRE).scalar(), inbox.next_wake(tx, now), runs.next_retry(tx))
+        wakes = (*tx.execute(_NEXT_STARTS).one(), inbox.next_wake(tx, now), runs.next_retry(tx))
         return min(filter(None, wakes), default=None)
 
     async def _fire(self) -> None:
         recovered, self._recovered = self._recovered, True
         reserved = self._ahead.take_ids()
 
-        def fire(tx: Transaction) -> list[Started]:
-            now, zone = self._clock.now(), self._clock.zone()
+        def fire(tx: Transaction) -> tuple[list[Started], list[Parcel]]:
+            moment = self._moment()
+            now = moment.now
             if not recovered:
                 inbox.recover(tx, now)
-                claim.interrupt(tx, runs.running(tx), now)
-            replan(tx, now, zone)
-            started = claim.claim_due(tx, now, zone, reserved)
-            inbox.wake(tx, now)
-            return started + claim.claim_waiting(tx, now)
+                ending.interrupt(tx, runs.running(tx), now)
+            replan(tx, now, moment.zone)
+            started = claim.claim_due(tx, moment, reserved)
+            _climb(tx, now)
+            started += claim.claim_waiting(tx, now) + claim.claim_cued(tx, moment)
+            anchors = set(filter(None, map(_anchor, started)))
+            return started, inbox.keep_back(tx, anchors) if anchors else []
 
         try:
-            for started in await self._database.write(fire):
-                self.actions.spawn(self._perform(started))
+            started, kept = await self._database.write(fire)
         except BaseException:
             self._recovered &= recovered
             raise
+        for each in started:
+            if not _anchor(each):
+                self.actions.spawn(self._performer.perform(each))
+        for anchor in dict.fromkeys(filter(None, map(_anchor, started))):
+            group = [each for each in started if _anchor(each) == anchor]
+            waiting_for_it = [parcel for parcel in kept if parcel.message.anchor == anchor]
+            self.actions.spawn(self._performer.together(anchor, group, waiting_for_it))
 
-    async def _perform(self, started: Started) -> None:
-        task, run = started.task, started.run
+    def _moment(self) -> Moment:
+        return Moment(self._clock.now(), self._clock.zone(), self.settings and self.settings.now, self._ahead.has_phone)
 
-        def interrupt(tx: Transaction) -> None:
-            same = [each for each in runs.running(tx) if (each.task_id, each.due_at) == (task.id, run.due_at)]
-            claim.interrupt(tx, same, self._clock.now())
+    def _fire_cued_if_stopped(self, cued: cues.Cued) -> None:
+        """A command that works by itself has no timer, and must still do what follows from it."""
 
-        try:
-            async with self._prompt_slots if isinstance(task.action, Prompt) else self._slots:
-                outcome = await self._outcome(task, run)
-        except asyncio.CancelledError:
-            await self._database.record(interrupt)
-            raise
-        if isinstance(outcome, Postponed):
-            await self._database.record(lambda tx: waiting.postpone(tx, run, outcome, self._clock.now()))
-        else:
-            await self._database.record(lambda tx: claim.finish(tx, started, outcome, self._clock.now()))
+        def claim_cued(tx: Transaction) -> tuple[list[Started], bool]:
+            moment = self._moment()
+            started = [each for made in cued.made for each in claim.claim_due(tx, moment, {}, only=made)]
+            started += claim.claim_cued(tx, moment)
+            return started, bool(cues.due_by(tx, moment.now))
 
-    async def _outcome(self, task: Task, run: runs.Run) -> Outcome | Postponed:
-        try:
-            match task.action:
-                case Script():
-                    return await run_script(task.action)
-                case Prompt() if self.prompter:
-                    return await self.prompter(task, run)
-                case Upkeep(job, subject):
-                    await self._jobs[job](subject)
-        except KithError as error:
-            return Outcome(error.remedy, error.title.rstrip("."))
-        except Exception as error:
-            log.exception("The action of task %s broke", task.id)
-            return Outcome(failure=f"Kith met an error of its own ({type(error).__name__})")
-        return Outcome()
+        async def fire() -> None:
+            started, more = await self._database.write(claim_cued)
+            await asyncio.gather(*map(self._performer.perform, started))
+            soonest = more and await self._database.read(lambda tx: tx.execute(cues.NEXT_DUE).scalar())
+            if soonest and soonest <= self._clock.now():
+                self._fire_cued_if_stopped(cues.Cued())
+
+        if not (self._alarm or self._stopped):
+            self.actions.spawn(fire())
+
+
+def _anchor(started: Started) -> str:
+    schedule = started.task.schedule
+    return schedule.anchor if isinstance(schedule, Anchor) else ""
+
+
+def _climb(tx: Transaction, now: datetime) -> None:
+    recheck(tx, now, due_only=True)
+    if stepped := inbox.wake(tx, now):
+        from app.schedule.ladders import note_steps
+
+        note_steps(tx, stepped, now)

@@ -20,6 +20,7 @@ from sqlalchemy import (
     literal_column,
     select,
     text,
+    union_all,
     update,
 )
 from sqlalchemy.dialects.sqlite import insert
@@ -41,6 +42,10 @@ _runs = Table(
     # Null unless the run is waiting.
     Column("retry_at", Instant),
     Column("had_effect", Boolean, nullable=False, server_default="0"),
+    Column("by_hand", Boolean, nullable=False, server_default="0"),
+    # Kept only until the run ends.
+    Column("payload", Text, nullable=False, server_default=""),
+    Column("outside", Boolean, nullable=False, server_default="0"),
     Index(None, "retry_at", sqlite_where=text("retry_at IS NOT NULL")),
     Index(None, "status", sqlite_where=text("status = 'running'")),
     sqlite_with_rowid=False,
@@ -49,7 +54,8 @@ _CLAIM = insert(_runs).on_conflict_do_nothing().returning(_runs.c.task_id)
 _RUNNING = _runs.c.status == literal_column("'running'")
 _WAITING = _runs.c.retry_at.is_not(None)
 _NEXT_RETRY = select(func.min(_runs.c.retry_at)).where(_WAITING)
-_SELECT = select(*(_runs.c[name] for name in ("task_id", "due_at", "status", "started_at", "attempts", "had_effect")))
+_SELECT = select(*(column for column in _runs.c if column.name not in ("ended_at", "retry_at")))
+UNDER_WAY = union_all(*(select(_runs.c.task_id).where(which) for which in (_RUNNING, _WAITING)))
 
 postponed = (
     select(_runs.c.task_id, func.min(_runs.c.due_at).label("due_at"))
@@ -70,6 +76,11 @@ class Run:
     """How often it has had to wait for a model."""
     had_effect: bool = False
     """Whether a prompt has started a tool with an effect."""
+    by_hand: bool = False
+    payload: str = ""
+    """What came with the event that started it."""
+    outside: bool = False
+    """Whether that is outside text."""
 
 
 def claim(tx: Transaction, runs: Sequence[Run]) -> set[str]:
@@ -81,6 +92,9 @@ def claim(tx: Transaction, runs: Sequence[Run]) -> set[str]:
             "status": run.status,
             "started_at": run.started_at,
             "ended_at": None if run.status == "running" else run.started_at,
+            "by_hand": run.by_hand,
+            "payload": run.payload if run.status == "running" else "",
+            "outside": run.outside,
         }
         for run in runs
     ]
@@ -91,11 +105,15 @@ def exists(tx: Transaction, task_id: str, due_at: datetime) -> bool:
     return tx.execute(select(_runs.c.status).filter_by(task_id=task_id, due_at=due_at)).first() is not None
 
 
+def done_early(tx: Transaction, task_id: str) -> list[datetime]:
+    return list(tx.execute(select(_runs.c.due_at).filter_by(task_id=task_id, status="done early")).scalars())
+
+
 def finish(tx: Transaction, run: Run, status: RunStatus, now: datetime) -> None:
     tx.execute(
         update(_runs)
         .filter_by(task_id=run.task_id, due_at=run.due_at)
-        .values(status=status, ended_at=now, retry_at=None)
+        .values(status=status, ended_at=now, retry_at=None, payload="")
     )
 
 

@@ -9,10 +9,15 @@ from app.schedule.task import Outcome, Script
 KEPT_OUTPUT_BYTES = 4000
 
 
-async def run_script(script: Script) -> Outcome:
+async def run_script(script: Script, *, payload: str = "") -> Outcome:
+    """What came with an event is its standard input, and so is never read as part of the command."""
     try:
         finished = await run_process(
-            script.command, seconds=script.timeout_seconds, keep=KEPT_OUTPUT_BYTES, folder=Path.home()
+            script.command,
+            seconds=script.timeout_seconds,
+            keep=KEPT_OUTPUT_BYTES,
+            feed=payload.encode(),
+            folder=Path.home(),
         )
     except OSError as error:
         return Outcome(failure=f"it could not be started ({error.strerror})")

@@ -4,9 +4,9 @@ import json
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import fields
-from datetime import datetime
+from datetime import datetime, tzinfo
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import (
     Boolean,
@@ -33,10 +33,14 @@ from sqlalchemy import (
 from app.base.database import Instant, Transaction, metadata
 from app.base.errors import BadInput, NotFound
 from app.base.text import one_line
+from app.base.zones import zone_from_key
 from app.delivery.message import PRIVATE
-from app.schedule.records import action_of, action_record, schedule_of, schedule_record
+from app.schedule.records import action_of, action_record, schedule_of, stored_record
 from app.schedule.task import Action, DeadlineSaved, Task
-from app.when.schedule import Schedule
+from app.when.schedule import AfterTask, Daily, OnEvent, Schedule
+
+if TYPE_CHECKING:
+    from app.schedule.follow import Follow
 
 tasks = Table(
     "tasks",
@@ -69,16 +73,25 @@ tasks = Table(
     Column("private", Boolean, nullable=False, server_default="0"),
     Column("speech", Text),
     Column("outside", Boolean, nullable=False, server_default="0"),
+    Column("channels", Text, nullable=False, server_default=""),
+    Column("hidden", Boolean, nullable=False, server_default="0"),
+    Column("owner", Text),
+    Column("follow", Text),
+    # What it waits for besides the clock, so that it can be found by that.
+    Column("listens", Text),
+    *(Index(None, name, sqlite_where=text(f"{name} IS NOT NULL")) for name in ("owner", "follow", "listens")),
     Index(None, "outside", sqlite_where=text("outside")),
     Index(None, "deadline", sqlite_where=text("deadline IS NOT NULL")),
 )
 
 Query = Select[*tuple[Any, ...]]
-USERS_OWN = ~tasks.c.built_in
+USERS_OWN = ~tasks.c.built_in & ~tasks.c.hidden
+"""Those that lists show."""
+THE_DAY, EVENT, AFTER = "day", "event:", "after:"
 ENDED = tasks.c.status.in_(["completed", "cancelled"])
 PUBLIC_DESCRIPTION = case((tasks.c.private, PRIVATE), else_=tasks.c.description)
 _FIELDS = tuple(field.name for field in fields(Task))
-_SCHEDULE, _ACTION, _TAGS = (_FIELDS.index(name) for name in ("schedule", "action", "tags"))
+_SCHEDULE, _ACTION, _TAGS, _CHANNELS, _FOLLOW = map(_FIELDS.index, ("schedule", "action", "tags", "channels", "follow"))
 SELECT_TASKS = select(*(tasks.c[name] for name in _FIELDS))
 _UPDATE = update(tasks).where(tasks.c.id == bindparam("which"))
 # SQLite limits the number of values in one statement.
@@ -91,6 +104,8 @@ def task_of(row: Row[*tuple[Any, ...]]) -> Task:
     values[_SCHEDULE] = _schedule(values[_SCHEDULE])
     values[_ACTION] = _action(values[_ACTION])
     values[_TAGS] = _tags(values[_TAGS])
+    values[_CHANNELS] = tuple(values[_CHANNELS].split())
+    values[_FOLLOW] = values[_FOLLOW] and _follow(values[_FOLLOW])
     return Task(*values)
 
 
@@ -100,6 +115,21 @@ def fetch(tx: Transaction, query: Query) -> list[Task]:
 
 def find(tx: Transaction, task_id: str | None) -> Task | None:
     return next(iter(fetch(tx, SELECT_TASKS.filter_by(id=task_id))), None)
+
+
+def referred_to(tx: Transaction, name: str) -> Task | None:
+    """One task names another by its id or its idempotency key."""
+    return find(tx, name) or next(iter(having(tx, "idempotency_key", [name])), None)
+
+
+def listening(tx: Transaction, *names: str) -> list[Task]:
+    """The active ones."""
+    return [task for task in having(tx, "listens", names) if task.status == "active"]
+
+
+def zone_of(task: Task, otherwise: tzinfo) -> tzinfo:
+    """For where no clock is at hand."""
+    return zone_from_key(task.planned_in) if task.planned_in else otherwise
 
 
 def get(tx: Transaction, task_id: str) -> Task:
@@ -170,11 +200,22 @@ def _row(task: Task) -> dict[str, Any]:
     action = action_record(task.action)
     extra = action.get("message") or action.get("command") or action.get("prompt")
     return {name: getattr(task, name) for name in _FIELDS} | {
-        "schedule": json.dumps(schedule_record(task.schedule)),
+        "schedule": json.dumps(stored_record(task.schedule)),
+        "listens": _listens(task.schedule),
+        "channels": " ".join(task.channels),
+        "follow": task.follow and json.dumps(task.follow.record()),
         "action": json.dumps(action),
         "tags": json.dumps(task.tags),
         "searched": _folded(" ".join([task.description, extra or "", *(f"#{tag}" for tag in task.tags)])),
     }
+
+
+def _listens(schedule: Schedule) -> str | None:
+    if isinstance(schedule, OnEvent):
+        return EVENT + schedule.name
+    if isinstance(schedule, AfterTask):
+        return AFTER + schedule.task
+    return THE_DAY if isinstance(schedule, Daily) else None
 
 
 # In a long list these repeat, and reading them is most of the work.
@@ -191,3 +232,10 @@ def _action(stored: str) -> Action:
 @lru_cache(64)
 def _tags(stored: str) -> tuple[str, ...]:
     return tuple(json.loads(stored))
+
+
+@lru_cache(64)
+def _follow(stored: str) -> "Follow":
+    from app.schedule.follow import Follow
+
+    return Follow.model_validate(json.loads(stored))

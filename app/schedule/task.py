@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from app.delivery.message import Priority, Speech
 from app.when.schedule import Schedule
 
+if TYPE_CHECKING:
+    from app.schedule.follow import Follow
+
+TaskKind = Literal["reminder", "checkin", "followup", "approval", "recap", "watcher", "output", "custom"]
+INFORMING = ("recap", "watcher", "output")
 Status = Literal["active", "paused", "completed", "cancelled"]
 """Only whether it will fire again. Whether it was done is the state of its message."""
 
@@ -17,7 +22,7 @@ DEFAULT_TIMEOUT_SECONDS = 60
 class Notify:
     message: str | None = None
     """What is said, if not the description."""
-    channel: Literal["voice", "desktop"] | None = None
+    channel: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +51,15 @@ class Upkeep:
     """What the job is given."""
 
 
-Action = Notify | Script | Prompt | Upkeep
+@dataclass(frozen=True, slots=True)
+class Compose:
+    """A message whose text a higher part makes when it fires. The runner knows that part by this name."""
+
+    composer: str
+    subject: str = ""
+
+
+Action = Notify | Script | Prompt | Upkeep | Compose
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +94,24 @@ class Task:
     """None follows the setting."""
     outside: bool = False
     """Whether a model wrote it with outside text in view."""
+    channels: tuple[str, ...] = ()
+    """Besides those of this machine."""
+    hidden: bool = False
+    owner: str | None = None
+    """The part that keeps it in step with files of its own."""
+    follow: "Follow | None" = None
+    """None for a plain task."""
+
+    @property
+    def kind(self) -> TaskKind:
+        return self.follow.kind if self.follow else "reminder"
+
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether its message waits to be done. If not, a run that succeeds is complete."""
+        if isinstance(self.action, Notify | Compose):
+            return self.must_do or self.kind not in INFORMING
+        return bool(self.follow and self.follow.asks)
 
     @property
     def said(self) -> str:
@@ -98,8 +129,16 @@ class DeadlineSaved:
 
 
 @dataclass(frozen=True, slots=True)
+class Active:
+    """The user has done something, and so is awake."""
+
+    said: bool = False
+    """Whether it was a turn in a conversation."""
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
-    """What a script, a prompt or a job of upkeep came to."""
+    """What an action came to."""
 
     text: str = ""
     failure: str = ""
@@ -108,14 +147,20 @@ class Outcome:
     """Whether the text is outside text, or was derived from some."""
     quiet: bool = False
     """Whether the user has been told in another way."""
+    reason: str = ""
+    """Why a composer had nothing to say, for the log."""
+    confidential: bool = False
+    """Whether the text is kept from hosted models."""
 
 
 @dataclass(frozen=True, slots=True)
 class Postponed:
-    """A prompt found no model to answer it."""
+    """A prompt found no model to answer it, or a composer cannot work yet."""
 
     cause: str
     remedy: str = ""
     until: datetime | None = None
     """When trying again can help, if that is known."""
     needs_user: bool = False
+    quiet: bool = False
+    """Whether only the log is told."""

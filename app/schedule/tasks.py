@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
+from typing import TYPE_CHECKING
 
 from sqlalchemy import func, select
 
@@ -15,21 +17,22 @@ from app.base.journal import Entry
 from app.base.text import printable
 from app.base.validation import Limit
 from app.delivery import inbox
-from app.delivery.message import MISSED_AFTER
-from app.schedule import runs, store
+from app.schedule import adding, cues, runs, store
 from app.schedule.change import Change, commit, erase, retell, undo
 from app.schedule.form import read_form
 from app.schedule.here import Here
 from app.schedule.plan import planned
 from app.schedule.store import ENDED, SELECT_TASKS, USERS_OWN, tasks
+from app.schedule.streaks import Streak, streak
 from app.schedule.task import Notify, Prompt, Task
 from app.schedule.waiting import drop_all
 from app.when.errand import read_errand
-from app.when.fires import checked
 from app.when.read import read
 from app.when.reading import MAX_TEXT, Reading
 from app.when.schedule import Once, Schedule
-from app.when.summary import moment_in_words
+
+if TYPE_CHECKING:
+    from app.schedule.explaining import Clause
 
 MAX_AT_ONCE = 200_000
 _POSTPONED = tasks.c.id.in_(select(runs.postponed.c.task_id))
@@ -43,6 +46,7 @@ _EDITABLE = (
     "max_lateness_seconds",
     "private",
     "speech",
+    "channels",
 )
 
 
@@ -67,12 +71,14 @@ class Tasks:
             raise BadInput(reading.summary)
         now, action = self._clock.now(), Prompt(reading.description) if reading.errand else Notify()
         task = Task(new_id(), reading.description, reading.schedule, now, now, action, created_by=by, outside=outside)
-        change = await self.create(replace(task, must_do=reading.must_do, deadline=reading.deadline))
+        change = await self.create(
+            replace(task, must_do=reading.must_do, deadline=reading.deadline, channels=reading.channels)
+        )
         return replace(change, assumed=tuple(assumption.text for assumption in reading.assumed))
 
     async def create(self, draft: Task) -> Change:
         task = self._ready(_tidied(draft))
-        [task] = await self._database.write(lambda tx: _insert(tx, [task], self._clock.now()))
+        [task] = await self._database.write(lambda tx: adding.insert(tx, [task], self._clock.now()))
         return Change("added", task, None)
 
     async def add(self, forms: Sequence[object]) -> list[Task]:
@@ -80,7 +86,7 @@ class Tasks:
         if len(forms) > MAX_AT_ONCE:
             raise BadInput(f"That is {len(forms):,} tasks, and the limit for one call is {MAX_AT_ONCE:,}.")
         keys = [key for form in forms if isinstance(form, dict) and isinstance(key := form.get("idempotency_key"), str)]
-        known = await self._database.read(lambda tx: _by_key(tx, keys), urgent=len(keys) == 1) if keys else {}
+        known = await self._database.read(lambda tx: adding.by_key(tx, keys), urgent=len(keys) == 1) if keys else {}
         context = self._here.context()
         timed: dict[tuple[Schedule, str], Task] = {}
 
@@ -104,7 +110,17 @@ class Tasks:
             return [ready(place, given) for place, given in enumerate(forms, 1)]
 
         new = all_ready() if len(forms) == 1 else await asyncio.to_thread(all_ready)
-        return await self._database.write(lambda tx: _insert(tx, new, context.now))
+        return await self._database.write(lambda tx: adding.insert(tx, new, context.now))
+
+    async def keep(self, owner: str, drafts: Sequence[Task]) -> list[Task]:
+        """Makes these the owner's tasks, and writes nothing if they are already."""
+        from app.schedule import owned
+
+        wanted = {"owner": owner, "drafts": drafts, "now": self._clock.now(), "zone": self._clock.zone()}
+        in_step, keep = (partial(step, day=self._here.day, **wanted) for step in (owned.in_step, owned.keep))
+        if not await self._database.read(in_step):
+            await self._database.write(keep)
+        return await self._database.read(lambda tx: owned.of(tx, owner))
 
     async def edit(self, edited: Task, *, reschedule: bool) -> Change:
         """Takes from `edited` only what a user can edit, as the stored task may have fired meanwhile."""
@@ -130,6 +146,7 @@ class Tasks:
     async def cancel(self, task_id: str) -> Change:
         def change(tx: Transaction, task: Task, now: datetime) -> Change:
             waiting = inbox.live_reminders(tx, [task.id])
+            cues.drop(tx, task.id)
             postponed = drop_all(tx, task.id, "it was cancelled while it waited for a model", now)
             if task.status == "completed" and not (waiting or postponed):
                 raise BadInput("That task has already ended.")
@@ -178,8 +195,17 @@ class Tasks:
     async def log(self, task_id: str, *, limit: Limit = None) -> list[Entry]:
         return await self._database.read(lambda tx: journal.about(tx, store.get(tx, task_id).id, limit=limit))
 
+    async def explain(self, task_id: str) -> "list[Clause]":
+        """Its follow-through in plain words. A plain reminder has none."""
+        from app.schedule.explaining import clauses
+
+        return await self._database.read(lambda tx: clauses(tx, store.get(tx, task_id)))
+
+    async def streak(self, task_id: str) -> Streak:
+        return await self._database.read(lambda tx: streak(tx, store.get(tx, task_id).id))
+
     async def purge(self, *, older_than: timedelta) -> list[Task]:
-        """Deletes the tasks that ended so long ago, except those with a reminder that is still to ring."""
+        """Deletes the tasks that ended so long ago, except those that are still to ring or that another needs."""
 
         def purge(tx: Transaction) -> list[Task]:
             old = store.fetch(tx, SELECT_TASKS.where(ENDED, tasks.c.changed_at <= self._clock.now() - older_than))
@@ -187,7 +213,13 @@ class Tasks:
                 each.task_id for each in inbox.live_reminders(tx, [task.id for task in old]) if each.ring_again_at
             }
             ringing |= {run.task_id for run in runs.waiting(tx)}
-            gone = [task for task in old if task.id not in ringing]
+            if cues.in_use(tx):
+                from app.schedule.chains import still_named
+
+                ringing |= still_named(tx)
+            gone = [
+                task for task in old if not task.owner and ringing.isdisjoint({task.id, task.idempotency_key} - {None})
+            ]
             erase(tx, [task.id for task in gone])
             return gone
 
@@ -202,30 +234,20 @@ class Tasks:
 
     async def _change(self, task_id: str, change: Callable[[Transaction, Task, datetime], Change]) -> Change:
         def apply(tx: Transaction) -> Change:
-            now = self._clock.now()
-            return commit(tx, change(tx, store.get_own(tx, task_id), now), now)
+            task, now = store.get_own(tx, task_id), self._clock.now()
+            if task.owner:
+                raise BadInput(
+                    "That task belongs to a routine, and follows it.", "Change that, or switch it off, under Routines."
+                )
+            return commit(tx, change(tx, task, now), now)
 
         return await self._database.write(apply)
 
     def _ready(self, task: Task, now: datetime | None = None) -> Task:
         """Checked, and with its first fire."""
         now, zone = now or self._clock.now(), self._clock.zone()
-        task = replace(task, schedule=checked(self._here.pinned(task.schedule), now=now, zone=zone))
-        if task.status != "active":
-            return task
-        # A moment that slipped by while it was being saved is still meant.
-        grace = MISSED_AFTER if isinstance(task.schedule, Once) else timedelta()
-        task = planned(task, after=now - grace, now=now, zone=zone)
-        if task.status == "completed":
-            raise BadInput(self._never(task.schedule), "Give a time that is still to come.")
-        return task
-
-    def _never(self, schedule: Schedule) -> str:
-        if not isinstance(schedule, Once):
-            return "That schedule has no fire left: its end is in the past, or its exceptions cover it."
-        context = self._here.context()
-        at = schedule.at if schedule.at.tzinfo else schedule.at.replace(tzinfo=context.zone)
-        return f"That time is in the past ({moment_in_words(at, now=context.now, zone=context.zone)})."
+        task = replace(task, schedule=self._here.pinned(task.schedule))
+        return adding.ready(task, now=now, zone=zone, day=self._here.day, shown_in=self._here.context().zone)
 
 
 def _tidied(task: Task) -> Task:
@@ -234,26 +256,3 @@ def _tidied(task: Task) -> Task:
     if len(description) > MAX_TEXT:
         raise BadInput(f"The description has {len(description):,} characters, and the limit is {MAX_TEXT:,}.")
     return replace(task, description=description)
-
-
-def _by_key(tx: Transaction, keys: Sequence[str]) -> dict[str, Task]:
-    return {task.idempotency_key or "": task for task in store.having(tx, "idempotency_key", keys)}
-
-
-def _insert(tx: Transaction, wanted: Sequence[Task], now: datetime) -> list[Task]:
-    """A task whose idempotency key is known is not added; the known one takes its place in the result."""
-    known = _by_key(tx, [task.idempotency_key for task in wanted if task.idempotency_key])
-    result, new = [], []
-    for task in wanted:
-        if task.idempotency_key not in known:
-            new.append(task)
-        result.append(known.setdefault(task.idempotency_key, task) if task.idempotency_key else task)
-    ids = [task.id for task in new]
-    seen = {task.id for task in store.having(tx, "id", ids)}
-    for task_id in ids:
-        if task_id in seen:
-            raise BadInput(f"There is already a task with the id {task_id}.", 'Leave "id" out to get a new one.')
-        seen.add(task_id)
-    store.add(tx, new)
-    journal.record(tx, *(Entry(now, "added", task_id) for task_id in ids))
-    return result

@@ -1,4 +1,4 @@
-"""A prompt that finds no model waits and tries again, as attempts of the same run."""
+"""A prompt with no model, or a composer that cannot work yet, waits and tries again, as attempts of the same run."""
 
 from datetime import datetime, timedelta
 
@@ -10,7 +10,7 @@ from app.delivery import inbox
 from app.delivery.message import Message
 from app.schedule import runs, store
 from app.schedule.runs import Run
-from app.schedule.task import Postponed, Prompt, Task
+from app.schedule.task import Compose, Postponed, Prompt, Task
 
 RETRY_AFTER = tuple(timedelta(seconds=seconds) for seconds in (10, 20, 30, 60, 120, 300, 600, 900))
 # Changing the settings makes it try at once, but a new key in the keyring changes none.
@@ -25,9 +25,9 @@ def postpone(tx: Transaction, run: Run, why: Postponed, now: datetime) -> None:
     usual = RETRY_WITHOUT_USER if why.needs_user else RETRY_AFTER[min(run.attempts, len(RETRY_AFTER) - 1)]
     runs.change(tx, run, status="waiting", attempts=run.attempts + 1, retry_at=why.until or now + usual)
     if not run.attempts:
-        journal.record(tx, Entry(now, "waiting", task.id, "no model could answer"))
+        journal.record(tx, Entry(now, "waiting", task.id, why.cause if why.quiet else "no model could answer"))
     worth_telling = why.needs_user or why.until or now - run.started_at >= TOLD_AFTER or _is_last_try(task, now + usual)
-    if worth_telling and not _was_told(tx, task):
+    if worth_telling and not why.quiet and not _was_told(tx, task):
         text = f"{quoted(task.description)} is waiting, and will run when a model answers.\n{why.cause} {why.remedy}"
         journal.record(tx, Entry(now, "told", task.id, "that it waits for a model"))
         notice = Message(new_id(), text.strip(), now, now, private=task.private, source="upkeep", subject=task.id)
@@ -72,11 +72,11 @@ def _is_last_try(task: Task, retry_at: datetime) -> bool:
 
 def _was_told(tx: Transaction, task: Task) -> bool:
     kinds = (entry.kind for entry in journal.about(tx, task.id))
-    return next((kind == "told" for kind in kinds if kind in ("told", "succeeded")), False)
+    return next((kind == "told" for kind in kinds if kind in ("told", "succeeded", "silent")), False)
 
 
 def _reason_to_drop(task: Task, run: Run, now: datetime) -> str:
-    if task.status in ("cancelled", "paused") or not isinstance(task.action, Prompt):
+    if (task.status in ("cancelled", "paused") and not run.by_hand) or not isinstance(task.action, Prompt | Compose):
         return "it was changed while it waited for a model"
     limit = task.max_lateness_seconds
     return "no model answered within its limit" if limit and (now - run.due_at).total_seconds() > limit else ""

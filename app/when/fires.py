@@ -13,7 +13,7 @@ from app.when.cron import cron_fires, cron_walls
 from app.when.expansion import rule_walls
 from app.when.lengths import Length
 from app.when.rule import MINUTES_IN, Rule, parse_rule, unpack
-from app.when.schedule import Manual, Once, Recurring, Schedule
+from app.when.schedule import Anchor, Daily, Manual, Once, Recurring, Schedule
 
 _TICK = timedelta(microseconds=1)
 _END = datetime(limits.LAST_YEAR + 1, 1, 1, tzinfo=UTC)
@@ -28,6 +28,8 @@ def fires(schedule: Schedule, *, after: datetime, zone: tzinfo) -> Iterator[date
     if isinstance(schedule, Once):
         at = instant(schedule.at, zone)
         return iter((at,) if at > after else ())
+    if isinstance(schedule, Daily):
+        return (at for _, at in daily_fires(schedule, after=after, zone=zone))
     if schedule.count is None or schedule.start is None:
         return islice(_repeats(schedule, after, zone), schedule.count)
     counted = islice(_repeats(schedule, instant(schedule.start, zone) - _TICK, zone), schedule.count)
@@ -38,7 +40,21 @@ def next_fire(schedule: Schedule, *, after: datetime, zone: tzinfo) -> datetime 
     return next(fires(schedule, after=after, zone=zone), None)
 
 
-def own_zone(schedule: Once | Recurring, machine: tzinfo) -> tzinfo:
+def daily_fires(schedule: Daily, *, after: datetime, zone: tzinfo) -> Iterator[tuple[date, datetime]]:
+    """Each with the day that it belongs to."""
+    zone, days = own_zone(schedule, zone), schedule.weekdays or schedule.usual_days or range(7)
+    offset = schedule.offset_minutes if isinstance(schedule, Anchor) else 0
+    # A late bedtime and an offset can each take a fire past a midnight.
+    day = wall(after, zone).date() - timedelta(days=2)
+    while day.year <= limits.LAST_YEAR:
+        minute = schedule.moved[1] if schedule.moved and schedule.moved[0] == day else schedule.minute
+        at = instant(datetime.combine(day, time()) + timedelta(minutes=minute + offset), zone)
+        if at > after and day.weekday() in days:
+            yield day, at
+        day += timedelta(days=1)
+
+
+def own_zone(schedule: Once | Recurring | Daily, machine: tzinfo) -> tzinfo:
     """The zone whose clocks the schedule follows."""
     return zone_named(schedule.tz) if schedule.tz else machine
 
@@ -118,6 +134,8 @@ def checked(schedule: Schedule, *, now: datetime, zone: tzinfo) -> Schedule:
         schedule = replace(schedule, tz=str(zone_named(schedule.tz)))
     if isinstance(schedule, Once):
         _check_years([schedule.at])
+        return schedule
+    if isinstance(schedule, Daily):
         return schedule
     _check_kind(schedule)
     schedule = _unpacked(schedule)

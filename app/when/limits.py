@@ -10,3 +10,5 @@ MAX_COUNT = 10_000
 MAX_EXCEPTIONS = 1000
 BARREN_YEARS = 50
 """A rule that has not fired for this long has ended. cronsim gives up on a cron line at the same point."""
+MAX_OFFSET_MINUTES = 12 * 60
+MAX_DELAY_MINUTES = 366 * 24 * 60

@@ -6,6 +6,11 @@ schedule's `tz` if it has one, and otherwise wherever the machine is.
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Literal
+
+AnchorName = Literal["wake", "bedtime", "work_start", "work_end"]
+WindowName = Literal["morning", "afternoon", "evening", "night", "work"]
+Ending = Literal["completed", "skipped", "failed", "expired"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,4 +44,46 @@ class Manual:
     """Has no time of its own."""
 
 
-Schedule = Once | Recurring | Manual
+@dataclass(frozen=True, slots=True)
+class OnEvent(Manual):
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class AfterTask(Manual):
+    task: str
+    """Its id or its idempotency key."""
+    outcome: Ending = "completed"
+    delay_minutes: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Daily:
+    """Fires at most once a day, at a time that is copied here from the settings."""
+
+    weekdays: tuple[int, ...] = ()
+    """Monday is 0."""
+    minute: int = 0
+    """Counted from the day's midnight. A bedtime at 01:00 belongs to the day before, and is minute 1500."""
+    usual_days: tuple[int, ...] = ()
+    """Those that apply if it names none itself."""
+    moved: tuple[date, int] | None = None
+    """One day that has another minute: the user woke early, or changed the settings after it had fired."""
+    tz: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor(Daily):
+    anchor: AnchorName
+    offset_minutes: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Window(Daily):
+    """Its fire time is its opening."""
+
+    name: WindowName | None = None
+    length_minutes: int = 0
+
+
+Schedule = Once | Recurring | Manual | Anchor | Window

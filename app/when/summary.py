@@ -1,6 +1,6 @@
 """Schedules, moments and lengths in plain words. `read_time` reads them back."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import groupby, islice
@@ -11,17 +11,20 @@ from app.when.cron import cron_fields
 from app.when.fires import fires, next_fire, own_zone
 from app.when.pattern_words import pattern_in_words, step_in_words
 from app.when.rule import MINUTES_IN, parse_rule
-from app.when.schedule import Manual, Once, Recurring, Schedule
-from app.when.wording import date_in_words, day_in_words, listed, weekday_and_date
+from app.when.schedule import AfterTask, Anchor, Daily, Manual, Once, OnEvent, Recurring, Schedule, Window
+from app.when.wording import WEEKDAY_NAMES, date_in_words, day_in_words, hours_and_minutes, listed, weekday_and_date
 
 _SECONDS_MATTER_WITHIN = timedelta(minutes=5)
 _MOST_EXCEPTIONS_NAMED = 12
 _MOST_MOMENTS_NAMED = 8
+_ANCHORS = {"wake": "waking", "bedtime": "bedtime", "work_start": "the start of work", "work_end": "the end of work"}
+_EVENTS = {"vip_mail": "when a VIP's mail arrives", "meeting_end": "when a meeting ends"}
+ENDINGS = {"completed": "is done", "skipped": "is skipped", "failed": "fails", "expired": "goes unanswered"}
 
 
 def summary(schedule: Schedule, *, now: datetime, zone: tzinfo) -> str:
     if isinstance(schedule, Manual):
-        return "no date"
+        return untimed_in_words(schedule)
     own = own_zone(schedule, zone)
     named = "" if not schedule.tz else " UTC" if schedule.tz == "UTC" else f" {_zone_name(schedule.tz)}"
     if isinstance(schedule, Once):
@@ -30,6 +33,8 @@ def summary(schedule: Schedule, *, now: datetime, zone: tzinfo) -> str:
         # "Tomorrow" would leave open whose tomorrow it is.
         at = wall(schedule.at, own)
         return f"{weekday_and_date(at.date(), wall(now, zone).date())} at {at:%H:%M}{named}"
+    if isinstance(schedule, Daily):
+        return _daily(schedule) + named
     if moments := _few_moments(schedule, now, zone):
         return moments
     if schedule.every_seconds:
@@ -54,6 +59,32 @@ def length_in_words(length: timedelta) -> str:
         if number:
             words.append(counted(number, unit))
     return " ".join(words) or "0 seconds"
+
+
+def untimed_in_words(schedule: Manual, *, other: str = "") -> str:
+    """`other` names the task that it comes after."""
+    if isinstance(schedule, OnEvent):
+        return _EVENTS.get(schedule.name, f"on the event “{schedule.name}”")
+    if isinstance(schedule, AfterTask):
+        delay = schedule.delay_minutes and length_in_words(timedelta(minutes=schedule.delay_minutes))
+        return f"{f'{delay} after' if delay else 'when'} {other or f'task {schedule.task}'} {ENDINGS[schedule.outcome]}"
+    return "no date"
+
+
+def weekdays_in_words(days: Collection[int]) -> str:
+    groups = {(): "every day", tuple(range(7)): "every day", tuple(range(5)): "on weekdays", (5, 6): "at weekends"}
+    return groups.get(tuple(days)) or f"on {listed(f'{WEEKDAY_NAMES[day]}s' for day in days)}"
+
+
+def _daily(schedule: Anchor | Window) -> str:
+    days = weekdays_in_words(schedule.weekdays or schedule.usual_days)
+    if isinstance(schedule, Window):
+        opens, closes = map(hours_and_minutes, (schedule.minute, schedule.minute + schedule.length_minutes))
+        return f"{days}, once between {opens} and {closes}"
+    length = length_in_words(timedelta(minutes=schedule.offset_minutes))
+    relation = f"{length} {'after' if schedule.offset_minutes > 0 else 'before'}" if schedule.offset_minutes else "at"
+    at = hours_and_minutes(schedule.minute + schedule.offset_minutes)
+    return f"{days}, {relation} {_ANCHORS[schedule.anchor]} ({'by ' * (schedule.anchor == 'wake')}{at})"
 
 
 def _few_moments(schedule: Recurring, now: datetime, zone: tzinfo) -> str:
