@@ -17,7 +17,8 @@ usage: python3 packaging/bootstrap.py COMMAND [ARGS]
 
   run [ARGS]     start Kith, or run one of its commands
   test [ARGS]    run the tests; ARGS go to pytest
-  check          run ruff, mypy and import-linter
+  check [OS ...] run ruff, mypy and import-linter; or only mypy, as for darwin or win32
+  bundle [EXTRA] build a Kith that needs no Python, with piper or whisper if named, and its installer
   bench [ARGS]   run the benchmarks
   system [test]  install the missing system packages (with `test`, the tests' too), even if refused before
   lock [ARGS]    write the lock files from pyproject.toml; ARGS go to `uv pip compile`
@@ -43,10 +44,10 @@ def run(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
-    import setup_llama
+    import setup_servers
 
     _set_up_with_test_desktop()
-    setup_llama.provide()
+    setup_servers.provide()
     os.chdir(ROOT)
     # Two for each core, as the tests spend half their time waiting for a disk, a server or the real clock.
     options = ["-n", str(min(2 * (os.cpu_count() or 1), MOST_TEST_WORKERS)), "--dist=worksteal"]
@@ -61,14 +62,21 @@ def bench(arguments: list[str]) -> int:
     return _become([PYTHON, "-P", "-m", "benchmarks", *arguments])
 
 
+def bundle(arguments: list[str]) -> int:
+    if not set(arguments) <= {"piper", "whisper"}:
+        return _refuse("bundle takes only the extras piper and whisper")
+    _set_up_with_test_desktop()
+    return _become([PYTHON, str(ROOT / "packaging" / "bundle" / "make.py"), *arguments])
+
+
 def check(arguments: list[str]) -> int:
     import subprocess
 
-    if arguments:
-        return _refuse("check takes no arguments")
+    if not set(arguments) <= {"linux", "darwin", "win32"}:
+        return _refuse("check takes only the names linux, darwin and win32")
     _set_up_environment(dev=True)
     failed = []
-    for tool, *options in CHECKS:
+    for tool, *options in [("mypy", "--platform", name) for name in arguments] or CHECKS:
         title = " ".join([tool, *options])
         say(f"== {title}")
         if subprocess.call([python_in(VENV).parent / tool, *options], cwd=ROOT):
@@ -101,7 +109,7 @@ def lock(arguments: list[str]) -> int:
 
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
-    command.__name__: command for command in (run, test, check, bench, system, lock)
+    command.__name__: command for command in (run, test, check, bundle, bench, system, lock)
 }
 
 
