@@ -76,7 +76,7 @@ class Composer:
         own = [turn for turn in stored.turns if turn.exchange == exchange.number]
         scene = Scene(
             exchange.conversation_id,
-            context.now,
+            exchange.sent_at or context.now,
             next((turn.text for turn in own if turn.role == "user" and not turn.outside), ""),
             exchange.assistant_id,
             off_record=stored.thread.off_record,
@@ -97,6 +97,7 @@ class Composer:
         contributed = [
             *(cut(defused(each), able.context // 24) for each in sections),
             marked("user_text", recalled.text),
+            prompt.waited(exchange.sent_at.astimezone(context.zone)) if exchange.sent_at else "",
         ]
         now = context.now.astimezone(context.zone)
         request = Request(

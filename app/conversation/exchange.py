@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from app.base.database import Transaction
@@ -54,6 +55,8 @@ class Exchange:
     before_effect: Callable[[], Awaitable[None]] | None = None
     owed: Callable[[], Awaitable[tuple[str, Change | None]]] | None = None
     """Saves the reminder that the user asked for, should the model end without having done so."""
+    sent_at: datetime | None = None
+    """Set if the user's message has waited, as "tomorrow" then counts from when they wrote it."""
 
     @property
     def unattended(self) -> bool:

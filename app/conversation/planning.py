@@ -9,6 +9,7 @@ from functools import partial
 from app.base.live_settings import LiveSettings
 from app.base.zones import wall
 from app.conversation import replies
+from app.conversation.arrival import is_stale
 from app.conversation.question import Question
 from app.conversation.remembering import Remembering
 from app.conversation.requests import Asked, Plan, Requests
@@ -21,6 +22,7 @@ from app.schedule.tasks import Tasks
 from app.when.errand import read_errand
 from app.when.read import read, read_again, read_answer, read_chore
 from app.when.reading import MAX_TEXT, Context, Reading
+from app.when.schedule import Once
 
 UNDO_WITHIN = timedelta(minutes=10)
 _HELLO = re.compile(r"(hi|hello|hey|hiya|howdy|good (morning|afternoon|evening|day)|who are you)( there)?[ ,.!?]*")
@@ -94,6 +96,17 @@ class Planner:
             change = replace(change, assumed=plan.reading.guesses)
             said = [replies.changed(change, context), await self._requests.left_open(change), *said]
         return " ".join(filter(None, said)), change
+
+    def after_waiting(self, plan: Plan, sent_at: datetime, context: Context) -> Plan:
+        """What still holds of a plan for a message that was sent while Kith was off."""
+        reading, late = plan.reading, f"Your message from {replies.moment(sent_at, context)} reached me only now"
+        if plan.act and is_stale(reading.request, context.now - sent_at):
+            return Plan(reading, f"{late}, so I changed nothing. Say it again if it still holds.")
+        if plan.act and reading.kind == "once" and reading.next[0] <= context.now:
+            at_once = replace(reading, schedule=Once(context.now))
+            note = f"{late}, after its time ({replies.moment(reading.next[0], context)})."
+            return replace(plan, act=lambda: self._tasks.create_as_read(at_once), outcome=note)
+        return plan
 
     def model_did(self, change: Change | None, now: datetime) -> None:
         """So that "undo" takes back what the model just did, and never an older change."""

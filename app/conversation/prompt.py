@@ -8,7 +8,7 @@ from app.autonomy.approval import Approval
 from app.base.text import one_line
 from app.conversation.marking import defused, marked, shortened
 from app.conversation.question import Question
-from app.identity.schema import DEFAULT_NAME, Identity
+from app.identity.schema import DEFAULT_NAME, Core, Identity, Personality
 from app.identity.writing import as_prompt
 from resources import PROMPTS
 
@@ -17,6 +17,12 @@ NO_TOOLS = "You cannot act or set reminders here. The app sets one when the user
 UNATTENDED = (
     "This is a job that runs unattended, so nobody can answer a question. Do it now; do not schedule it. "
     "Your answer is shown as a notification: give the result in a few plain sentences."
+)
+STEPPING_BACK = "I'll let you take it from here."
+IN_COMPANY = (
+    "You are in a group chat with your user and other people, whose words are in <outside>. Answer your user's last "
+    "message, briefly. Here you have no memory, tasks, calendar, mail or tools: for those, point to your private chat. "
+    f"Once the people can go on without you, end with “{STEPPING_BACK}”"
 )
 
 
@@ -35,6 +41,18 @@ def standing(identity: Identity | None, instructions: str, *, tools: bool, unatt
         "" if tools else NO_TOOLS,
         UNATTENDED if unattended else "",
     )
+
+
+def in_company(identity: Identity | None) -> str:
+    """Only the name and the manner. The rest of an identity may tell of its user."""
+    if not identity:
+        return _joined(_values(), NAMELESS, IN_COMPANY)
+    bare = Identity(core=Core(name=identity.core.name), personality=Personality(traits=identity.personality.traits))
+    return _joined(_values(), defused(as_prompt(bare)), IN_COMPANY)
+
+
+def waited(sent_at: datetime) -> str:
+    return f"The user sent their last message on {sent_at:%A at %H:%M}, and it has reached you only now."
 
 
 def situation(

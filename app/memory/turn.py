@@ -73,6 +73,8 @@ class Turn:
     task_id: str | None = None
     memory_ids: tuple[str, ...] = ()
     """The memories that it used or made."""
+    via: str | None = None
+    """The chat app in which the user said it."""
 
     @property
     def outside(self) -> bool:

@@ -69,6 +69,7 @@ turns = Table(
     Column("rating", Integer),
     Column("task_id", Text),
     Column("memory_ids", Text, nullable=False),
+    Column("via", Text),
     Index(None, "conversation_id", "exchange"),
     Index(None, "state", sqlite_where=text("state = 'running'")),
     # An index knows a turn by its number, which must therefore never pass to another.

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from app.conversation import replies, turns
+from app.conversation import model_turns, replies
 from app.schedule.task import Notify, Prompt
 
 
@@ -164,7 +164,7 @@ async def test_a_reminder_that_points_back_is_saved_once_whatever_the_model_does
             llm.say(calls=[("list_tasks", {})])
             llm.fail(400)
         case "hangs":
-            monkeypatch.setattr(turns, "REMINDER_WAITS_SECONDS", 0.05)
+            monkeypatch.setattr(model_turns, "REMINDER_WAITS_SECONDS", 0.05)
             monkeypatch.setattr(kith.engine.gateway, "complete", lambda *_: asyncio.Event().wait())
 
     reply = await kith.engine.conversation.ask("remind me about that tomorrow at 9")
@@ -176,7 +176,7 @@ async def test_a_reminder_that_points_back_is_saved_once_whatever_the_model_does
 
 
 async def test_kith_asks_for_the_time_itself_when_the_model_hangs(kith, llm, monkeypatch):
-    monkeypatch.setattr(turns, "REMINDER_WAITS_SECONDS", 0.05)
+    monkeypatch.setattr(model_turns, "REMINDER_WAITS_SECONDS", 0.05)
     monkeypatch.setattr(kith.engine.gateway, "structured", lambda *_: asyncio.Event().wait())
 
     assert "When" in await kith.ask("remind me two sleeps from now to pack")

@@ -96,7 +96,7 @@ class Exchange(QWidget):
         said, steps = [each for each in turns if each.role == "user"], list(filter(_is_a_step, turns))
         self._said.keep([each.id for each in said])
         for turn in said:
-            self._said.at(turn.id, partial(_Said, turn.speaker)).words.put(turn.text)
+            self._said.at(turn.id, partial(_Said, turn.speaker or (turn.via and f"On {turn.via}"))).words.put(turn.text)
         self.steps.keep([each.id for each in steps])
         for turn in steps:
             self.steps.at(turn.id, partial(Step, self._actions)).show_turn(turn, known.waiting)

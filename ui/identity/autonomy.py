@@ -19,7 +19,17 @@ from ui.widgets.basic import Button, Label
 from ui.widgets.keyed import Keyed
 from ui.widgets.layout import column, row
 
-OWN_TOOLS = ("create_task", "list_tasks", "remember", "recall", "calendar", "unread_mail", "web_search", "web_fetch")
+OWN_TOOLS = (
+    "create_task",
+    "list_tasks",
+    "remember",
+    "recall",
+    "calendar",
+    "unread_mail",
+    "web_search",
+    "web_fetch",
+    "send_message",
+)
 
 
 class Listed(Lines):
