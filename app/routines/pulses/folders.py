@@ -5,7 +5,8 @@ import os
 import re
 import stat
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -18,9 +19,12 @@ PULSE = "PULSE.md"
 AGENTS = "AGENTS.md"
 NOTES = "NOTES.md"
 RESULTS = "results"
+STARTERS = ("check-in", "weekly-review")
+"""The ids of those that come with Kith."""
 OWNER_MARK = "@"
 MAX_FILE = 2**18
 MAX_ID = 100
+_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
@@ -39,16 +43,20 @@ class Place(NamedTuple):
 
 def places(root: Path) -> Iterator[Place]:
     """Every folder that may hold a pulse, the primary's first."""
-    names = _folders(root)
-    yield from (Place(name) for name in names if not name.startswith(OWNER_MARK))
-    for name in names:
-        if name.startswith(OWNER_MARK) and name != OWNER_MARK:
-            yield from (Place(each, name.removeprefix(OWNER_MARK)) for each in _folders(root / name))
+    yield from (Place(name) for name in _folders(root) if not name.startswith(OWNER_MARK))
+    for owner in owners(root):
+        # One worker's folder that cannot be read must not stop the other pulses.
+        with suppress(OSError):
+            yield from (Place(name, owner) for name in _folders(root / f"{OWNER_MARK}{owner}"))
+
+
+def owners(root: Path) -> list[str]:
+    return [name[1:] for name in _folders(root) if name.startswith(OWNER_MARK) and name != OWNER_MARK]
 
 
 def _folders(parent: Path) -> list[str]:
     try:
-        names = os.listdir(parent)  # noqa: PTH208 (only the names are wanted, at every wake)
+        names = [each.name for each in parent.iterdir()]
     except (FileNotFoundError, NotADirectoryError):
         return []
     return sorted(name for name in names if not name.startswith("."))
@@ -65,7 +73,7 @@ def free_place(root: Path, title: str, owner: str = "") -> Place:
     stem = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", title).lower()))[:40].strip("-") or "pulse"
     stem += "-pulse" * bool(_RESERVED.fullmatch(stem))
     wanted = (Place(stem if number == 1 else f"{stem}-{number}", owner) for number in count(1))
-    return next(each for each in wanted if not os.path.lexists(each.folder(root)))
+    return next(each for each in wanted if each.name not in STARTERS and not os.path.lexists(each.folder(root)))
 
 
 def create(root: Path, place: Place, text: str, *, agents: str = "") -> Path:
@@ -89,6 +97,21 @@ def create(root: Path, place: Place, text: str, *, agents: str = "") -> Path:
 def read(path: Path) -> str | None:
     data = read_bytes(path)
     return None if data is None else decoded(data)
+
+
+def edit(path: Path, change: Callable[[str], str]) -> None:
+    """Keeps the encoding, its mark and the line ends. `change` may add nothing but ASCII."""
+    data = read_bytes(path) or b""
+    # What is not UTF-8 goes through as the bytes that it is.
+    wide = (name for name in _WIDE if data.startswith(("\ufeff".encode(name), "--".encode(name))))
+    encoding = next(wide, "utf-8")
+    errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+    try:
+        changed = change(data.decode(encoding, errors)).encode(encoding, errors)
+    except UnicodeError:
+        raise BadInput(f"{path.name} is in no encoding that Kith can keep.", "Save it as UTF-8.") from None
+    if changed != data:
+        write(path, changed)
 
 
 def read_bytes(path: Path) -> bytes | None:

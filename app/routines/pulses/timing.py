@@ -9,6 +9,7 @@ from app.when import limits
 from app.when.fires import checked
 from app.when.reading import Context
 from app.when.schedule import Manual, Once, Recurring, Schedule
+from app.when.summary import summary
 from app.when.wording import WEEKDAY_NAMES
 
 _SECONDS = {"m": 60, "h": 3600, "d": 86400}
@@ -28,6 +29,10 @@ def schedule_of(text: str, context: Context) -> Schedule:
     except BadInput as error:
         cause = _QUESTION.sub("", error.title)
         raise BadInput(f"The schedule {quoted(text)} cannot be used. {cause}".strip(), _FORMS) from None
+
+
+def in_words(schedule: Schedule, context: Context) -> str:
+    return "only by hand" if schedule == Manual() else summary(schedule, now=context.now, zone=context.zone)
 
 
 def _short_form(text: str, context: Context) -> Schedule | None:
