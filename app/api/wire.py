@@ -120,7 +120,7 @@ class Wire:
         }
 
     def _task(self, task: Task) -> dict[str, Any]:
-        record = {
+        record: dict[str, Any] = {
             "id": task.id,
             "created_at": self._time(task.created_at),
             "created_by": task.created_by,

@@ -16,6 +16,7 @@ from app.delivery import inbox
 from app.delivery.dispatcher import Dispatcher, Offer
 from app.delivery.message import DESKTOP, Message
 from app.schedule.runner import Runner
+from app.schedule.task import Active
 
 # What every notification server shows whole. Nobody may approve what they could not read.
 POPUP_CHARACTERS, POPUP_LINES = 200, 3
@@ -90,6 +91,7 @@ class Approvals:
             approval, now = queue.get(tx, approval_id), self._clock.now()
             if approval.state != "waiting":
                 raise BadInput(_TOO_LATE[approval.state], "Ask again if you still want it.")
+            tx.emit(Active())
             return queue.settle(tx, approval, wanted if now < approval.expires_at else "expired", now)
 
         async def decide() -> Decision:

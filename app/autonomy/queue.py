@@ -86,13 +86,14 @@ def get(tx: Transaction, approval_id: str) -> Approval:
 
 def remind(tx: Transaction, approval: Approval, now: datetime) -> None:
     outbox.queue(tx, [Parcel(each, DESKTOP, again=True) for each in inbox.about(tx, approval.id) if each.live], now)
+    journal.record(tx, Entry(now, "retried", approval.id, "no answer yet"))
     _arm(tx, approval, now)
 
 
 def settle(tx: Transaction, approval: Approval, state: State, now: datetime) -> Approval:
     """Its payload is needed no longer than until the asker has been told."""
     tx.execute(update(approvals).filter_by(id=approval.id).values(state=state, payload=""))
-    journal.record(tx, Entry(now, state, approval.id))
+    journal.record(tx, Entry(now, state, approval.id, "no answer came, which counts as denied" * (state == "expired")))
     if state in _CLOSES_AS:
         inbox.close(tx, [each for each in inbox.about(tx, approval.id) if each.live], _CLOSES_AS[state], now)
         upkeep.disarm(tx, Upkeep(JOB, approval.id))

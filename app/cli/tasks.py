@@ -1,4 +1,4 @@
-"""`remind`, `schedule` and `agenda`."""
+"""`remind`, `schedule`, `agenda`, `event` and `waiting`."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from app.base.errors import BadInput
-from app.base.text import MEGABYTE, counted, pasting_remedy, read_file
+from app.base.text import MEGABYTE, counted, one_line, pasting_remedy, read_file
 from app.cli.session import Json, Session, file_or_input, text_of
 from app.cli.table import short_time, table
 
@@ -48,6 +48,45 @@ def log(session: Session, given: Namespace) -> None:
         return table(("WHEN", "WHAT", "WHY"), rows, empty="Nothing has happened to it yet.")
 
     session.show(session.call("tasks.log", task_id=given.id, limit=given.limit), in_words)
+
+
+def explain(session: Session, given: Namespace) -> None:
+    def in_words(clauses: list[Json]) -> list[str]:
+        lines = [f"{each['label']}: {one_line(each['text'])}" for each in clauses]
+        return lines or ["It fires at its time, and nothing holds it back or follows it."]
+
+    session.show(session.call("tasks.explain", task_id=given.id), in_words)
+
+
+def streak(session: Session, given: Namespace) -> None:
+    def in_words(streak: Json) -> str:
+        return f"Done {counted(streak['current'], 'time')} in a row. The best is {streak['best']}."
+
+    session.show(session.call("tasks.streak", task_id=given.id), in_words)
+
+
+def event(session: Session, given: Namespace) -> None:
+    def in_words(happened: Json) -> str:
+        if happened["repeated"]:
+            return "That key has been seen before, so nothing was started."
+        if not happened["tasks"]:
+            return f"No task starts on the event “{happened['event']}”."
+        return f"Passed to {counted(len(happened['tasks']), 'task')}: {', '.join(happened['tasks'])}."
+
+    session.show(session.call("event", name=given.name, payload=text_of(given.text), key=given.key), in_words)
+
+
+def waiting(session: Session, given: Namespace) -> None:
+    def answered_by(each: Json) -> str:
+        if each["task_id"]:
+            return f"kith schedule done|skip {each['id']}"
+        return "kith ask TEXT" if each["kind"] == "question" else f"kith approvals approve|deny {each['id']}"
+
+    def in_words(awaited: list[Json]) -> list[str]:
+        rows = [(short_time(each["since"]), each["kind"], each["text"], answered_by(each)) for each in awaited]
+        return table(("SINCE", "KIND", "WHAT", "ANSWER"), rows, empty="Nothing is waiting for you.")
+
+    session.show(session.call("waiting", limit=given.limit), in_words)
 
 
 def change(session: Session, given: Namespace) -> None:

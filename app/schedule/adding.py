@@ -31,13 +31,17 @@ def ready(task: Task, *, now: datetime, zone: tzinfo, day: Day, shown_in: tzinfo
     task = replace(task, schedule=fit(task.schedule, now=now, zone=zone, day=day))
     if task.status != "active":
         return task
-    task = first_planned(task, now=now, zone=zone)
+    task = _first_planned(task, now=now, zone=zone)
     if task.status == "completed":
         raise BadInput(_never(task.schedule, now, shown_in or zone), "Give a time that is still to come.")
     return task
 
 
-def first_planned(task: Task, *, now: datetime, zone: tzinfo) -> Task:
+def _first_planned(task: Task, *, now: datetime, zone: tzinfo) -> Task:
+    if isinstance(task.schedule, Daily):
+        from app.schedule.days import first_fire
+
+        return first_fire(task, now=now, zone=zone)
     # A moment that slipped by while it was being saved is still meant.
     grace = MISSED_AFTER if isinstance(task.schedule, Once) else timedelta()
     return planned(task, after=now - grace, now=now, zone=zone)

@@ -1,6 +1,6 @@
 """Tasks as the user sees them: what is overdue, what comes today, and what later."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta, tzinfo
 from enum import IntEnum
@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Row, case, func, literal, or_, select, uni
 
 from app.base.clock import Clock
 from app.base.database import Database, Instant, Transaction
+from app.base.validation import Limit
 from app.base.zones import instant, wall
 from app.delivery import inbox
 from app.delivery.inbox import waiting
@@ -19,6 +20,7 @@ from app.schedule import store
 from app.schedule.runs import postponed
 from app.schedule.store import ENDED, PUBLIC_DESCRIPTION, SELECT_TASKS, USERS_OWN, tasks
 from app.schedule.task import Task
+from app.schedule.unanswered import Awaited, of_tasks
 
 COMING_SHOWN = 3
 
@@ -70,6 +72,18 @@ class Board:
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
         self._clock = clock
+        self._waiting: list[Callable[[Transaction, datetime], list[Awaited]]] = []
+
+    def register_waiting(self, listed: Callable[[Transaction, datetime], list[Awaited]]) -> None:
+        self._waiting.append(listed)
+
+    async def waiting(self, *, limit: Limit = None) -> list[Awaited]:
+        """All that waits for the user's answer: approvals first, and each kind's oldest first."""
+
+        def read(tx: Transaction) -> list[Awaited]:
+            return [*of_tasks(tx), *(each for listed in self._waiting for each in listed(tx, self._clock.now()))]
+
+        return sorted(await self._database.read(read), key=lambda each: (each.kind != "approval", each.since))[:limit]
 
     async def lines(
         self,

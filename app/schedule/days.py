@@ -52,6 +52,17 @@ def timed(schedule: Schedule, day: Day) -> Schedule:
     return replace(schedule, minute=opens, length_minutes=max(closes - opens, SHORTEST_WINDOW), usual_days=usual_days)
 
 
+def first_fire(task: Task, *, now: datetime, zone: tzinfo) -> Task:
+    """A window that is open counts. A task from another home may have had today's fire there."""
+    schedule, last, coming = task.schedule, task.last_fired, planned(task, after=now, now=now, zone=zone)
+    if isinstance(schedule, Window) and (span := span_around(schedule, now, zone)) and not (last and last >= span[0]):
+        return replace(coming, next_fire=now)
+    waking = isinstance(schedule, Anchor) and schedule.anchor == "wake"
+    if waking and last and coming.next_fire and coming.next_fire - last <= timedelta(minutes=EARLIEST_WAKING):
+        return planned(task, after=coming.next_fire, now=now, zone=zone)
+    return coming
+
+
 def realigned(task: Task, day: Day, *, now: datetime, zone: tzinfo, taken: Collection[datetime]) -> Task:
     """A day that has had its fire gets no second one, and a day that is owed one does not lose it."""
     old, new = task.schedule, timed(task.schedule, day)

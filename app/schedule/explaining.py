@@ -1,7 +1,6 @@
 """A task's follow-through in plain words."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
@@ -11,7 +10,7 @@ from app.delivery.message import NAGGING, Ladder, Rung
 from app.schedule import checks, gates, store
 from app.schedule.follow import Follow, Step
 from app.schedule.ladders import ladder_of
-from app.schedule.task import Task
+from app.schedule.task import Clause, Task
 from app.when.schedule import AfterTask, OnEvent
 from app.when.summary import length_in_words, untimed_in_words
 from app.when.wording import listed
@@ -29,16 +28,11 @@ _OUTPUTS = {
     "inbox": "Only to the inbox, with no pop-up",
     "channel": "Only by {target}",
     "file": "To the end of the file {target}, and to the inbox",
+    "memory": "Into Kith's memory, and to the inbox",
     "log": "Nowhere: only the log shows that it ran",
 }
 _ENDS = {"skipped": "is skipped", "expired": "expires", "failed": "counts as failed"}
 _AFTER = {"completed": "Once done", "skipped": "If you skip it", "failed": "If it fails"}
-
-
-@dataclass(frozen=True, slots=True)
-class Clause:
-    label: str
-    text: str
 
 
 def clauses(tx: Transaction, task: Task) -> list[Clause]:

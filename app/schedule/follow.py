@@ -132,18 +132,19 @@ class Subject(Form):
 
 class Output(Form):
     destination: Annotated[
-        Literal["notification", "inbox", "channel", "file", "log"],
+        Literal["notification", "inbox", "channel", "file", "memory", "log"],
         spelled(notification="in_app_card in_app", log="none"),
     ]
     target: str | None = Field(None, max_length=MAX_PATH, pattern=r"^[^\x00-\x1f]+$")
 
     @model_validator(mode="after")
     def _has_its_target(self) -> "Output":
-        if bool(self.target) != (self.destination in ("channel", "file")):
+        target = self.target or ""
+        if bool(target) != (self.destination in ("channel", "file")):
             raise ValueError('"target" names the channel or the file, and belongs to those two destinations.')
-        if self.destination == "channel" and len((self.target or "").split()) != 1:
+        if self.destination == "channel" and len(target.split()) != 1:
             raise ValueError('"target" is the name of one channel.')
-        if self.destination == "file" and not (Path(self.target or "").is_absolute() or self.target[:2] == "~/"):  # type: ignore[index]
+        if self.destination == "file" and not (Path(target).is_absolute() or target.startswith("~/")):
             raise ValueError('write the whole path of the file, such as "~/notes/log.md".')
         return self
 
@@ -194,7 +195,7 @@ class Follow(Form):
             yield from self.pipeline.after(ending) if self.pipeline else ()
 
     def record(self) -> dict[str, Any]:
-        record = {"kind": self.kind} | self.model_dump(mode="json", exclude_defaults=True)
+        record: dict[str, Any] = {"kind": self.kind} | self.model_dump(mode="json", exclude_defaults=True)
         for name, field in (("gates", "compose"), ("completion", "kind"), ("subject", "id")):
             if part := getattr(self, name):
                 record[name] = {field: getattr(part, field)} | record[name]
@@ -237,12 +238,12 @@ def read_follow(given: Mapping[str, Any]) -> Follow | None:
 
 
 def has_effects(task: Task) -> bool:
-    """Whether it, or a one-off in its pipeline, writes a file or starts a script, a model or another task."""
+    """Whether it, or a one-off that it makes, writes a file or a memory, or starts a script, a model or another task."""
     from app.schedule.chains import one_off
 
     if not (follow := task.follow):
         return False
     made = [one_off(step, task, task.created_at) if isinstance(step, dict) else None for step in follow.steps()]
-    return follow.destination == "file" or any(
+    return follow.destination in ("file", "memory") or any(
         each is None or not isinstance(each.action, Notify) or has_effects(each) for each in made
     )

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from app.base.errors import BadInput
 from app.base.validation import did_you_mean
-from app.schedule import chains, checks, context, gates
+from app.schedule import chains, checks, gates
 from app.schedule.follow import Completion, Follow, Gate
-from app.schedule.kinds import Kind
+from app.schedule.kinds import CONTEXTS, Kind
 
 MAX_NESTING = 5
 _Test = TypeVar("_Test", Gate, Completion)
@@ -16,7 +16,7 @@ _Test = TypeVar("_Test", Gate, Completion)
 def checked(follow: Follow) -> Follow:
     """With the parameters as they are to be kept."""
     for name in follow.context:
-        _known(name, context.PROVIDERS, "context")
+        _known(name, CONTEXTS, "context")
     if _nesting(follow.record()) > MAX_NESTING:
         raise BadInput(
             f'"pipeline" is nested more than {MAX_NESTING} deep.', "Add the tasks apart, and name them by id."

@@ -1,9 +1,9 @@
-"""The kinds of gate, of completion check and of context. A higher package adds its own as it is imported.
+"""The kinds of gate and of completion check. A higher package adds its own as it is imported.
 
 Each is a function of the stored data alone, so it needs no engine and runs inside the runner's transaction.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime, tzinfo
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -26,8 +26,6 @@ class Situation(NamedTuple):
     """Given to gates."""
     since: datetime | None = None
     """Given to checks: when the message was sent."""
-    hosted: bool = True
-    """Given to providers of context: whether the model is on another machine."""
 
 
 class Kind(NamedTuple):
@@ -58,7 +56,9 @@ def _text(given: object) -> str:
 MINUTES, TEXT = _minutes, _text
 GATES: dict[str, Kind] = {}
 CHECKS: dict[str, Kind] = {}
-CONTEXTS: dict[str, Callable[[Situation], Passage]] = {}
+CONTEXTS = {"event", "tasks"}
+"""The names that a task may ask for. `Runner.register_context` adds to them."""
+Provider = Callable[[Task], Awaitable[Passage]]
 
 
 def or_else(check: Callable[[object], object], default: object) -> Callable[[object], object]:

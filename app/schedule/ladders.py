@@ -1,6 +1,7 @@
 """What is done about silence: the policies for no reply, and the ladders of escalation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -8,10 +9,14 @@ from typing import Literal, NamedTuple
 from app.base import journal
 from app.base.database import Transaction
 from app.base.journal import Entry
-from app.delivery.message import DESKTOP, VOICE, Ladder, Message, Rung
+from app.delivery import holding, inbox
+from app.delivery.channel import PHONE
+from app.delivery.message import DESKTOP, VOICE, Ladder, Message, Parcel, Rung
+from app.delivery.quiet import quiet_at
 from app.schedule import cues, store
+from app.schedule.claim import Moment
+from app.schedule.closing import recheck
 from app.schedule.follow import Follow, NoReply
-from app.schedule.telling import PHONE
 from app.when.wording import listed
 
 
@@ -75,7 +80,25 @@ def _escalating(follow: Follow) -> tuple[Rung, ...]:
     )
 
 
-def note_steps(tx: Transaction, stepped: Sequence[Message], now: datetime) -> None:
+def climb(tx: Transaction, moment: Moment) -> None:
+    """Takes the steps that are due, except for what turns out to be done, or cannot be shown now."""
+    recheck(tx, moment.now, due_only=True)
+    for message in inbox.followed(tx, due_by=moment.now):
+        if message.state == "open" and not message.must_do and (since := _held_until(tx, message, moment)):
+            inbox.put_back(tx, [replace(message, ring_again_at=message.next_step(since))])
+    _note_steps(tx, inbox.wake(tx, moment.now), moment.now)
+
+
+def _held_until(tx: Transaction, message: Message, moment: Moment) -> datetime | None:
+    """Silence means nothing while the user is not being asked."""
+    now, zone, settings, _ = moment
+    if held := settings and holding.held(Parcel(message, DESKTOP), settings.notify, now, zone):
+        return held.until
+    task = store.find(tx, message.task_id)
+    return now if task and task.respects_pause and quiet_at(tx, now).paused else None
+
+
+def _note_steps(tx: Transaction, stepped: Sequence[Message], now: datetime) -> None:
     """Logs each step. An end for want of an answer is no skip by the user, and starts no `on_skip`."""
     for message in stepped:
         if not ((task := store.find(tx, message.task_id)) and task.follow):

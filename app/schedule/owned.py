@@ -63,13 +63,10 @@ def _kept(tx: Transaction, owner: str, draft: Task, stored: Task | None, now: da
             task = replace(task, **{name: getattr(stored, name) for name in _PLANNED})
             return realigned(task, day, now=now, zone=zone, taken=runs.taken_ahead(tx, task.id, now))
     task = replace(task, schedule=adding.fit(draft.schedule, now=now, zone=zone, day=day))
-    if (
-        stored
-        and isinstance(stored.schedule, Daily)
-        and schedule_record(stored.schedule) == schedule_record(task.schedule)
-    ):
+    before, after = stored and stored.schedule, task.schedule
+    if isinstance(before, Daily) and isinstance(after, Daily) and schedule_record(before) == schedule_record(after):
         # Switched off and on again after an early start, it has had that day's fire.
-        task = replace(task, schedule=replace(task.schedule, moved=stored.schedule.moved))  # type: ignore[call-arg]
+        task = replace(task, schedule=replace(after, moved=before.moved))
     if task.status == "paused":
         return task
     return planned(task, after=now, now=now, zone=zone, taken=runs.taken_ahead(tx, task.id, now))

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 
 from app.base.clock import Clock
 from app.base.database import Database, Transaction
@@ -12,6 +13,7 @@ from app.delivery import inbox
 from app.delivery.message import Parcel
 from app.schedule import ending, runs, telling, waiting
 from app.schedule.claim import Started
+from app.schedule.kinds import Provider
 from app.schedule.runs import Run
 from app.schedule.script import run_script
 from app.schedule.task import Compose, Notify, Outcome, Postponed, Prompt, Script, Task, Upkeep
@@ -22,6 +24,8 @@ GATHER_SECONDS = 20.0
 """How long the messages of an anchor wait for the slowest of them."""
 
 Prompter = Callable[[Task, Run], Awaitable[Outcome | Postponed]]
+Output = Callable[[Task, Outcome], Awaitable[None]]
+"""Takes a run's text somewhere, and fails by raising."""
 
 
 class Performer:
@@ -37,6 +41,8 @@ class Performer:
         self._slots = asyncio.Semaphore(scripts)
         self.jobs: dict[str, Callable[[str], Awaitable[object]]] = {}
         self.composers: dict[str, Prompter] = {}
+        self.contexts: dict[str, Provider] = {}
+        self.outputs: dict[str, Output] = {"file": self._file}
         self.prompter: Prompter | None = None
 
     async def perform(self, started: Started, gathered: Callable[[Transaction], None] | None = None) -> None:
@@ -81,15 +87,28 @@ class Performer:
     async def _outcome(self, task: Task, run: Run) -> Outcome | Postponed:
         try:
             outcome = await self._acted(task, run)
-            if isinstance(outcome, Outcome) and telling.destination(task) == "file":
-                from app.schedule.filing import filed
-
-                return await asyncio.to_thread(filed, task, outcome, self._clock.now().astimezone(self._clock.zone()))
+            return await self._put_out(task, outcome) if isinstance(outcome, Outcome) else outcome
         except KithError as error:
             return Outcome(error.remedy, error.title.rstrip("."))
         except Exception as error:
             log.exception("The action of task %s broke", task.id)
             return Outcome(failure=f"Kith met an error of its own ({type(error).__name__})")
+
+    async def _file(self, task: Task, outcome: Outcome) -> None:
+        from app.schedule.filing import append
+
+        assert task.follow
+        assert task.follow.output
+        at = self._clock.now().astimezone(self._clock.zone())
+        await asyncio.to_thread(append, task.follow.output.target or "", outcome.text, at)
+
+    async def _put_out(self, task: Task, outcome: Outcome) -> Outcome:
+        """If that fails, the notice of the failure holds the text."""
+        try:
+            if outcome.text and not outcome.failure and (output := self.outputs.get(telling.destination(task))):
+                await output(task, outcome)
+        except KithError as error:
+            return replace(outcome, failure=error.title.rstrip("."))
         return outcome
 
     async def _acted(self, task: Task, run: Run) -> Outcome | Postponed:
@@ -98,7 +117,11 @@ class Performer:
                 return telling.own_words(task, run)
             case Script():
                 return await run_script(task.action, payload=run.payload)
-            case Prompt() if self.prompter:
+            case Prompt() as prompt if self.prompter:
+                if task.follow or run.payload:
+                    from app.schedule.context import briefed
+
+                    task = await briefed(task, prompt, run, self.contexts, self._database, self._clock)
                 return await self.prompter(task, run)
             case Compose(composer):
                 return await self.composers[composer](task, run)

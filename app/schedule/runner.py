@@ -19,9 +19,9 @@ from app.delivery.message import Parcel
 from app.schedule import claim, cues, ending, runs, store, waiting
 from app.schedule.ahead import Ahead
 from app.schedule.claim import Moment, Started
-from app.schedule.closing import recheck
+from app.schedule.kinds import CONTEXTS, Provider
 from app.schedule.outage import Outage
-from app.schedule.performing import Performer, Prompter
+from app.schedule.performing import Output, Performer, Prompter
 from app.schedule.replan import is_stale, replan
 from app.schedule.task import Compose, Prompt, Script, Task
 from app.when.schedule import Anchor
@@ -68,6 +68,14 @@ class Runner:
     def register_composer(self, name: str, compose: Prompter) -> None:
         """Names the part that makes the text of a `Compose` action."""
         self._performer.composers[name] = compose
+
+    def register_context(self, name: str, provider: Provider) -> None:
+        """Names something that a prompt task may ask to be given."""
+        self._performer.contexts[name] = provider
+        CONTEXTS.add(name)
+
+    def register_output(self, destination: str, output: Output) -> None:
+        self._performer.outputs[destination] = output
 
     def register(self, job: str, perform: Callable[[str], Awaitable[object]]) -> None:
         """Names a job of upkeep, which is given its subject and fails by raising."""
@@ -190,7 +198,7 @@ class Runner:
                 ending.interrupt(tx, runs.running(tx), now)
             replan(tx, now, moment.zone)
             started = claim.claim_due(tx, moment, reserved)
-            _climb(tx, now)
+            _climb(tx, moment)
             started += claim.claim_waiting(tx, now) + claim.claim_cued(tx, moment)
             anchors = set(filter(None, map(_anchor, started)))
             return started, inbox.keep_back(tx, anchors) if anchors else []
@@ -209,21 +217,21 @@ class Runner:
             self.actions.spawn(self._performer.together(anchor, group, waiting_for_it))
 
     def _moment(self) -> Moment:
-        return Moment(self._clock.now(), self._clock.zone(), self.settings and self.settings.now, self._ahead.has_phone)
+        return Moment(
+            self._clock.now(), self._clock.zone(), self.settings.now if self.settings else None, self._ahead.has_phone
+        )
 
     def _fire_cued_if_stopped(self, cued: cues.Cued) -> None:
         """A command that works by itself has no timer, and must still do what follows from it."""
 
-        def claim_cued(tx: Transaction) -> tuple[list[Started], bool]:
+        def claim_cued(tx: Transaction) -> list[Started]:
             moment = self._moment()
             started = [each for made in cued.made for each in claim.claim_due(tx, moment, {}, only=made)]
-            started += claim.claim_cued(tx, moment)
-            return started, bool(cues.due_by(tx, moment.now))
+            return started + claim.claim_cued(tx, moment)
 
         async def fire() -> None:
-            started, more = await self._database.write(claim_cued)
-            await asyncio.gather(*map(self._performer.perform, started))
-            soonest = more and await self._database.read(lambda tx: tx.execute(cues.NEXT_DUE).scalar())
+            await asyncio.gather(*map(self._performer.perform, await self._database.write(claim_cued)))
+            soonest = await self._database.read(lambda tx: tx.execute(cues.NEXT_DUE).scalar())
             if soonest and soonest <= self._clock.now():
                 self._fire_cued_if_stopped(cues.Cued())
 
@@ -236,9 +244,10 @@ def _anchor(started: Started) -> str:
     return schedule.anchor if isinstance(schedule, Anchor) else ""
 
 
-def _climb(tx: Transaction, now: datetime) -> None:
-    recheck(tx, now, due_only=True)
-    if stepped := inbox.wake(tx, now):
-        from app.schedule.ladders import note_steps
+def _climb(tx: Transaction, moment: Moment) -> None:
+    if inbox.followed(tx, due_by=moment.now):
+        from app.schedule.ladders import climb
 
-        note_steps(tx, stepped, now)
+        climb(tx, moment)
+    else:
+        inbox.wake(tx, moment.now)

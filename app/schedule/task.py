@@ -151,6 +151,8 @@ class Outcome:
     """Why a composer had nothing to say, for the log."""
     confidential: bool = False
     """Whether the text is kept from hosted models."""
+    meant: bool = False
+    """Whether the user chose this very time, so that quiet hours do not hold it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,3 +166,11 @@ class Postponed:
     needs_user: bool = False
     quiet: bool = False
     """Whether only the log is told."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """One part of a task's follow-through, in plain words."""
+
+    label: str
+    text: str

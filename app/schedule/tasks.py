@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from functools import partial
-from typing import TYPE_CHECKING
 
 from sqlalchemy import func, select
 
@@ -24,15 +22,12 @@ from app.schedule.here import Here
 from app.schedule.plan import planned
 from app.schedule.store import ENDED, SELECT_TASKS, USERS_OWN, tasks
 from app.schedule.streaks import Streak, streak
-from app.schedule.task import Notify, Prompt, Task
+from app.schedule.task import Clause, Notify, Prompt, Task
 from app.schedule.waiting import drop_all
 from app.when.errand import read_errand
 from app.when.read import read
 from app.when.reading import MAX_TEXT, Reading
 from app.when.schedule import Once, Schedule
-
-if TYPE_CHECKING:
-    from app.schedule.explaining import Clause
 
 MAX_AT_ONCE = 200_000
 _POSTPONED = tasks.c.id.in_(select(runs.postponed.c.task_id))
@@ -88,7 +83,7 @@ class Tasks:
         keys = [key for form in forms if isinstance(form, dict) and isinstance(key := form.get("idempotency_key"), str)]
         known = await self._database.read(lambda tx: adding.by_key(tx, keys), urgent=len(keys) == 1) if keys else {}
         context = self._here.context()
-        timed: dict[tuple[Schedule, str], Task] = {}
+        timed: dict[tuple[Schedule, str, datetime | None], Task] = {}
 
         def ready(place: int, given: object) -> Task:
             try:
@@ -98,7 +93,7 @@ class Tasks:
                     return known[form.idempotency_key]
                 task = form.task(context)
                 # Working out a schedule is most of the work, and in a long list they repeat.
-                if like := timed.get(key := (task.schedule, task.status)):
+                if like := timed.get(key := (task.schedule, task.status, task.last_fired)):
                     return replace(task, schedule=like.schedule, next_fire=like.next_fire, planned_in=like.planned_in)
                 return timed.setdefault(key, self._ready(task, context.now))
             except BadInput as error:
@@ -116,10 +111,9 @@ class Tasks:
         """Makes these the owner's tasks, and writes nothing if they are already."""
         from app.schedule import owned
 
-        wanted = {"owner": owner, "drafts": drafts, "now": self._clock.now(), "zone": self._clock.zone()}
-        in_step, keep = (partial(step, day=self._here.day, **wanted) for step in (owned.in_step, owned.keep))
-        if not await self._database.read(in_step):
-            await self._database.write(keep)
+        now, zone, day = self._clock.now(), self._clock.zone(), self._here.day
+        if not await self._database.read(lambda tx: owned.in_step(tx, owner, drafts, now=now, zone=zone, day=day)):
+            await self._database.write(lambda tx: owned.keep(tx, owner, drafts, now=now, zone=zone, day=day))
         return await self._database.read(lambda tx: owned.of(tx, owner))
 
     async def edit(self, edited: Task, *, reschedule: bool) -> Change:
@@ -195,7 +189,7 @@ class Tasks:
     async def log(self, task_id: str, *, limit: Limit = None) -> list[Entry]:
         return await self._database.read(lambda tx: journal.about(tx, store.get(tx, task_id).id, limit=limit))
 
-    async def explain(self, task_id: str) -> "list[Clause]":
+    async def explain(self, task_id: str) -> list[Clause]:
         """Its follow-through in plain words. A plain reminder has none."""
         from app.schedule.explaining import clauses
 

@@ -5,13 +5,11 @@ from datetime import datetime
 
 from app.base.database import new_id
 from app.base.text import quoted
+from app.delivery.channel import PHONE
 from app.delivery.message import DESKTOP, VOICE, Message
 from app.schedule.runs import Run
 from app.schedule.task import Compose, Notify, Outcome, Prompt, Task
 from app.when.schedule import Anchor
-
-PHONE = "phone"
-"""Stands for every phone channel that is set up."""
 
 
 def destination(task: Task) -> str:
@@ -20,7 +18,7 @@ def destination(task: Task) -> str:
 
 def is_instant(task: Task) -> bool:
     """Whether all of its run fits in the transaction that claims it."""
-    return isinstance(task.action, Notify) and destination(task) != "file"
+    return isinstance(task.action, Notify) and destination(task) not in ("file", "memory")
 
 
 def channels(task: Task, *, has_phone: bool = False) -> tuple[str, ...]:
@@ -43,7 +41,7 @@ def reminder(
     if task.follow and asks:
         from app.schedule.ladders import ladder_of
 
-        ladder = ladder_of(task.follow, next_in=task.next_fire and task.next_fire - now)
+        ladder = ladder_of(task.follow, next_in=task.next_fire - now if task.next_fire else None)
     return Message(
         id=message_id,
         text=task.said,
@@ -84,7 +82,7 @@ def result(task: Task, run: Run, outcome: Outcome, *, now: datetime, missed: boo
         message = replace(message, source=message.source if task.owner else "script")
         if not task.awaits_answer:
             message = replace(message, kind="result" if isinstance(task.action, Prompt) else "notice", must_do=False)
-    return for_run(message, run)
+    return for_run(replace(message, source="user") if outcome.meant else message, run)
 
 
 def notice(task: Task, text: str, due_at: datetime, now: datetime) -> Message:

@@ -6,7 +6,7 @@ _ID = given("id", "the task's id", metavar="ID")
 _LISTING = (
     LIMIT,
     given("--tag", "only those with this tag"),
-    given("--all", "also Kith's own upkeep", action="store_true"),
+    given("--all", "also hidden tasks, packs, pulses and Kith's own upkeep", action="store_true"),
 )
 
 _SCHEDULE = (
@@ -19,6 +19,9 @@ _SCHEDULE = (
     Command("list", "tasks.active", "List the active and paused tasks", _LISTING),
     Command("history", "tasks.history", "List the tasks that have ended", _LISTING),
     Command("log", "tasks.log", "Show what happened to a task, and why", (_ID, LIMIT)),
+    Command("explain", "tasks.explain", "Say in plain words what holds a task back and what follows it", (_ID,)),
+    Command("streak", "tasks.streak", "Show how many times in a row it was done", (_ID,)),
+    Command("acknowledge", "tasks.change", "Mark its open reminder seen, which is not done", (_ID,)),
     Command("done", "tasks.change", "Mark its open reminder done, or else its next fire", (_ID,)),
     Command("skip", "tasks.change", "Skip its open reminder, or else its next fire", (_ID,)),
     Command(
@@ -62,6 +65,17 @@ COMMANDS = (
             LIMIT,
         ),
     ),
+    Command(
+        "event",
+        "tasks.event",
+        "Say that something has happened, and start the tasks that wait for it",
+        (
+            given("name", "the event's name", metavar="NAME"),
+            text("what the tasks are to be told", optional=True),
+            given("--key", "a repeated key starts nothing", default="", metavar="KEY"),
+        ),
+    ),
+    Command("waiting", "tasks.waiting", "List what waits for your answer", (LIMIT,)),
     Command("inbox", "messages.inbox", "List what Kith has said unprompted, newest first", (LIMIT,)),
     Command("notify", "messages.notify", "Show and speak a message now", (text("the message"), DA)),
     Command("say", "messages.say", "Speak a message now", (text("the message"), DA)),
