@@ -1,4 +1,4 @@
-"""A call that may set a model talking, told piece by piece as it goes."""
+"""A call that may set a model talking or take long, told piece by piece as it goes."""
 
 import asyncio
 import logging
@@ -18,6 +18,7 @@ from app.memory.turn import Turn
 log = logging.getLogger(__name__)
 
 _WATCHED = {"ask": "ask.watched", "chat.retry": "chat.retry.watched"}
+_COUNTED = ("import", "export")
 
 
 class Progress:
@@ -51,6 +52,8 @@ class Progress:
             self.news.put_nowait(self._failure(own_fault(error), 500))
 
     async def _invoke(self, name: str, arguments: Mapping[str, Any], zone: str | None) -> object:
+        if name in _COUNTED:
+            return await self._calls.invoke(name, {**arguments, "progress": self._count}, zone=zone)
         if name in _WATCHED:
             return await self._calls.invoke(_WATCHED[name], {**arguments, "watch": self._watch}, zone=zone)
 
@@ -62,6 +65,9 @@ class Progress:
             listening.callback(self._engine.events.subscribe(Streamed, if_resumed))
             listening.callback(self._engine.events.subscribe(Stepped, if_resumed))
             return await self._calls.invoke(name, arguments, zone=zone)
+
+    def _count(self, step: object) -> None:
+        self.news.put_nowait({"type": "progress", **self._calls.wire().data(step)})
 
     def _resumes(self, event: Streamed | Stepped, approval_id: str) -> bool:
         """Whether it belongs to the exchange that waited for the approval."""

@@ -11,6 +11,7 @@ from sqlalchemy import bindparam, select
 from app.base.database import Transaction
 from app.base.zones import instant, wall
 from app.delivery import reactions
+from app.growth.records import DayMood
 from app.growth.tables import work_notes
 from app.identity.store import Assistant
 from app.memory import on_record
@@ -56,7 +57,7 @@ class Tally:
     nudges: int = 0
     dismissed: int = 0
     ratings: int = 0
-    points: int = 0
+    points: float = 0
     """The sum of the ratings."""
     talked: int = 0
     """The messages that were no commands. The next four count among these."""
@@ -67,6 +68,8 @@ class Tally:
     hours: Sequence[int] = field(default_factory=list)
     exchanges: Mapping[str, Sequence[int]] = field(default_factory=dict)
     """The first and the last of each conversation that words were taken from."""
+    mood: DayMood | None = None
+    """Set where an imported entry states it."""
 
     @property
     def mean_rating(self) -> float | None:

@@ -48,7 +48,7 @@ class Logged:
             self.author,
             self.revision,
             self.undone_at,
-            undoable=self.type != "milestone" and not self.undone_at,
+            undoable=self.type != "milestone" and bool(self.target) and not self.undone_at,
         )
 
 

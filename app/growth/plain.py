@@ -36,6 +36,8 @@ def user_of(identity: Identity) -> str:
 
 
 def mood_of(tally: Tally) -> DayMood:
+    if tally.mood:
+        return tally.mood
     if (mean := tally.mean_rating) is None or FRUSTRATED_UP_TO < mean < POSITIVE_FROM:
         return "neutral"
     return "positive" if mean >= POSITIVE_FROM else "frustrated"

@@ -30,6 +30,8 @@ UNDID = "undid a change of growth's"
 def undo(tx: Transaction, event: Logged, now: datetime, zone: tzinfo) -> Assistant:
     if event.type == "milestone":
         raise BadInput("A milestone changed nothing, so there is nothing to undo.")
+    if not event.target:
+        raise BadInput("That happened before the import, so it cannot be undone here.")
     if event.undone_at:
         raise BadInput("That was undone already.")
     assistant = owner_of(tx, event.assistant_id)

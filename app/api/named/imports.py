@@ -1,3 +1,3 @@
-"""Import."""
+"""Moving in from another assistant."""
 
-CALLS: dict[str, str] = {}
+CALLS = {"import": "imports.run"}

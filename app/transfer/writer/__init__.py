@@ -1,0 +1,1 @@
+"""From an `Arrival` to one transaction, and the files that belong to it."""
