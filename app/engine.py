@@ -18,6 +18,7 @@ from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.settings import Settings, check_settings
 from app.base.work import Work
 from app.conversation.bridges.service import Bridges
+from app.conversation.for_tasks import ForTasks
 from app.conversation.mcp.servers import McpServers
 from app.delivery.channel import Channel
 from app.delivery.channels.notification import NotificationChannel
@@ -168,6 +169,7 @@ class Engine:
             answers=self.answers,
             work=work,
         )
+        ForTasks(here, gateway, self.sources, self.memories, self.people).lend(runner, self.board)
         self.packs = Packs(
             database=database,
             clock=clock,
@@ -381,6 +383,7 @@ class Engine:
 
     async def stop(self) -> None:
         self._stop_watching()
+        await self.pulses.close()
         await self.runner.stop(seconds=SCRIPTS_DRAIN_SECONDS)
         await self.work.drain(seconds=FEATURES_DRAIN_SECONDS)
         for part in (self.bridges, self.hearing, self.memories, self.sources, self.recall, self.mcp, self.gateway):

@@ -118,6 +118,7 @@ class Shell:
         return self._window
 
     def show(self, name: str, token: str = "") -> None:
+        self._engine.triggers.active()
         if name == "quick-ask" and self.key.recorder:
             # The desktop's own shortcut was pressed while another is being recorded.
             self.key.recorder()

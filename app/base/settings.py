@@ -22,7 +22,7 @@ from app.base.sections.growth import Growing
 from app.base.sections.memory import Memory
 from app.base.sections.microphone import Microphone
 from app.base.sections.model import Model
-from app.base.sections.phone import Phone, PhoneChannel
+from app.base.sections.phone import Phone, PhoneChannel, channels_named_once
 from app.base.sections.recall import Recall
 from app.base.sections.section import Section
 from app.base.sections.sources import Calendar, Mailbox
@@ -61,7 +61,9 @@ class Settings(Section):
     phone: Phone = Field(default_factory=Phone)
     telegram: Telegram = Field(default_factory=Telegram)
     matrix: Matrix = Field(default_factory=Matrix)
-    channels: tuple[PhoneChannel, ...] = Field(default=(), max_length=MAX_ENTRIES)
+    channels: Annotated[tuple[PhoneChannel, ...], AfterValidator(channels_named_once)] = Field(
+        default=(), max_length=MAX_ENTRIES
+    )
     calendars: tuple[Calendar, ...] = Field(default=(), max_length=MAX_ENTRIES)
     mailboxes: tuple[Mailbox, ...] = Field(default=(), max_length=MAX_ENTRIES)
     mcp_servers: Annotated[tuple[McpServer, ...], AfterValidator(named_once)] = Field(

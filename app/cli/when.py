@@ -12,7 +12,7 @@ from app.base.text import MEGABYTE, printable
 from app.base.zones import iso, zone_from_key
 from app.cli.session import Json, Session, standard_input, text_of
 from app.cli.table import short_time
-from app.schedule.here import habits_of
+from app.schedule.here import channels_of, habits_of
 from app.schedule.moments import moment_from
 from app.when.read import read
 from app.when.reading import Context
@@ -21,8 +21,8 @@ MAX_BATCH_BYTES = 64 * MEGABYTE
 
 
 def when(session: Session, given: Namespace) -> None:
-    clock = SystemClock()
-    here = Context(clock.now(), clock.zone(), habits_of(load_settings(session.home.config).time))
+    clock, settings = SystemClock(), load_settings(session.home.config)
+    here = Context(clock.now(), clock.zone(), habits_of(settings.time), channels_of(settings))
     if not given.batch:
         if not (text := text_of(given.text)):
             raise BadInput("There is no sentence to read.", 'Try: kith when "tomorrow at 9 call the bank"')
@@ -58,7 +58,7 @@ def _batch_line(line: str, here: Context, given: Namespace) -> Json:
 
 def _context(here: Context, now: str | None, tz: str | None) -> Context:
     zone = zone_from_key(tz) if tz else here.zone
-    return Context(moment_from(now, zone) if now else here.now, zone, here.habits)
+    return Context(moment_from(now, zone) if now else here.now, zone, here.habits, here.channels)
 
 
 def _reading(text: str, context: Context) -> Json:
@@ -71,6 +71,7 @@ def _reading(text: str, context: Context) -> Json:
         "assumed": [assumption.text for assumption in reading.assumed],
         "deadline": reading.deadline and iso(reading.deadline, context.zone),
         "must_do": reading.must_do,
+        "channels": list(reading.channels),
     }
 
 

@@ -23,6 +23,7 @@ from app.memory import history, turn_store
 from app.memory.turn import Thread, Turn
 from app.memory.turn_store import turns
 from app.schedule.here import Here
+from app.schedule.task import Active
 from app.when.reading import Context
 
 if TYPE_CHECKING:
@@ -96,6 +97,7 @@ class ModelTurns:
             asked = Turn(new_id(), thread.id, thread.exchanges, context.now, "user", text, by_model=True)
             reply = replace(asked, id=new_id(), role="assistant", text="", state="running")
             turn_store.add_turns(tx, [replace(asked, via=arrival.via if arrival else None), reply])
+            tx.emit(Active(said=True))
             # A reminder that still lacks its time must not lapse behind a chat.
             question = open_question(tx, context.now)
             waits = replies.still_without_time(question.sentence) if question and not question.task_ids else ""

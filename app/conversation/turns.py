@@ -26,6 +26,7 @@ from app.memory.recall.service import Recall
 from app.memory.turn import Thread, Turn
 from app.schedule.here import Here
 from app.schedule.store import quotes_outside
+from app.schedule.task import Active
 from app.when.reading import Context
 
 if TYPE_CHECKING:
@@ -195,6 +196,7 @@ class Conversation:
                 through = thread.exchanges + 1 if plan.outside or quotes_outside(tx, said) else None
                 stored[:] = [replace(answer, task_id=change.task.id if change else None, outside_through=through)]
                 turn_store.add_turns(tx, [replace(asked, via=via), *stored])
+                tx.emit(Active(said=True))
 
         # Once something is done, a full disk must not make it look as if it had failed.
         await (self._database.record(store) if plan.act else self._database.write(store))

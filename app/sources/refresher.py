@@ -150,7 +150,7 @@ class Refresher:
     async def _refresh(self, source: Source, state: State, insist: bool) -> bool:
         if insist or state.refused:
             self.doubt(source)
-        if not insist and self._clock.now() < self._resting.get(source.id, self._clock.now()):
+        if not insist and source.id in self._resting and self._clock.now() < self._resting[source.id]:
             return False
         try:
             if not insist and state.refused and self._refused.get(source.id) == await self._credentials(source):

@@ -1,18 +1,12 @@
 import pytest
 
 from app.delivery.phone.setup import Draft
-from tests.support import scripted_web
 from tests.support.ntfy import ntfy, topic  # noqa: F401 (fixtures)
 
 
 @pytest.fixture(autouse=True)
 def no_keyring(monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
-
-
-@pytest.fixture(autouse=True)
-def scripted_deletes(monkeypatch):
-    monkeypatch.setattr(scripted_web._Handler, "do_DELETE", scripted_web._Handler.do_POST, raising=False)
 
 
 @pytest.fixture

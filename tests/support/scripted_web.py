@@ -59,7 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(body)
 
-    do_GET = do_POST = do_PROPFIND = do_REPORT = do_CONNECT = _serve
+    do_GET = do_POST = do_DELETE = do_PROPFIND = do_REPORT = do_CONNECT = _serve
 
     def log_message(self, *_):
         pass
