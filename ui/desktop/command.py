@@ -14,7 +14,8 @@ HOME_VARIABLE = "KITH_HOME"
 def kith_command(*args: str, console: bool = True) -> list[str]:
     """Works from any folder. With `console=False` it opens no console window on Windows."""
     if getattr(sys, "frozen", False):
-        return [sys.executable, *args]
+        program = Path(sys.executable)
+        return [str(program.with_stem("kith" if console else "kithw") if sys.platform == "win32" else program), *args]
     # Not resolved: the link's own place is what selects the virtual environment.
     python = Path(sys.executable)
     if sys.platform == "win32" and not console and python.with_name("pythonw.exe").exists():

@@ -4,13 +4,24 @@ import os
 import re
 from pathlib import Path
 
+from resources import ICONS
 from ui.desktop.command import APP_ID, kith_command
 
 _GENERATED = "X-Kith-Generated"
+_LISTED = "Categories=Utility;\nKeywords=reminder;assistant;calendar;\nStartupWMClass=Kith"
 _STRING_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
+def packaged_entry(program: str) -> str:
+    """For a package, which also installs the icon."""
+    return _text([program], program, APP_ID, _LISTED)
+
+
 def entry_text(argv: list[str], *extra_lines: str) -> str:
+    return _text(argv, kith_command()[0], str(ICONS / "kith.svg"), *extra_lines)
+
+
+def _text(argv: list[str], program: str, icon: str, *extra_lines: str) -> str:
     # GLib looks for the program before it turns %% back into %.
     if "%" in argv[0]:
         argv = ["env", *argv]
@@ -19,9 +30,9 @@ def entry_text(argv: list[str], *extra_lines: str) -> str:
         "Type=Application",
         "Name=Kith",
         "Comment=Your personal assistant",
-        "Icon=appointment-soon",
+        "Icon=" + _escaped(icon),
         "Exec=" + _escaped(" ".join(_quoted(argument) for argument in argv)),
-        "TryExec=" + _escaped(kith_command()[0]),
+        "TryExec=" + _escaped(program),
         "Terminal=false",
         *extra_lines,
     ]
@@ -50,7 +61,7 @@ def install_launcher() -> None:
     """Lists Kith among the applications, unless a package or the user has done so."""
     folders = _folders("XDG_DATA_HOME", ".local/share", "XDG_DATA_DIRS", "/usr/local/share:/usr/share")
     own, *packaged = (folder / "applications" / f"{APP_ID}.desktop" for folder in folders)
-    text = entry_text(kith_command(), "Categories=Utility;", f"{_GENERATED}=true")
+    text = entry_text(kith_command(), _LISTED, f"{_GENERATED}=true")
     if own.exists():
         needed = _GENERATED in read_entry(own) and own.read_bytes() != text.encode()
     else:

@@ -7,4 +7,7 @@ HIDDEN_COMMAND = "child"
 
 def command_for(module: str) -> tuple[str, ...]:
     """Calls that module's `main`. `-P` keeps a folder named `app` where the user stands from shadowing Kith's."""
-    return (sys.executable, *((HIDDEN_COMMAND,) if getattr(sys, "frozen", False) else ("-P", "-m")), module)
+    if not getattr(sys, "frozen", False):
+        return (sys.executable, "-P", "-m", module)
+    # The program with no console has no standard streams either.
+    return (sys.executable.replace("kithw.exe", "kith.exe"), HIDDEN_COMMAND, module)

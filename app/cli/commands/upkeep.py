@@ -17,6 +17,7 @@ _PAGES = (
     "settings",
     "health",
 )
+_SHELLS = ("bash", "zsh", "fish", "powershell")
 WINDOWS = ("quick-ask", "interview", *_PAGES)
 COMMANDS = (
     Command(
@@ -29,6 +30,12 @@ COMMANDS = (
     Command("quit", "upkeep.quit_", "Stop the running engine"),
     Command("status", "upkeep.status", "Show whether Kith runs, and what comes next"),
     Command("doctor", "upkeep.doctor", "Check every part, and say how to mend what is broken"),
+    Command(
+        "completion",
+        "completion.show",
+        "Print the script that lets a shell complete these commands",
+        (given("shell", ", ".join(_SHELLS), choices=_SHELLS, metavar="SHELL"),),
+    ),
     Command(
         "backup",
         "upkeep.backup",
