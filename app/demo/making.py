@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from email.utils import parseaddr
 
 from app.base import sample, schema
 from app.base.clock import Clock
@@ -20,6 +21,7 @@ from app.transfer.backup import JOB as BACKUP
 from resources import character
 
 ARRIVES = time(6, 45)
+ADDRESS = "sam@fernwood.example"
 SETTINGS = """\
 # A sample keeps out of the way of your own Kith.
 [ui]
@@ -77,6 +79,7 @@ async def make(home: Home, days: int, real: Clock, progress: Callable[[int], Non
             progress(number)
         await wake_at(real.now())
         await user.plan_ahead()
+        await user.add_people()
         _add_calendar(home, wall(clock.now(), zone).date())
         engine.settings.refresh()
         await engine.growth.diary.write()
@@ -97,10 +100,14 @@ async def make(home: Home, days: int, real: Clock, progress: Callable[[int], Non
 def _add_calendar(home: Home, today: date) -> None:
     """Only now, since a heartbeat over its past meetings would add nothing that anyone looks at."""
     lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//Kith//Sample//EN"]
-    for number, (title, (hour, minutes, weekdays)) in enumerate(character("sample_user")["meetings"].items()):
+    for number, (title, (hour, minutes, weekdays, *guests)) in enumerate(character("sample_user")["meetings"].items()):
         start = datetime.combine(today - timedelta(days=7), time.min) + timedelta(hours=hour)
         lines += ["BEGIN:VEVENT", f"UID:sample-{number}", f"SUMMARY:{title}", f"DTSTART:{start:%Y%m%dT%H%M%S}"]
+        lines += [f"ORGANIZER:mailto:{ADDRESS}"] * bool(guests)
+        lines += [f"ATTENDEE;CN={name}:mailto:{address}" for name, address in map(parseaddr, guests)]
         lines += [f"DURATION:PT{minutes}M", f"RRULE:FREQ=WEEKLY;BYDAY={weekdays}", "END:VEVENT"]
     write_private(path := home.data / "calendar.ics", "\n".join([*lines, "END:VCALENDAR", ""]))
     source = json.dumps(str(path), ensure_ascii=False)
-    write_private(home.config, f'{SETTINGS}\n[[calendars]]\nname = "Work"\nsource = {source}\n')
+    write_private(
+        home.config, f'{SETTINGS}\n[[calendars]]\nname = "Work"\nsource = {source}\naddresses = ["{ADDRESS}"]\n'
+    )

@@ -43,6 +43,13 @@ class User:
         for text in ("in 3 hours to stretch", "tomorrow at 11am to send the slides", "in 5 days to book the train"):
             await self._remind(text)
 
+    async def add_people(self) -> None:
+        book = self._engine.people.book
+        for name, details in self._table["people"].items():
+            person = await book.add(name, **{key: value for key, value in details.items() if key != "days_ago"})
+            for days in details.get("days_ago", ()):
+                await book.contact(person.id, f"{days} days ago")
+
     def day(self, day: date, number: int) -> list[Step]:
         """`number` counts from the day of the interview."""
         left, weekend = self._days - number, day.weekday() not in RUN_DAYS

@@ -85,6 +85,8 @@ class ScriptedMicrosoft(ScriptedWeb):
             return 401, {"error": {"code": "InvalidAuthenticationToken"}}
         if self.troubles:
             return self.troubles.pop(0)
+        if asked.path.endswith("/me/calendar"):
+            return 200, {"owner": {"name": "Sam", "address": "sam@example.org"}}
         if asked.path.endswith("/inbox"):
             return 200, {"id": "inbox", "unreadItemCount": sum(not each["isRead"] for each in self.mail)}
         items, query = self.mail, asked.query
