@@ -45,9 +45,11 @@ def run(arguments: list[str]) -> int:
 
 def test(arguments: list[str]) -> int:
     import setup_servers
+    import setup_synapse
 
-    _set_up_with_test_desktop()
-    setup_servers.provide()
+    with setup_synapse.meanwhile():
+        _set_up_with_test_desktop()
+        setup_servers.provide()
     os.chdir(ROOT)
     # Two for each core, as the tests spend half their time waiting for a disk, a server or the real clock.
     options = ["-n", str(min(2 * (os.cpu_count() or 1), MOST_TEST_WORKERS)), "--dist=worksteal"]

@@ -21,6 +21,11 @@ class Arrival:
         return self.sent_at if now - self.sent_at > WAITED_AFTER else None
 
 
+def only_asks(request: Request | None) -> bool:
+    """Its answer is read now, so it is about now."""
+    return bool(request and request.verb in ("list", "find", "check"))
+
+
 def is_stale(request: Request | None, waited: timedelta) -> bool:
     """Yesterday's "done" must not tick off today's dose, and "it" may be something else by now."""
     return bool(request and waited > STALE_AFTER and (request.verb in _ABOUT_ONE_RING or not request.subject))

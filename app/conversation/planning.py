@@ -100,7 +100,7 @@ class Planner:
     def after_waiting(self, plan: Plan, sent_at: datetime, context: Context) -> Plan:
         """What still holds of a plan for a message that was sent while Kith was off."""
         reading, late = plan.reading, f"Your message from {replies.moment(sent_at, context)} reached me only now"
-        if plan.act and is_stale(reading.request, context.now - sent_at):
+        if (plan.act or plan.question) and is_stale(reading.request, context.now - sent_at):
             return Plan(reading, f"{late}, so I changed nothing. Say it again if it still holds.")
         if plan.act and reading.kind == "once" and reading.next[0] <= context.now:
             at_once = replace(reading, schedule=Once(context.now))

@@ -10,7 +10,7 @@ from app.base.database import Database, Transaction, new_id
 from app.base.errors import BadInput
 from app.base.text import printable
 from app.base.work import Work
-from app.conversation.arrival import Arrival
+from app.conversation.arrival import Arrival, only_asks
 from app.conversation.company import Company
 from app.conversation.exchange import Watch, cast_of
 from app.conversation.model_turns import ModelTurns
@@ -157,6 +157,8 @@ class Conversation:
         thread, question = await self._standing(conversation, context)
         then = replace(context, now=sent_at or context.now)
         plan, route = await self._planner.plan(text, question, then, choices or {}, thread.id if thread else None)
+        if sent_at and only_asks(plan.reading.request):
+            return await self._planned(text, choices, conversation, context)
         return self._planner.after_waiting(plan, sent_at, context) if sent_at else plan, route, question
 
     async def _standing(self, conversation: str | None, context: Context) -> tuple[Thread | None, Question | None]:
