@@ -41,7 +41,9 @@ class NewPulse(Sheet):
         if workers:
             body.addWidget(Field("Who does it", self.owner))
         self.lay_out(body, "Create", self._create)  # type: ignore[arg-type]
-        self.schedule.textChanged.connect(desk.jobs.repeatable(self._read, self.complain))
+        # Qt does not keep alive what it is connected to.
+        self._read_again = desk.jobs.repeatable(self._read, self.complain)
+        self.schedule.textChanged.connect(self._read_again)
         self._open = True
         self.finished.connect(lambda: setattr(self, "_open", False))
         self.grow()

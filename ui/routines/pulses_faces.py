@@ -36,8 +36,13 @@ def pulse_face(pulse: "Pulse", context: Context) -> Face:
 
 
 def details(pulse: "Pulse", context: Context) -> tuple[str, str]:
-    """Its error or its last result, and a line about it."""
+    """Its error, its last result or else its job, and a line about it."""
     quiet = pulse.quiet_hours and f"Quiet {pulse.quiet_hours}"
     made = pulse.last_result_at and not pulse.error and f"Result of {short_moment(pulse.last_result_at, context)}"
-    facts = (made, capitalised(pulse.schedule), quiet, standing(pulse.state, pulse.reason))
-    return pulse.error or pulse.last_result or "It has no result yet.", " · ".join(each for each in facts if each)
+    facts = (
+        made or (not pulse.error and "No result yet"),
+        capitalised(pulse.schedule),
+        quiet,
+        standing(pulse.state, pulse.reason),
+    )
+    return pulse.error or pulse.last_result or pulse.job, " · ".join(each for each in facts if each)

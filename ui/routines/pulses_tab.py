@@ -14,7 +14,7 @@ from app.routines.pulses.folders import PULSE
 from app.routines.pulses.wording import standing
 from ui.routines.pulses_faces import GROUPS, details, group_of, pulse_face
 from ui.widgets.basic import Button, Label, key_name
-from ui.widgets.layout import at_top, column, row
+from ui.widgets.layout import column, row
 from ui.widgets.reader import Reader
 from ui.widgets.rows.model import Batch, Group, Verb
 from ui.widgets.rows.view import Rows
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from app.routines.pulses.listing import Pulse
 
 NEW_KEY = "Ctrl+Shift+N"
-PURPOSE = "A pulse is a job that a model does for you on a schedule. Each is a Markdown file, which you can edit."
+PURPOSE = "Scheduled jobs for a model, kept as Markdown files."
+NO_MODEL = "No model is connected."
 
 
 class PulsesTab(QWidget):
@@ -34,7 +35,7 @@ class PulsesTab(QWidget):
         self.rows: Rows[Pulse] = Rows(
             "Pulses", self._fetch, lambda each: pulse_face(each, desk.engine.here.context()), desk.jobs, desk.complain
         )
-        read: Verb[Pulse] = Verb("Show its last result", "more", ("Return", "Enter"), self._read)
+        read: Verb[Pulse] = Verb("Show in full", "more", ("Return", "Enter"), self._read)
         verbs: list[Verb[Pulse]] = [
             Verb("Run now", "play", ("Ctrl+R",), self._run, lambda each: not each.error, inline=True),
             Verb("Switch on", "check", ("Ctrl+U",), self._switch, _is_off, inline=True),
@@ -47,9 +48,9 @@ class PulsesTab(QWidget):
         new = Button("New pulse", self._new, icon="plus")
         new.setToolTip(key_name(NEW_KEY))
         QShortcut(QKeySequence(NEW_KEY), self, self._new)
-        purpose = Label(PURPOSE, tone="muted", wraps=True)
+        self._purpose = purpose = Label(PURPOSE, tone="muted", wraps=True)
         self._connect = Button("Connect a model", lambda: show("settings/Models"))
-        head = row(purpose, at_top(self._connect), at_top(new), gap=2, margins=(3, 0), grows=purpose)
+        head = row(purpose, self._connect, new, gap=2, margins=(3, 0), grows=purpose)
         self.setLayout(column(head, self.rows, gap=1, margins=(0, 4, 0, 0), grows=self.rows))
         self.setFocusProxy(self.rows)
         self._connect.hide()
@@ -67,7 +68,8 @@ class PulsesTab(QWidget):
 
     async def _fetch(self, offset: int, limit: int) -> "Batch[Pulse]":
         pulses = await (await self._desk.engine.pulses.loaded()).all()
-        self._connect.setVisible(any(each.needs_model and each.enabled for each in pulses))
+        self._connect.setVisible(lacking := any(each.needs_model and each.enabled for each in pulses))
+        self._purpose.say(NO_MODEL if lacking else PURPOSE, "caution" if lacking else "muted")
         grouped = {title: [each for each in pulses if group_of(each) == title] for title in GROUPS}
         items = [each for its in grouped.values() for each in sorted(its, key=lambda each: each.title.casefold())]
         groups = [Group(title, len(its), GROUPS[title]) for title, its in grouped.items()]
@@ -76,6 +78,8 @@ class PulsesTab(QWidget):
     def _read(self, pulse: "Pulse") -> None:
         reader = Reader(self, pulse.title, *details(pulse, self._desk.engine.here.context()))
         reader.offer("Edit its file", lambda: self._open(pulse, PULSE))
+        if not pulse.error:
+            reader.offer("Switch off" if pulse.enabled else "Switch on", lambda: self._switch(pulse))
         reader.open()
 
     def _run(self, pulse: "Pulse") -> None:

@@ -35,7 +35,8 @@ class Place(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.owner}:{self.id}" if self.owner else self.id
+        """A folder named "scout:news" must not be taken for a pulse of Scout's."""
+        return ":".join(part.replace(":", "%3A") for part in (self.owner, self.id) if part)
 
     def folder(self, root: Path) -> Path:
         return root / f"{OWNER_MARK}{self.owner}" / self.id if self.owner else root / self.id

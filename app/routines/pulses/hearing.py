@@ -22,7 +22,7 @@ async def plan_for(rest: str, keeper: Keeper, work: Work, context: Context) -> P
         if verb.lower() in ("", "list") and not name:
             pulses = await keeper.all()
             more = [f"`kith pulse list` shows all {len(pulses)}."] if len(pulses) > MOST_LISTED else []
-            return Plan(reading, "\n".join([*(line(each, context) for each in pulses[:MOST_LISTED]), *more]))
+            return Plan(reading, "\n".join([*(f"• {line(each, context)}" for each in pulses[:MOST_LISTED]), *more]))
         if verb.lower() != "run" or not name:
             return Plan(reading, USAGE)
         pulse = await keeper.runnable(name)
@@ -39,4 +39,9 @@ async def plan_for(rest: str, keeper: Keeper, work: Work, context: Context) -> P
         work.spawn(run())
 
     title = quoted(pulse.title)
-    return Plan(reading, f"Run {title} now.", queue, outcome=f"Started {title}. What it finds will come as a message.")
+    return Plan(
+        reading,
+        f"Run {title} now.",
+        queue,
+        outcome=f"Started {title}. If it has something to report, you get a message.",
+    )

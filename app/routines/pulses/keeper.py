@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 from app.base.errors import BadInput, KithError, Unavailable
@@ -21,6 +22,9 @@ from app.routines.pulses.survey import MAX_PULSES, Found, starter_text
 from app.routines.pulses.timing import schedule_of
 from app.when.fires import next_fire
 from app.when.schedule import Once
+
+ABANDONED_AFTER = timedelta(minutes=15)
+"""A command that was killed leaves its run open until an engine starts. One that is running knows better."""
 
 
 class Keeper:
@@ -50,7 +54,7 @@ class Keeper:
             raise BadInput(f"{title} cannot run.", pulse.error)
         if pulse.needs_model:
             raise Unavailable(f"{title} needs a model, and none is connected.", f"Connect one {WHERE}.")
-        if pulse.state == "running":
+        if pulse.state == "running" and pulse.last_run and self._parts.clock.now() - pulse.last_run < ABANDONED_AFTER:
             raise BadInput(f"{title} is running now.", "Wait until it ends.")
         if pulse.state == "awaits approval":
             raise BadInput(f"{title} waits for your approval.", "`kith approvals list` shows what for.")

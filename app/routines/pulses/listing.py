@@ -49,6 +49,7 @@ class Pulse:
     schedule: str
     """In plain words."""
     quiet_hours: str
+    job: str
     needs_model: bool
     """Whether it cannot run for lack of one."""
     folder: Path | None
@@ -71,7 +72,7 @@ def standings(tx: Transaction, everyone: Sequence[Found], context: Context) -> d
             kinds = ("waiting",) if task.id in waiting else _ENDS
             last = next((entry for entry in log if entry.kind in kinds), None)
             state: State = "waiting" if task.id in waiting else _ENDS[last.kind] if last else ""
-            reason = last.reason if last else ""
+            reason = last.reason if last else "it was cut off" * (state == "waiting")
             if task.id in running or awaits_approval(tx, task.id, now):
                 state, reason = "running" if task.id in running else "awaits approval", ""
             hours, due = each.definition.quiet_hours if each.definition else "", task.next_fire
@@ -98,6 +99,7 @@ def shown(
         enabled=found.on,
         schedule=in_words(found.schedule, context) if found.schedule else "",
         quiet_hours=pulse.quiet_hours if pulse else "",
+        job=pulse.body if pulse else "",
         needs_model=bool(pulse and not pulse.reviews and not connected),
         folder=None if found.starter else Path(printable(str(folder))),
         task_id=found.task_id if standing else None,

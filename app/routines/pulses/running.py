@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from app.autonomy import queue
+from app.autonomy.tables import approvals
 from app.base import journal
 from app.base.database import Transaction
 from app.base.errors import KithError
@@ -26,7 +27,7 @@ _LOG_READ = 5
 
 
 def awaits_approval(tx: Transaction, task_id: str, now: datetime) -> bool:
-    undecided = [*queue.waiting(tx, now), *queue.fetch(tx, queue.approvals.c.state == "approved")]
+    undecided = [*queue.waiting(tx, now), *queue.fetch(tx, approvals.c.state == "approved")]
     return any((each.conversation_id or "").rpartition("-")[0] == task_id for each in undecided)
 
 

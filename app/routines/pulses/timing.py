@@ -1,6 +1,7 @@
 """When a pulse runs: by the short forms of its file, or by any sentence that Kith reads as a time."""
 
 import re
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from app.base.errors import BadInput
@@ -18,7 +19,7 @@ _EVERY = re.compile(r"every ?(\d{1,9}) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?)
 # Taken by the 24-hour clock, where a sentence's "daily 3:00" would be a guess at the afternoon.
 _CLOCK = re.compile(rf"(?:daily|weekly ({'|'.join(_DAYS)})) ([01]?\d|2[0-3]):([0-5]\d)")
 _AT = re.compile(r"(?:at )?(\d{4}-\d\d-\d\d)[ t](\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?(z|[+-]\d\d:?\d\d)?")
-_FORMS = "Write it like `daily 9:00`, `weekly mon 10:00`, `every 30m`, `every weekday at 8am` or `manual`."
+_FORMS = "Write it like “daily 9:00”, “weekly mon 10:00”, “every 30m”, “every weekday at 8am” or “manual”."
 _QUESTION = re.compile(r" (?:Try “|When should|What time|How often|Which ).*")
 
 
@@ -32,6 +33,9 @@ def schedule_of(text: str, context: Context) -> Schedule:
 
 
 def in_words(schedule: Schedule, context: Context) -> str:
+    """When an interval began to count is told by its next time."""
+    if isinstance(schedule, Recurring) and schedule.every_seconds and not schedule.count:
+        schedule = replace(schedule, start=None)
     return "only by hand" if schedule == Manual() else summary(schedule, now=context.now, zone=context.zone)
 
 

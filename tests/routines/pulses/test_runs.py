@@ -1,6 +1,7 @@
 """When a pulse runs, what the model is given, and what is kept."""
 
 import asyncio
+import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -197,6 +198,8 @@ async def test_the_check_in_yields_to_a_pulse_of_its_owner(kith, model, other, s
 
 async def test_a_worker_runs_its_own_from_when_it_is_there(kith, llm):
     await kith.meet()
+    if os.name != "nt":
+        write(kith, "scout:bikes")
     await put(kith, "@scout/bikes")
     await kith.engine.registry.add("Scout")
     await wake(kith)
@@ -213,7 +216,7 @@ async def test_a_worker_runs_its_own_from_when_it_is_there(kith, llm):
 
 async def test_the_slash_command_lists_and_runs_and_asks_no_model_itself(kith, llm):
     await put(kith, title="News at 9")
-    assert (await kith.ask("/pulse")).splitlines()[0] == "News at 9 (news): every day at 09:00; next today at 09:00."
+    assert (await kith.ask("/pulse")).splitlines()[0] == "• News at 9 (news): every day at 09:00; next today at 09:00."
     assert (await kith.engine.conversation.preview("/pulse run news")).text == "Run “News at 9” now."
     assert 'Did you mean "news"' in await kith.ask("/pulse run newz")
     assert "/pulse run NAME" in await kith.ask("/pulse dance")
