@@ -88,10 +88,10 @@ class PeopleRequests:
 
         if not vip:
             return _change(f"Take the VIP mark off {name}", mark, f"{name} is no longer a VIP.", known)
-        unheard = (
-            "" if known and known[0].addresses else " Give their address on the People page, so that their mail counts."
-        )
-        return _change(f"Mark {name} as a VIP", mark, f"{name} is a VIP.{unheard}", known)
+        counts = "Give their address on the People page, so that their mail counts."
+        if known and known[0].addresses:
+            counts = f"That goes for mail from {listed(known[0].addresses)}."
+        return _change(f"Mark {name} as a VIP. {counts}", mark, f"{name} is a VIP. {counts}", known)
 
     async def _due(self, context: Context) -> Plan:
         from app.people import wording

@@ -15,6 +15,7 @@ from app.people.graph import Graph, Node, Stored
 from app.people.observing import present
 from app.schedule import claim, runs, upkeep
 from app.schedule import store as tasks
+from app.schedule.follow import read_follow
 from app.schedule.task import Notify, Task, Upkeep
 from app.sources.items import Event
 from app.when.reading import Context
@@ -90,6 +91,7 @@ def _raise(tx: Transaction, node: Node, context: Context) -> None:
         Notify(f"{what} (last contact {since})" if since else None),
         next_fire=now,
         outside=node.rows[0].outside,
+        follow=read_follow({"kind": "followup", "subject": {"kind": "relationship", "id": bond.id}}),
     )
     if before := tasks.find(tx, task.id):
         history = {name: getattr(before, name) for name in ("created_at", "fire_count", "last_done", "private")}

@@ -12,6 +12,7 @@ from app.base.live_settings import LiveSettings
 from app.delivery.inbox import waiting
 from app.delivery.quiet import quiet_at
 from app.people import following, observing, store, tables
+from app.schedule import triggers
 from app.schedule.here import Here
 from app.schedule.store import tasks
 from app.sources.items import Event, Mail
@@ -85,6 +86,7 @@ class Looking:
                 observing.mail(tx, mail)
             observing.reminders(tx, context.now)
             following.settle(tx, context)
+            triggers.recheck(tx, context.now)
         if whole and raises:
             coming = [each for each in self._events if each.end > context.now]
             following.raise_due(tx, coming, context, self._settings.now.notify)

@@ -16,6 +16,7 @@ from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.work import Coalesced, Work
 from app.delivery.dispatcher import Dispatcher
 from app.people.tables import handles, people
+from app.schedule import kinds
 from app.schedule.answers import Answers
 from app.schedule.board import Board
 from app.schedule.here import Here
@@ -41,6 +42,18 @@ def vip_addresses(tx: Transaction) -> frozenset[str]:
     theirs = select(people.c.id).where(people.c.whole_id.in_(marked))
     sure = select(handles.c.handle).where(handles.c.standing == "sure", handles.c.platform != "phone")
     return frozenset(tx.execute(sure.where(handles.c.person_id.in_(theirs))).scalars())
+
+
+def _condition(test: str, words: str) -> kinds.Kind:
+    return kinds.Kind(
+        lambda situation, params: getattr(import_module("app.people.conditions"), test)(situation, params),
+        lambda params: words.format(params.get("person") or "the one whom it is about"),
+        {"person": kinds.or_else(kinds.TEXT, None)},
+    )
+
+
+kinds.GATES["contact_overdue"] = _condition("is_overdue", "you are overdue with {}")
+kinds.CHECKS["contact_made"] = _condition("was_contacted", "you have been in touch with {}")
 
 
 class People:

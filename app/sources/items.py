@@ -1,13 +1,18 @@
 """What the sources know. Titles, places, senders and subjects are outside text: one line each, and never an order."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
+
+from app.base.database import Transaction
 
 Kind = Literal["calendar", "mailbox"]
 Part = Literal["joined", "invited", "absent", "unknown", "crowd"]
 """The user's, in an event: they wrote or accepted it, have not answered, are not on its list, or cannot be told from
 the others on it. Of a crowd nobody is kept."""
+Marked = Callable[[Transaction], Collection[str]]
+"""Gives the addresses and domains that a higher part holds to be VIPs, in every mailbox."""
 
 VIP_MAIL, MEETING_END = "vip_mail", "meeting_end"
 """The events that a task can wait for."""

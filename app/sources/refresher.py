@@ -14,15 +14,17 @@ from app.base.clock import Clock
 from app.base.database import Database, StorageError, Transaction, new_id
 from app.base.errors import KithError
 from app.base.live_settings import LiveSettings
+from app.base.sections.sources import Mailbox
 from app.base.text import quoted
 from app.delivery import inbox
 from app.delivery.message import DESKTOP, Message
+from app.schedule import triggers
 from app.sources import state as states
 from app.sources.attempt import Attempt
 from app.sources.calendar import store as calendars
 from app.sources.calendar.rows import Span, View
 from app.sources.errors import Busy, NotACalendar, Refused
-from app.sources.items import Refreshed
+from app.sources.items import VIP_MAIL, Marked, Refreshed
 from app.sources.network import too_slow
 from app.sources.passwords import Passwords
 from app.sources.readers import Readers, time_limit
@@ -40,8 +42,9 @@ Save = Callable[[Transaction], bool]
 
 
 class Refresher:
-    def __init__(self, database: Database, clock: Clock, settings: LiveSettings) -> None:
+    def __init__(self, database: Database, clock: Clock, settings: LiveSettings, marked: Marked) -> None:
         self._database = database
+        self._marked = marked
         self._clock = clock
         self._settings = settings
         self.passwords = Passwords(clock)
@@ -222,11 +225,18 @@ class Refresher:
     async def _pull_mailbox(self, source: Source, state: State) -> tuple[State, Save]:
         from app.sources.mail import store as mail
         from app.sources.mail.pull import pull_mailbox
+        from app.sources.mail.vips import announce
 
         known = await self._database.read(lambda tx: mail.known(tx, source.id))
         listing = await pull_mailbox(self.attempt(source, state), known)
-        after = replace(state, cursor=listing.cursor, count=listing.unread)
-        return after, lambda tx: mail.save(tx, source.id, listing, known, self._clock.now())
+
+        def save(tx: Transaction) -> bool:
+            now = self._clock.now()
+            if listing.arrived and isinstance(source.entry, Mailbox) and triggers.awaited(tx, VIP_MAIL):
+                announce(tx, mail.news(tx, source.id, listing), source.entry, self._marked(tx), now)
+            return mail.save(tx, source.id, listing, known, now)
+
+        return replace(state, cursor=listing.cursor, count=listing.unread), save
 
     def _withdraw(self, tx: Transaction, source_id: str) -> None:
         if still_open := [each for each in inbox.about(tx, _subject(source_id)) if each.live]:

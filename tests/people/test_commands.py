@@ -5,7 +5,7 @@ from tests.support.process import QuickKith
 
 def test_a_round_of_the_commands(tmp_path):
     with QuickKith(tmp_path) as kith:
-        assert "knows nobody yet" in kith.run("people", "list").out
+        assert "knows nobody yet" in kith.run("people", "list").output
         pat = kith.json("people", "keep", "Pat", "every", "two", "weeks")
         assert (pat["name"], pat["every"], pat["every_days"], pat["overdue"]) == ("Pat", "every 2 weeks", 14, False)
         kith.json("people", "add", "Pat", "Lee", "--handle", "pat@example.org", "--organisation", "Acme", "--vip")
@@ -18,12 +18,12 @@ def test_a_round_of_the_commands(tmp_path):
         kith.json("ask", "I called Pat")
         shown = kith.json("people", "show", "Pat")
         assert [each["how"] for each in shown["contacts"]] == ["reminder", "said"]
-        assert "pat@example.org  (sure, from the user)" in kith.run("people", "show", "Pat").out
+        assert "pat@example.org  (sure, from the user)" in kith.run("people", "show", "Pat").output
         assert kith.json("people", "strike", shown["contacts"][0]["id"])["overdue"]
 
         assert kith.json("people", "unmerge", merge["id"])["undone_at"]
-        assert "by hand" in kith.run("people", "merges").out
+        assert "by hand" in kith.run("people", "merges").output
         assert not kith.json("people", "vip", "Pat", "Lee", "--off")["vip"]
         assert kith.json("people", "edit", pat["id"], "--name", "Patrick", "--every", "never")["due_at"] is None
-        assert kith.run("people", "remove", "Pat", "Lee").out == "Erased Pat Lee.\n"
+        assert kith.run("people", "remove", "Pat", "Lee").output == "Erased Pat Lee.\n"
         assert [each["name"] for each in kith.json("people", "list")] == ["Acme", "Patrick"]

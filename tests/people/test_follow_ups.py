@@ -9,6 +9,7 @@ from app.base.events import Changed
 from app.people.following import JOB
 from app.schedule import upkeep
 from tests.support.people import PAT, due, follow_ups, meeting, profile, with_meetings
+from tests.support.virtual import cron
 
 
 @pytest.fixture
@@ -22,7 +23,12 @@ async def test_an_overdue_relationship_raises_one_follow_up_however_long_it_wait
 
     assert await follow_ups(kith) == [("2027-03-15T09:00", "open")]
     [person] = await kith.engine.people.due()
-    assert person.follow_up_id == (await kith.inbox())[0].task_id
+    task = await kith.engine.tasks.get(person.follow_up_id)
+    assert (task.kind, task.follow.subject.kind, task.follow.subject.id) == (
+        "followup",
+        "relationship",
+        person.relationship_id,
+    )
 
 
 async def test_done_counts_as_contact_and_the_next_follows_a_cadence_later(kith, pat):
@@ -131,6 +137,23 @@ async def test_contact_with_someone_is_contact_with_their_organisation(kith, boo
     await kith.ask("I emailed Ann")
 
     assert await due(kith, "Acme") == "2027-04-10T09:00"
+
+
+async def test_a_task_can_wait_for_someone_to_be_overdue_and_be_completed_by_contact(kith, pat):
+    person = (await profile(kith, "Pat")).person
+    await kith.add(
+        "Send photos",
+        cron("0 12 * * 3"),
+        gates=[{"kind": "contact_overdue", "params": {"person": "Pat"}}],
+        completion={"kind": "contact_made"},
+        subject={"kind": "relationship", "id": person.relationship_id},
+    )
+    await kith.until("2027-03-17T12:30")
+
+    await kith.ask("I called Pat")
+
+    sent = [(kith.on_the_wall(each.sent_at), each.state) for each in await kith.inbox() if each.text == "Send photos"]
+    assert sent == [("2027-03-17T12:00", "completed")]
 
 
 async def test_with_nobody_known_nothing_is_loaded(kith, monkeypatch):

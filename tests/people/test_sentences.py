@@ -90,7 +90,8 @@ async def test_the_ways_to_ask_when(kith):
     await kith.ask("I called Pat on Thursday")
 
     assert {await kith.ask(each) for each in QUESTIONS} == {
-        "You were last in touch with Pat on Thursday 25 February, 4 days ago. The next follow-up is on Thursday 11 March."
+        "You were last in touch with Pat on Thursday 25 February, 4 days ago. "
+        "The next follow-up is on Thursday 11 March."
     }
     assert await kith.ask("who should I get in touch with?") == (
         "Nobody is overdue.\nPat: every 2 weeks, last contact 4 days ago, due on Thursday 11 March."

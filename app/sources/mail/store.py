@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from app.base.database import Transaction
 from app.base.sections.sources import Mailbox
 from app.sources.items import Mail
+from app.sources.mail.headers import Header
 from app.sources.mail.listing import Listing
 from app.sources.mail.vips import Verdict, verdict
 from app.sources.source import Source
@@ -20,6 +21,12 @@ def known(tx: Transaction, source_id: str) -> dict[str, bool]:
     """Whether each is unread."""
     query = select(headers.c.ref, headers.c.unread).filter_by(source_id=source_id)
     return {row[0]: row[1] for row in tx.execute(query)}
+
+
+def news(tx: Transaction, source_id: str, listing: Listing) -> list[Header]:
+    """Of a listing that is not saved yet: what is no backlog, and not known under another number."""
+    earlier = set(tx.execute(select(headers.c.id).filter_by(source_id=source_id)).scalars())
+    return [each for each in listing.fresh if each.ref in listing.arrived and each.id not in earlier]
 
 
 def save(tx: Transaction, source_id: str, listing: Listing, before: Mapping[str, bool], now: datetime) -> bool:

@@ -1,0 +1,30 @@
+"""The gates and the completion check that a task can name. Each is about `person`, or else the task's subject."""
+
+from contextlib import suppress
+
+from app.base.errors import BadInput
+from app.people.graph import Graph, Node
+from app.schedule.here import habits_of
+from app.schedule.kinds import Params, Situation
+from app.when.reading import Context, Habits
+
+
+def is_overdue(situation: Situation, params: Params) -> bool:
+    habits = habits_of(situation.settings.time) if situation.settings else Habits()
+    node = _meant(situation, params)
+    due = node and node.due_at(Context(situation.now, situation.zone, habits))
+    return due is not None and due <= situation.now
+
+
+def was_contacted(situation: Situation, params: Params) -> bool:
+    node = _meant(situation, params)
+    return bool(node and node.last_contact and situation.since and node.last_contact >= situation.since)
+
+
+def _meant(situation: Situation, params: Params) -> Node | None:
+    graph, subject = Graph(situation.tx), situation.task.follow and situation.task.follow.subject
+    if not params.get("person") and subject and subject.kind == "relationship":
+        return next((node for node in graph.nodes if any(bond.id == subject.id for bond in node.bonds)), None)
+    with suppress(BadInput):
+        return graph.find(params.get("person") or (subject.id if subject and subject.kind == "entity" else ""))
+    return None
