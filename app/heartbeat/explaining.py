@@ -20,7 +20,7 @@ from app.heartbeat.parts import Parts
 from app.heartbeat.tables import beats
 from app.memory import activity
 from app.schedule import store as tasks
-from app.schedule.task import Notify, Prompt, Script, Task
+from app.schedule.task import Compose, Notify, Prompt, Script, Task
 from app.when.summary import moment_in_words, summary
 
 MOST_ENTRIES = 8
@@ -111,6 +111,8 @@ class Explaining:
         match task.action:
             case Notify() if message.kind == "reminder":
                 reason = f"The reminder was due {due}."
+            case Notify() | Compose() if message.kind != "notice":
+                reason = f"Its task was due {due}."
             case Prompt():
                 reason = f"It reports on a job for the model, which was due {due}."
             case Script():

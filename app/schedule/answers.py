@@ -169,6 +169,8 @@ def _acknowledge(tx: Transaction, target: Target) -> Change:
     task, message = target.task, target.message
     if not (message and message.live):
         raise BadInput("That task has no open reminder to acknowledge.")
+    if task.kind == "approval":
+        raise BadInput("An approval needs a yes or a no.", "Mark it done to approve it, or skip it.")
     if task.follow and task.follow.completion and task.follow.completion.kind == "user_acknowledged":
         return close(tx, target, "done")
     if message.must_do:

@@ -9,7 +9,7 @@ from app.base.text import quoted
 from app.delivery.message import NAGGING, Ladder, Rung
 from app.schedule import checks, gates, store
 from app.schedule.follow import Follow, Step
-from app.schedule.ladders import ladder_of
+from app.schedule.ladders import from_the_start, ladder_of
 from app.schedule.task import Clause, Task
 from app.when.schedule import AfterTask, OnEvent
 from app.when.summary import length_in_words, untimed_in_words
@@ -50,8 +50,8 @@ def clauses(tx: Transaction, task: Task) -> list[Clause]:
         found.append(("With no answer", _climbing(ladder)))
     if task.follow:
         found += _afterwards(task.follow, name)
-    if task.channels:
-        found.append(("Also sent by", listed(task.channels)))
+    if also := task.channels + (from_the_start(task.follow) if task.follow else ()):
+        found.append(("Also sent by", listed(dict.fromkeys(also))))
     if task.hidden and not task.owner:
         found.append(("Listed", "only by “kith schedule list --all”"))
     return [Clause(label, f"{text[0].upper()}{text[1:]}.") for label, text in found]

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, JsonValue, ValidationError, model_v
 
 from app.base.errors import BadInput
 from app.base.validation import Whole, first_problem
-from app.schedule.form import FOLLOW_SPELLINGS, ChannelName, Form, Label, one_or_more, renamed
+from app.schedule.form import FOLLOW_SPELLINGS, MAX_LABEL, ChannelName, Form, Label, one_or_more, renamed
 from app.schedule.task import INFORMING, Notify, Task, TaskKind
 from app.schedule.trigger_form import spelled, spellings_of
 from app.when.limits import MAX_DELAY_MINUTES
@@ -24,7 +24,16 @@ Minutes = Annotated[Whole, Field(ge=1, le=MAX_DELAY_MINUTES)]
 Few = Field(max_length=MAX_ITEMS)
 Step = Label | dict[str, JsonValue]
 """Another task's id or idempotency key, or the fields of a one-off to make."""
-Steps = Annotated[tuple[Step, ...], BeforeValidator(lambda given: given if isinstance(given, list) else [given]), Few]
+
+
+def _steps(given: object) -> object:
+    steps = given if isinstance(given, list) else [given]
+    if not all(isinstance(step, dict) or (isinstance(step, str) and 0 < len(step) <= MAX_LABEL) for step in steps):
+        raise ValueError("each entry is a task's id or key, or an object with its fields.")
+    return steps
+
+
+Steps = Annotated[tuple[Step, ...], BeforeValidator(_steps), Few]
 
 
 def _short_for(field: str, *types: type) -> BeforeValidator:
@@ -33,7 +42,7 @@ def _short_for(field: str, *types: type) -> BeforeValidator:
 
 
 class _Test(Form):
-    kind: Annotated[str, Field(max_length=64), spelled()]
+    kind: str
     params: dict[str, JsonValue] = Field(default_factory=dict)
 
     @model_validator(mode="before")
@@ -48,6 +57,11 @@ class _Test(Form):
 
 
 class Gate(_Test):
+    kind: Annotated[
+        str,
+        Field(max_length=64),
+        spelled(weekdays="weekday_only weekend_skip", weekend="weekend_only", outside_quiet_hours="quiet_hours"),
+    ]
     negate: bool = False
 
 
@@ -58,7 +72,7 @@ class Gates(Form):
     @model_validator(mode="before")
     @classmethod
     def _is_an_array(cls, given: Any) -> Any:
-        if isinstance(given, dict) and "kind" in given:
+        if isinstance(given, str) or (isinstance(given, dict) and "kind" in given):
             raise ValueError("gates are always a list, even of one. Put it in [ and ].")
         return {"gates": given} if isinstance(given, list) else given
 
@@ -91,7 +105,8 @@ class NoReply(Form):
 
 class LadderStep(Form):
     spellings: ClassVar[Mapping[str, str]] = spellings_of(after_minutes="delay_minutes minutes", channel="channel_key")
-    after_minutes: Minutes
+    after_minutes: Whole = Field(0, ge=0, le=MAX_DELAY_MINUTES)
+    """With 0, its channel joins the ring before."""
     channel: ChannelName | None = None
 
 
@@ -238,7 +253,7 @@ def read_follow(given: Mapping[str, Any]) -> Follow | None:
 
 
 def has_effects(task: Task) -> bool:
-    """Whether it, or a one-off that it makes, writes a file or a memory, or starts a script, a model or another task."""
+    """Whether it writes a file or a memory, or its pipeline does, or starts a script, a model or another task."""
     from app.schedule.chains import one_off
 
     if not (follow := task.follow):

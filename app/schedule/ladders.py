@@ -48,7 +48,7 @@ def policy_of(follow: Follow) -> Policy | None:
 
 def ladder_of(follow: Follow, *, next_in: timedelta | None = None) -> Ladder | None:
     """`next_in` is the time until the task fires anew."""
-    wished, rungs = follow.no_reply or NoReply(), _escalating(follow)
+    wished, rungs = follow.no_reply or NoReply(), _escalating(follow)[1:]
     if not (policy := policy_of(follow)):
         return Ladder(rungs) if rungs else None
     waits = wished.retry_cadence_minutes or policy.retries
@@ -67,17 +67,25 @@ def ladder_of(follow: Follow, *, next_in: timedelta | None = None) -> Ladder | N
     return Ladder(rungs, last_wait, wished.terminal_status or policy.ending)
 
 
+def from_the_start(follow: Follow) -> tuple[str, ...]:
+    """The channels that its ladder adds to the first ring."""
+    return _escalating(follow)[0].channels
+
+
 def _escalating(follow: Follow) -> tuple[Rung, ...]:
+    """The first is the first ring itself."""
     if not (escalation := follow.escalation):
-        return ()
+        return (Rung(0),)
     own = tuple(Rung(step.after_minutes, (step.channel,) if step.channel else ()) for step in escalation.steps)
     crosses = escalation.cross_channel
     if crosses is None:
         crosses = bool(own or (follow.no_reply and follow.no_reply.allow_cross_channel))
-    return tuple(
-        Rung(minutes, tuple(name for name in channels if crosses or name in (DESKTOP, VOICE)))
-        for minutes, channels in (NAMED[escalation.ladder] if escalation.ladder else own)
-    )
+    rungs = [Rung(0)]
+    for minutes, named in NAMED[escalation.ladder] if escalation.ladder else own:
+        rungs += [Rung(minutes)] if minutes else []
+        allowed = tuple(name for name in named if crosses or name in (DESKTOP, VOICE))
+        rungs[-1] = Rung(rungs[-1].minutes, rungs[-1].channels + allowed)
+    return tuple(rungs)
 
 
 def climb(tx: Transaction, moment: Moment) -> None:

@@ -37,10 +37,11 @@ def reminder(
     task: Task, message_id: str, *, due_at: datetime, now: datetime, missed: bool = False, has_phone: bool = False
 ) -> Message:
     """In the task's own words."""
-    asks, ladder = task.awaits_answer, None
+    asks, ladder, ways = task.awaits_answer, None, channels(task, has_phone=has_phone)
     if task.follow and asks:
-        from app.schedule.ladders import ladder_of
+        from app.schedule.ladders import from_the_start, ladder_of
 
+        ways = tuple(dict.fromkeys(ways + from_the_start(task.follow)))
         ladder = ladder_of(task.follow, next_in=task.next_fire - now if task.next_fire else None)
     return Message(
         id=message_id,
@@ -52,7 +53,7 @@ def reminder(
         missed=missed,
         priority=task.priority,
         must_do=task.must_do,
-        channels=channels(task, has_phone=has_phone),
+        channels=ways,
         private=task.private,
         speech=task.speech,
         source="assistant" if task.owner or isinstance(task.action, Compose) else "user",

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from tests.support.on_desktop import wait_for
+
 LATER = {"type": "once", "at": "2090-07-03T09:00"}
 FIRST, SECOND = ({"description": text, "schedule": LATER} for text in ("café", "tea"))
 LINES = "".join(json.dumps(task, ensure_ascii=False) + "\n" for task in (FIRST, SECOND))
@@ -78,26 +80,17 @@ def test_a_task_that_cannot_work_is_refused_with_its_cause(served, fields, cause
     assert cause in served.refuses("schedule", "add", "-", typed=json.dumps(FIRST | fields))
 
 
-@pytest.mark.parametrize(
-    "fields",
-    [
-        {"kind": "checkin"},
-        {"gates": [{"kind": "quiet_hours"}]},
-        {"completion": {"kind": "user_replied"}},
-        {"escalation": {"steps": [{"channel": "ntfy"}]}},
-        {"pipeline": {"on_complete": []}},
-        {"subject": {"kind": "self", "id": "me"}},
-        {"schedule": {"type": "anchor", "anchor": "wake"}},
-        {"schedule": {"type": "after_task", "task_id": "abc"}},
-        {"action": {"type": "notify", "channel": "telegram"}},
-    ],
-    ids=json.dumps,
-)
-def test_what_this_release_cannot_honour_is_refused_and_not_ignored(served, fields):
-    complaint = served.refuses("schedule", "add", "-", typed=json.dumps(FIRST | fields))
+def test_an_event_and_its_pipeline_are_carried_out_with_or_without_the_engine(either):
+    then = {"on_complete": {"description": "tell the team", "kind": "followup"}}
+    asked = either.add("Did it work?", {"type": "event", "event": "deploy"}, kind="checkin", pipeline=then)
 
-    assert f'"{next(iter(fields))}' in complaint
-    assert "this release" in complaint
+    def waiting():
+        return [(each["kind"], each["text"]) for each in either.json("waiting")]
+
+    assert either.json("event", "deploy", "v2")["tasks"] == [asked["id"]]
+    wait_for(lambda: waiting() == [("checkin", "Did it work?\nv2")], "the check-in")
+    either.json("schedule", "done", asked["id"])
+    wait_for(lambda: waiting() == [("followup", "tell the team")], "the follow-up")
 
 
 def test_asking_for_what_happens_anyway_is_no_fault(served):

@@ -5,7 +5,7 @@ from app.conversation import replies
 from app.schedule.board import Line, Section
 from app.schedule.task import Prompt, Script
 from app.when.reading import Context
-from app.when.schedule import Once, Recurring
+from app.when.schedule import Manual, Once
 from ui.theme.tokens import Tone
 from ui.widgets.basic import capitalised
 from ui.widgets.rows.model import Face
@@ -82,7 +82,7 @@ def _schedule(line: Line, context: Context) -> str:
     schedule = line.task.schedule
     if line.task.status == "cancelled":
         return ""
-    worth_saying = isinstance(schedule, Recurring) or (isinstance(schedule, Once) and schedule.tz)
+    worth_saying = schedule.tz if isinstance(schedule, Once) else schedule != Manual()
     return replies.schedule_of(line.task, context) if worth_saying else ""
 
 
