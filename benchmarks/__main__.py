@@ -18,6 +18,7 @@ BENCHMARKS = {
     "window_stalls": "stalls of the window over a first turn, a long reply and a long conversation",
     "sources": "CPU, stalls and memory with a 5,000-event calendar and a 50,000-message mailbox",
     "week": "a scripted working week of meetings and mail, and a beat over large sources",
+    "fortnight": "two weeks with every pack on: what is doubled, empty or at night",
     "recall": "how much of a question's evidence is found, beside FTS5",
     "recall_speed": "warm recall over 100,000 turns, and memory and lateness around an import",
     "forgetting": "what memory adds to a prompt and a preview, and how long forgetting holds up a write",

@@ -10,7 +10,7 @@ from app.api.client import answering_engine
 from app.base.documents import MAX_BYTES, read_document
 from app.base.errors import BadInput, KithError
 from app.base.validation import BadField
-from app.cli import model, voice
+from app.cli import model, packs, voice
 from app.cli.prompts import confirmed, tell, typed
 from app.cli.session import Json, Session, file_or_input
 from app.identity.answers import answers_from
@@ -33,6 +33,7 @@ def interview(session: Session, given: Namespace) -> None:
         if confirmed("Send a test reminder?", usually=True):
             _send_test(session, trial_reminder(identity, datetime.now(UTC)))
         model.offer(session, MODEL_AT_THE_END.format(name=identity.core.name))
+        packs.offer(session, asks=given.depth != "quick")
 
 
 def _from_file(session: Session, given: Namespace) -> Json:

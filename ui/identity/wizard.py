@@ -14,10 +14,12 @@ from app.identity.schema import Identity
 from ui.desktop.autostart import set_start_at_login, starts_at_login
 from ui.identity.download import Download
 from ui.identity.model_step import ModelStep
+from ui.identity.routines_step import RoutinesStep
 from ui.identity.steps import Step, VoiceStep, step_for
 from ui.jobs import Jobs
 from ui.theme.icons import MARK
 from ui.theme.tokens import GRID
+from ui.transfer.offer import import_step
 from ui.widgets.basic import Button, Glyph, Label, rule
 from ui.widgets.form import pane
 from ui.widgets.layout import STRETCH, column, holding, row
@@ -40,7 +42,8 @@ class Wizard(QDialog):
         self._steps: dict[str, Step] = {}
         self._aside: ModelStep | None = None
         self._interrupted: QWidget | None = None
-        """The page that the model's step stands in front of."""
+        """The page that the model's step, or the offer of routines, stands in front of."""
+        self._routines: RoutinesStep | None = None
         self._panes: dict[str, QWidget] = {}
         self._saving = self._saved = self._cancelled = False
         self.setWindowTitle(TITLE)
@@ -52,18 +55,27 @@ class Wizard(QDialog):
         self._cancel, self._back = Button("Cancel", self._give_up, look="quiet"), Button("Back", self._go_back)
         self._deeper, self._next = Button("", self._go_deeper), Button("", self._go_on, look="primary")
         self._next.setDefault(True)
-        self._skip = Button("Not now", self._leave_model)
+        self._skip = Button("Not now", self._leave_aside)
         progress = column(self._caption, self._bar, gap=1)
         self._heading = holding(row(Glyph(MARK, size=9 * GRID), progress, gap=3, margins=(3, 0), grows=progress))
         body = column(
             self._heading, self._stack, column(self.error, margins=(3, 0)), margins=(4, 5, 4, 1), grows=self._stack
         )
         buttons = row(self._cancel, STRETCH, self._back, self._deeper, self._skip, self._next, margins=(5, 3, 7, 3))
-        self.setLayout(column(body, rule(), buttons, gap=0, grows=body))
+        self._footer = holding(column(rule(), buttons, gap=0))
+        self.setLayout(column(body, self._footer, gap=0, grows=body))
         self._skip.hide()
         for keys, press in (("Ctrl+Return", self._go_on), ("Alt+Left", self._go_back)):
             QShortcut(QKeySequence(keys), self, press)
         self._show_step()
+        self.importing = import_step(engine, jobs) if da is None and engine.registry.primary is None else None
+        """The page that comes first if another assistant's files are on this machine, until the user goes on."""
+        if self.importing:
+            self.importing.finished.connect(self._after_import)
+            self._stack.setCurrentIndex(self._stack.addWidget(self.importing))
+            self.importing.setFocus()
+            for gone in (self._heading, self._footer):
+                gone.hide()
 
     @property
     def step(self) -> Step:
@@ -73,7 +85,7 @@ class Wizard(QDialog):
         """As in quick-ask, Esc keeps the draft. A voice goes on downloading only for an assistant that was saved."""
         if not self._saved and (download := self._download()):
             download.stop()
-        self._leave_model()
+        self._leave_aside()
         self.step.leave()
         super().reject()
 
@@ -113,25 +125,44 @@ class Wizard(QDialog):
         self._next.rename(self.step.first or ("Finish" if last else "Next"))
         self.error.say("")
 
+    def _after_import(self) -> None:
+        self.importing = None
+        for back in (self._heading, self._footer):
+            back.show()
+        if arrived := self._engine.registry.primary:
+            self._finish(arrived)
+        else:
+            self._show_step()
+
     def _offer_model(self) -> None:
         if self._aside is None:
             self._aside = ModelStep(self._engine, self._jobs)
-            self._aside.form.connected.connect(self._leave_model)
+            self._aside.form.connected.connect(self._leave_aside)
             self._stack.addWidget(self._aside.page)
         self.step.leave()
-        self._interrupted = self._stack.currentWidget()
-        self._stack.setCurrentWidget(self._aside.page)
+        self._interrupt(self._aside.page, "Not now")
         self._aside.form.setFocus()
+
+    def _offer_routines(self) -> None:
+        if self._routines is None:
+            self._routines = RoutinesStep(self._engine, self._jobs, self._complain)
+            self._stack.addWidget(self._routines.page)
+        self._interrupt(self._routines.page, "Continue")
+        next(iter(self._routines.boxes.values()), self._skip).setFocus()
+
+    def _interrupt(self, page: QWidget, way_back: str) -> None:
+        self._interrupted = self._stack.currentWidget()
+        self._stack.setCurrentWidget(page)
         for gone in (self._cancel, self._back, self._deeper, self._next):
             gone.hide()
-        self._skip.show()
+        self._skip.rename(way_back)
 
-    def _leave_model(self) -> None:
-        if not (self._aside and self._interrupted):
+    def _leave_aside(self) -> None:
+        if not self._interrupted:
             return
         self._stack.setCurrentWidget(self._interrupted)
         self._interrupted = None
-        if not self._engine.gateway.connected:
+        if self._aside and not self._engine.gateway.connected:
             self._aside.form.stop()
         self._skip.hide()
         if self._saved:
@@ -156,7 +187,7 @@ class Wizard(QDialog):
 
     def _go_back(self) -> None:
         if self._interrupted:
-            self._leave_model()
+            self._leave_aside()
         elif self._place and not (self._saved or self._saving) and self.step.usable:
             self.step.leave()
             self._place -= 1
@@ -169,8 +200,10 @@ class Wizard(QDialog):
             self._show_position()
 
     def _go_on(self) -> None:
-        if self._interrupted:
-            self._leave_model()
+        if self.importing:
+            self.importing.go_on()
+        elif self._interrupted:
+            self._leave_aside()
         elif self._saved:
             self.accept()
         elif self._saving or not self.step.usable:
@@ -193,6 +226,9 @@ class Wizard(QDialog):
             identity = await self._engine.identities.interview(self.talk.given, da=self._da, update=update)
         finally:
             self._saving = False
+        self._finish(identity)
+
+    def _finish(self, identity: Identity) -> None:
         self._saved = True
         self.saved.emit()
         self._stack.setCurrentIndex(self._stack.addWidget(self._farewell(identity)))
@@ -219,7 +255,8 @@ class Wizard(QDialog):
             "Send a test reminder", lambda: self._jobs.attempt(lambda: self._try(identity), self._complain), icon="bell"
         )
         self._model = Button("Connect a model", self._offer_model, icon="chat")
-        buttons = row(STRETCH, trial, self._model, STRETCH)
+        routines = Button("Pick routines", self._offer_routines, icon="repeat")
+        buttons = row(STRETCH, trial, routines, self._model, STRETCH)
         offers = column(row(STRETCH, self.at_login, STRETCH), buttons, self._sent, gap=4, margins=(0, 6))
         page = pane(column(row(Glyph(MARK, size=18 * GRID), margins=(0, 8, 0, 3)), *words, offers))
         if download := self._download():
