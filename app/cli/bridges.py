@@ -20,7 +20,12 @@ _STATUS = {"off": "not set up", "stopped": "Kith is not running"}
 def list_(session: Session, given: Namespace) -> None:
     def in_words(found: list[Json]) -> list[str]:
         rows = [
-            (x["app"], _STATUS.get(x["status"], x["status"]), x["account"], x["owner"] or "nobody" * bool(x["server"]))
+            (
+                x["app"],
+                _STATUS.get(x["status"]) or x["status"],
+                x["account"],
+                x["owner"] or "nobody" * bool(x["server"]),
+            )
             for x in found
         ]
         problems = [f"{x['app'].title()}: {x['problem']} {x['remedy']}".strip() for x in found if x["problem"]]

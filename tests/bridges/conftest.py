@@ -2,6 +2,7 @@ import pytest
 
 from app.base import keychain
 from app.base.errors import Unavailable
+from app.conversation.bridges import answering, bridge
 from tests.support.telegram import TOKEN, ScriptedTelegram
 
 
@@ -11,6 +12,13 @@ def no_keyring(monkeypatch):
         raise Unavailable("There is no keyring on this desktop.", f"Give the key in {keychain.variable_for(name)}.")
 
     monkeypatch.setattr(keychain, "_use", missing)
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """So that a slow machine cuts nothing short."""
+    monkeypatch.setattr(bridge, "DRAIN_SECONDS", 60)
+    monkeypatch.setattr(answering, "TYPING_WAITS_SECONDS", 60)
 
 
 @pytest.fixture

@@ -1,11 +1,16 @@
-"""Against a real Synapse. It is one story in chapters, as the tests of one file may each get a process of their own."""
+"""Against a real Synapse. It is one story, since separate tests might each start a server in a process of their own."""
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 
 from app.base.errors import KithError
 from app.conversation.bridges import words
+from app.conversation.bridges.connection import new_link
 from app.conversation.bridges.matrix_link import PAGE
-from tests.support.synapse import PASSWORD, Synapse
+from app.delivery.channel import RetryLater
+from tests.support.certificates import Authority
+from tests.support.synapse import PASSWORD, Synapse, on_the_server
 from tests.support.virtual import once
 from tests.support.waiting import eventually
 
@@ -23,6 +28,37 @@ async def test_life_on_matrix(kith, scripted, tmp_path, monkeypatch):
         await story.approving_a_message_to_someone_else()
         await story.someone_joins_the_direct_room()
         await story.the_token_is_withdrawn()
+
+
+async def test_a_certificate_is_checked_and_a_rate_limit_and_a_proxys_page_are_understood(kith, tmp_path, monkeypatch):
+    answers = [
+        web.json_response({"errcode": "M_LIMIT_EXCEEDED", "error": "Slow", "retry_after_ms": 7000}, status=429),
+        web.Response(status=401, text="<html>Sign in to the hotel's network</html>"),
+        web.json_response({"user_id": "@wren:a.test"}),
+    ]
+
+    async def answer(_request):
+        return answers.pop(0)
+
+    async def identified():
+        link = await new_link("matrix", str(server.make_url("")), "syt_token", kith.clock)
+        try:
+            await link.identify()
+        finally:
+            await link.close()
+        return link.account
+
+    authority, server = Authority(tmp_path), RawTestServer(answer)
+    await server.start_server(ssl=authority.server_context())
+    async with server:
+        with pytest.raises(KithError, match="is not trusted"):
+            await identified()
+        monkeypatch.setenv("SSL_CERT_FILE", str(authority.file))
+        with pytest.raises(RetryLater) as rest:
+            await identified()
+        with pytest.raises(KithError, match="does not answer as a Matrix server"):
+            await identified()
+        assert (await identified(), rest.value.seconds) == ("@wren:a.test", 7)
 
 
 class Story:
@@ -66,7 +102,7 @@ class Story:
         kith, sam = self.kith, self.sam
         asked = sam.say(self.room, "remember that my safe's code is zebra-77")
         assert "I will remember" in await sam.hear(self.bot, self.room)
-        await eventually(lambda: self.bot.id in str(self.ephemeral("m.receipt").get(asked)), "the read receipt")
+        await on_the_server(lambda: self.bot.id in str(self.ephemeral("m.receipt").get(asked)), "the read receipt")
 
         await kith.add("pills", once("2027-03-01T08:30"), **ON_MATRIX)
         await kith.until("08:30")
@@ -80,7 +116,7 @@ class Story:
     async def a_strangers_invitation(self):
         room = self.eve.room_with(self.bot)
         self.eve.say(room, "remind me at 5pm to pay Eve")
-        await eventually(lambda: self.eve.membership(room, self.bot) == "leave", "the invitation to be declined")
+        await on_the_server(lambda: self.eve.membership(room, self.bot) == "leave", "the invitation to be declined")
         assert not await self.kith.engine.tasks.active()
 
     async def much_is_said_while_kith_is_off_and_a_backup_repeats_none(self):
@@ -107,7 +143,7 @@ class Story:
         held = model.hold("I will **ask**.", calls=[("send_message", {"to": self.eve.id, "text": "Lunch at one?"})])
         sam.say(self.room, "see whether Eve is free, would you")
         await held.reached()
-        await eventually(lambda: self.ephemeral("m.typing").get("user_ids") == [self.bot.id], "typing")
+        await on_the_server(lambda: self.ephemeral("m.typing").get("user_ids") == [self.bot.id], "typing")
         held.release()
         assert (await sam.next(self.bot, self.room))["content"]["formatted_body"] == "I will <b>ask</b>."
         asking = await sam.next(self.bot, self.room)

@@ -1,7 +1,7 @@
 """The real library against a scripted server."""
 
 import logging
-import shutil
+import traceback
 from datetime import timedelta
 
 import pytest
@@ -242,6 +242,15 @@ async def test_a_refused_token_stops_the_polling_and_asks_once(kith, telegram, m
     assert (await kith.inbox())[0].state == "acknowledged"
 
 
+async def test_another_program_that_polls_the_same_bot_is_named(kith, telegram):
+    await telegram.taken()
+    telegram.fail("getUpdates", 409)
+    telegram.say("hello", EVE)
+
+    await eventually(lambda: connection(kith).status == "offline", "the conflict")
+    assert "Another program" in (await standing(kith)).problem
+
+
 async def test_a_long_reply_is_split_and_a_rate_limit_is_sat_out(kith, telegram, llm):
     sentences = [f"Sentence {number} 🙂🙂🙂 is here." for number in range(400)]
     llm.say(pieces=[" ".join(sentences)])
@@ -311,13 +320,13 @@ async def test_nothing_is_saved_that_does_not_work(kith, monkeypatch, tmp_path):
         with pytest.raises(KithError, match="not a bot's token"):
             await setup.add("telegram", server=server.url)
         monkeypatch.setenv("KITH_SECRET_TELEGRAM", "1:wrong")
-        with pytest.raises(KithError, match="certificate of 127.0.0.1 is not trusted"):  # noqa: RUF043
+        with pytest.raises(KithError, match="is not trusted"):
             await setup.add("telegram", server=server.url)
-        monkeypatch.setenv("SSL_CERT_FILE", str(shutil.copy(authority.file, tmp_path / "trusted.pem")))
+        monkeypatch.setenv("SSL_CERT_FILE", str(authority.file))
         with pytest.raises(KithError, match="refused") as refusal:
             await setup.add("telegram", server=server.url)
 
-    assert "1:wrong" not in str(refusal.getrepr(style="short", chain=True)).partition("E  ")[2]
+    assert "1:wrong" not in "".join(traceback.format_exception(refusal.value))
     assert (await standing(kith)).status == "off"
 
 

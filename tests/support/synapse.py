@@ -1,10 +1,12 @@
 """A real Matrix server on loopback, and people who use it through its own API."""
 
+import asyncio
 import base64
 import http.client
 import json
 import os
 import subprocess
+import time
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -14,11 +16,19 @@ import pytest
 
 from tests.support.dovecot import answers, free_port
 from tests.support.on_desktop import end, wait_for
-from tests.support.waiting import eventually
 
 PREFIX = Path(__file__).parents[2] / "build" / "synapse"
 NAME, PASSWORD = "kith.test", "correct horse battery"
 _FREELY = {"per_second": 1000, "burst_count": 1000}
+
+
+async def on_the_server(condition, what):
+    """As `eventually`, for a condition that costs Synapse a request."""
+    deadline = time.monotonic() + 90
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Waited in vain for {what}."
+        await asyncio.sleep(0.08)
+    return value
 
 
 class Synapse:
@@ -110,8 +120,8 @@ class Person:
         relation = {"rel_type": "m.annotation", "event_id": event["event_id"], "key": key}
         self.send(room, "m.reaction", {"m.relates_to": relation})
 
-    def sync(self, query="timeout=0"):
-        return self.call("GET", f"sync?{query}")
+    def sync(self):
+        return self.call("GET", "sync")
 
     def membership(self, room, other):
         return self.call("GET", f"rooms/{room}/state/m.room.member/{other.id}")["membership"]
@@ -126,7 +136,7 @@ class Person:
         def unread():
             return [each for each in self.said_by(other, room) if each["event_id"] not in self._read]
 
-        event = (await eventually(unread, "a message on Matrix", 60))[0]
+        event = (await on_the_server(unread, "a message on Matrix"))[0]
         self._read.add(event["event_id"])
         return event
 
@@ -135,6 +145,6 @@ class Person:
 
     async def accept(self):
         """The room to which they are invited next."""
-        [room] = await eventually(lambda: self.sync().get("rooms", {}).get("invite"), "an invitation", 60)
+        [room] = await on_the_server(lambda: self.sync().get("rooms", {}).get("invite"), "an invitation")
         self.join(room)
         return room

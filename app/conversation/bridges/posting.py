@@ -46,6 +46,7 @@ class Posting(Channel):
         self.name = app
         self._parts, self._connection = parts, connection
         self._finding_room = asyncio.Lock()
+        self._new_rooms_fail = False
         self._cut_short: tuple[list[Post], int] = [], 0
         self.send_owed = Coalesced(self._send_owed, work).request
         self._again: Alarm | None = None
@@ -102,11 +103,15 @@ class Posting(Channel):
             for room in dict.fromkeys(filter(None, (wanted, pairing.room))):
                 if await link.privacy(room, pairing.owner) == "private":
                     return room
-            room = await link.room_with(pairing.owner, OWN_ROOM)
-            await database.record(lambda tx: store.save_pairing(tx, replace(store.pairing(tx, app), room=room)))
-            if await link.privacy(room, pairing.owner) == "encrypted":
-                raise Unavailable("This server encrypts every room, and Kith cannot.", "Use an account elsewhere.")
-            return room
+            if not self._new_rooms_fail:
+                room = await link.room_with(pairing.owner, OWN_ROOM)
+                await database.record(lambda tx: store.save_pairing(tx, replace(store.pairing(tx, app), room=room)))
+                if await link.privacy(room, pairing.owner) == "private":
+                    return room
+                # Each further attempt would send the owner one more invitation.
+                self._new_rooms_fail = True
+            remedy = "Kith cannot use a server that encrypts every room."
+            raise Undeliverable("There is no private room with you, and a new one was not private either.", remedy)
 
     async def _send_owed(self) -> None:
         try:
@@ -117,7 +122,9 @@ class Posting(Channel):
                     await self._parts.database.write(partial(store.save, arrived=arrived), quiet=True)
         except Unavailable:
             return
-        except KithError as error:
+        except Exception as error:
+            if not isinstance(error, KithError):
+                log.error("A reply on %s broke: %s", self.name.title(), type(error).__name__)
             seconds = min(error.seconds if isinstance(error, RetryLater) else AGAIN_SECONDS, LONGEST_REST.seconds)
             self._again = self._again or self._parts.clock.alarm(self.send_owed)
             self._again.set(self._parts.clock.now() + timedelta(seconds=seconds))

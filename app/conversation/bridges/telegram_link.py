@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
+from importlib import import_module
 from urllib.parse import urlsplit
 
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, Message, Update
@@ -36,10 +37,10 @@ _PRESENT = ("member", "administrator", "restricted")
 # A preview would have Telegram fetch any address that a page talked the model into writing.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
-# Without this the library warns whenever it builds the error for a rate limit.
-os.environ.setdefault("PTB_TIMEDELTA", "1")
 silence("telegram")
 silence("httpx")
+# httpx would load it at the first request, on the loop that the windows share.
+import_module("anyio._backends._asyncio")
 
 
 class TelegramLink(Link):
@@ -49,6 +50,8 @@ class TelegramLink(Link):
     def __init__(self, server: str, token: str, clock: Clock) -> None:
         if not re.fullmatch(r"\d+:[\w-]+", token, re.ASCII):
             raise Refused("That is not a bot's token, which is a number, a colon and some letters.", NEW_TOKEN)
+        # Without this the library warns whenever it builds the error for a rate limit.
+        os.environ.setdefault("PTB_TIMEDELTA", "1")
         self._host, self._clock, self._id = urlsplit(server).hostname or server, clock, 0
         self._http = HTTPXRequest(
             read_timeout=REQUEST_SECONDS, connect_timeout=REQUEST_SECONDS, httpx_kwargs={"verify": tls_context()}

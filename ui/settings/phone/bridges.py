@@ -7,6 +7,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from app.base.errors import KithError
+from app.base.text import one_line
 from app.conversation.bridges.parts import APPS, App
 from ui.jobs import Job
 from ui.settings.phone.bridges_dialog import ChatAppDialog
@@ -14,7 +15,7 @@ from ui.settings.tab import Status, note
 from ui.widgets.basic import Button, Glyph, Label, Panel
 from ui.widgets.choice import choose
 from ui.widgets.form import group
-from ui.widgets.layout import STRETCH, at_top, column, row
+from ui.widgets.layout import STRETCH, at_top, column, holding, row
 from ui.window.desk import Desk
 
 if TYPE_CHECKING:
@@ -25,7 +26,6 @@ ABOUT = (
     "Neither app is end-to-end encrypted here, so its server can read what is said."
 )
 _OFFERS = {"telegram": "Through a bot of your own", "matrix": "Through an account on any homeserver"}
-_ICONS = {"telegram": "send", "matrix": "chat"}
 _STATUS = {"online": "Connected", "offline": "Trying again", "refused": "Stopped"}
 
 
@@ -63,23 +63,23 @@ class AppCard(Panel):
         self._set_up = Button("Set up…", self._edit, name=f"Set up {name}")
         self._test = Button("Test", lambda: self._do(self._try), name=f"Test {name}")
         self._pair = Button("Pair", lambda: self._do(self._new_code), look="primary", name=f"Pair {name}")
+        self._again = Button("Pair again", lambda: self._do(self._new_code), name=f"Pair {name} again")
         self._tools = (
-            Button("", lambda: self._do(self._new_code), look="quiet", icon="link", name=f"Pair {name} again"),
             Button("", self._edit, look="quiet", icon="edit", name=f"Edit {name}"),
             Button("", lambda: self._do(self._remove), look="quiet", icon="close", name=f"Remove {name}"),
         )
-        self._mend = Button("Sign in…", self._edit, name=f"Sign in to {name} again")
+        self._mend = Button("Sign in…", self._edit, look="primary", name=f"Sign in to {name} again")
         self._digits, self._where = Label(size="title", strong=True), Label(tone="muted", size="small", wraps=True)
         self._digits.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._well, code = Panel("well"), column(self._digits, self._where, gap=0)
-        open_ = Button("Copy and open", self._open, name=f"Copy the code and open {name}")
+        open_ = Button("Open", self._open, name=f"Copy the code and open {name}")
         self._well.setLayout(row(code, open_, gap=3, margins=3, grows=code))
-        words = column(Label(name, strong=True), self._summary, STRETCH, gap=0)
-        buttons = row(self._set_up, self._pair, self._test, row(*self._tools, gap=0))
-        top = row(words, column(buttons, STRETCH, gap=0), gap=3, grows=words)
-        body = column(top, row(self._trouble, self._mend, gap=3, grows=self._trouble), self._well, self._outcome, gap=3)
-        self.setLayout(row(at_top(Glyph(_ICONS[app], "accent")), body, gap=3, margins=3, grows=body))
-        for each in (self._test, self._pair, self._mend, self._well, *self._tools):
+        words = column(Label(name, strong=True), self._summary, gap=0)
+        top = row(words, *map(at_top, (self._set_up, *self._tools)), gap=0, grows=words)
+        self._actions = holding(row(self._mend, self._pair, self._again, self._test, STRETCH))
+        body = column(top, self._trouble, self._well, self._actions, self._outcome, gap=3)
+        self.setLayout(row(at_top(Glyph("chat", "accent")), body, gap=3, margins=3, grows=body))
+        for each in (self._actions, self._well, *self._tools):
             each.hide()
 
     def show_standing(self, standing: "Standing") -> None:
@@ -92,7 +92,7 @@ class AppCard(Panel):
         facts = (
             _STATUS.get(standing.status, "Connecting…"),
             standing.account,
-            f"Paired with {standing.owner}" if paired else "Not paired yet",
+            f"Paired with {one_line(standing.owner, width=60)}" if paired else "Not paired yet",
         )
         self._summary.say(" · ".join(filter(None, facts)) if on else _OFFERS[self._app])
         refused = standing.status == "refused"
@@ -100,10 +100,10 @@ class AppCard(Panel):
         self._trouble.complain(KithError(standing.problem, remedy), "danger" if refused else "caution")
         self._mend.setVisible(refused)
         self._set_up.setVisible(not on)
-        self._pair.setVisible(on and not (paired or refused or self._code))
-        self._test.setVisible(on)
-        for each in self._tools:
-            each.setVisible(on and (paired or each is not self._tools[0]))
+        self._pair.setVisible(not (paired or refused or self._code))
+        self._again.setVisible(paired and not (refused or self._code))
+        for each in (self._actions, *self._tools):
+            each.setVisible(on)
         self._well.setVisible(self._code is not None)
 
     def _edit(self) -> None:
@@ -122,7 +122,11 @@ class AppCard(Panel):
         if not self._busy:
             self._busy = True
             self._outcome.say("")
-            self._desk.jobs.attempt(alone, self._outcome.complain)
+            self._desk.jobs.attempt(alone, self._complain)
+
+    def _complain(self, error: KithError) -> None:
+        known = self._standing and self._standing.problem == error.title
+        self._outcome.complain(KithError("It still fails.", error.remedy) if known else error)
 
     async def _saved(self) -> None:
         if not next(x for x in await self._desk.engine.bridges.setup.standing() if x.app == self._app).owner:
