@@ -112,4 +112,4 @@ def _day(iso: str | None) -> str:
 
 
 def _due(person: Json) -> str:
-    return _day(person["due_at"]) + " (overdue)" * person["overdue"]
+    return _day(person["due_at"]) + (" (overdue)" if person["overdue"] else "")

@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from app.conversation import replies
 from app.conversation.finding import meant
 from app.conversation.people_phrases import Said, names_in, said_in
 from app.conversation.requests import Plan
 from app.people.service import People
+from app.schedule.board import Line
 from app.when.read import read
 from app.when.reading import Context, Reading
 from app.when.wording import listed
@@ -21,6 +23,7 @@ _BESIDE_THE_TIME = re.compile(
     r"(?:^| )(?:back|again|on the phone|for (?:lunch|dinner|coffee|drinks|a drink))\b"
     r"|(?:^| )about(?: \S+){1,3}?(?= today$| yesterday$| (?:on|last) \w+day$|$)"
 )
+_VAGUELY = ("regularly", "more", "more often", "now and then", "every now and then", "from time to time")
 _NOTHING = Reading("none")
 
 
@@ -47,9 +50,10 @@ class PeopleRequests:
 
         ways = [(who, length) for who, rest in said.ways if (length := cadence.cadence_in(rest))]
         # With a time that is no cadence, as in "every Friday at 5", it is a reminder.
-        if not ways and (said.ways[-1][1] or read(text, context).spans):
+        vague = next((who for who, rest in said.ways if rest.lower() in _VAGUELY), None)
+        if not (ways or vague) and (said.ways[-1][1] or read(text, context).spans):
             return None
-        who, length = ways[0] if ways else (said.ways[-1][0], cadence.MONTHLY)
+        who, length = ways[0] if ways else (vague or said.ways[-1][0], cadence.MONTHLY)
         if not (found := await self._find(who)):
             return None
         if question := _which(found):
@@ -117,16 +121,17 @@ class PeopleRequests:
             if at and (found := await self._find(who)) and all(found.values()):
                 break
         else:
-            if (
-                said.verb == "stop"
-                and names_in(who := said.ways[-1][0])
-                and not await self._of_reminder(text, context, [])
-            ):
+            if said.verb == "stop" and names_in(who := said.ways[-1][0]) and not await self._reminders(text, context):
                 return Plan(_NOTHING, f"Kith knows nobody as “{who}”, so nothing was changed.")
             return None
-        known = [each for fitting in found.values() for each in fitting]
+        known, lines = [each for fitting in found.values() for each in fitting], await self._reminders(text, context)
+        if said.verb == "contact" and (reaching := await self._reaching(lines, known)):
+            if len(reaching) > 1 or len(lines) == 1:
+                return None
+            task = reaching[0].task
+            return Plan(_NOTHING, f"Mark {replies.named(task)} done", lambda: self._people.answers.did(task.id))
         answerable = all(each.every if said.verb == "stop" else each.last_contact for each in known)
-        if (said.verb == "contact" or not answerable) and await self._of_reminder(text, context, known):
+        if lines and said.verb != "contact" and not answerable:
             return None
         if question := _which(found):
             return question
@@ -161,12 +166,16 @@ class PeopleRequests:
         whole, *each = await self._people.book.meant([who, *names])
         return {who: whole} if whole else dict(zip(names, each, strict=True))
 
-    async def _of_reminder(self, text: str, context: Context, known: Sequence["Person"]) -> bool:
-        """Whether the sentence answers one of the user's own, whose Done then counts as the contact."""
-        if not (request := read(text, context).request) or not request.subject:
-            return False
-        follow_ups = {each.follow_up_id for each in known}
-        return any(line.task.id not in follow_ups for line in await meant(request, self._people.board, context))
+    async def _reminders(self, text: str, context: Context) -> list[Line]:
+        """Those that the sentence would be about, if it were about no person."""
+        request = read(text, context).request
+        return await meant(request, self._people.board, context) if request and request.subject else []
+
+    async def _reaching(self, lines: Sequence[Line], known: Sequence["Person"]) -> list[Line]:
+        """The user's own whose Done counts as the contact. "Buy a gift for Pat" is not done by calling Pat."""
+        own = [line for line in lines if line.task.id not in {each.follow_up_id for each in known}]
+        reached = await self._people.book.reached_by([line.task.description for line in own]) if own else []
+        return [line for line, ids in zip(own, reached, strict=True) if any(each.id in ids for each in known)]
 
 
 def _which(found: dict[str, list["Person"]]) -> Plan | None:

@@ -13,6 +13,7 @@ from app.base.validation import Limit
 from app.people import editing, following, merging, store, tables
 from app.people.graph import Graph, Node, Stored
 from app.people.items import MAX_NOTES, Attendee, Contact, Handle, Kind, Merge, Person, Profile
+from app.people.mentions import in_reminder
 from app.people.names import checked_name, key_of, name_from
 from app.people.observing import present
 from app.people.past import past_moment
@@ -50,6 +51,10 @@ class Book:
     async def meant(self, names: Sequence[str]) -> list[list[Person]]:
         """For each name in a sentence, all whom it may mean."""
         return await self._read(lambda _, graph: [graph.persons(graph.meant(x), self._here.context()) for x in names])
+
+    async def reached_by(self, reminders: Sequence[str]) -> list[set[str]]:
+        """For each, the ids of those with whom doing it would count as contact."""
+        return await self._read(lambda _, graph: [{node.id for node in in_reminder(x, graph)} for x in reminders])
 
     async def show(self, who: str) -> Profile:
         def profile(tx: Transaction, graph: Graph) -> Profile:

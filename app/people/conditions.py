@@ -12,7 +12,7 @@ from app.when.reading import Context, Habits
 def is_overdue(situation: Situation, params: Params) -> bool:
     habits = habits_of(situation.settings.time) if situation.settings else Habits()
     node = _meant(situation, params)
-    due = node and node.due_at(Context(situation.now, situation.zone, habits))
+    due = node.due_at(Context(situation.now, situation.zone, habits)) if node else None
     return due is not None and due <= situation.now
 
 

@@ -76,8 +76,8 @@ class People:
         self._settings = settings
         self._here = here
         self._sources = sources
-        self.board = Board(database, clock)
-        """For telling a sentence about a person from one about a reminder."""
+        self.board, self.answers = Board(database, clock), answers
+        """For a sentence about a person that is about a reminder too."""
         self._looking: Looking | None = None
         self._started = self._anyone = False
         self._look = Coalesced(self._take_look, work)
@@ -119,12 +119,16 @@ class People:
         """Again after a restore."""
         if not self._started:
             self._started = True
-            self._events.subscribe(Changed, lambda _: self._anyone and self._look.request())
+            self._events.subscribe(Changed, self._changed)
             self._events.subscribe(PeopleChanged, lambda _: self._doubt(mail=True))
             self._events.subscribe(SettingsChanged, self._settings_changed)
             self._events.subscribe(Refreshed, self._refreshed)
         if await self.anyone() or self._looking:
             self._doubt(calendars=True, mail=True)
+
+    def _changed(self, _event: Changed) -> None:
+        if self._anyone:
+            self._look.request()
 
     def _settings_changed(self, change: SettingsChanged) -> None:
         if self._anyone and (change.before.time, change.before.notify) != (change.after.time, change.after.notify):

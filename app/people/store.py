@@ -66,7 +66,7 @@ def claim_handle(tx: Transaction, person_id: str, typed: str, now: datetime) -> 
         raise BadInput(f"{quoted(node.name)} has {MAX_HANDLES} handles, which is the limit.", "Remove one.")
     if known and not confirms:
         tx.execute(delete(tables.contacts).filter_by(via=handle))
-    source = known.source if known and confirms else "user"
+    source: Source = known.source if known and confirms else "user"
     put_handle(tx, known.person_id if known and confirms else node.id, (platform, handle), "sure", source, now)
     tx.execute(delete(tables.removed).filter_by(digest=digest(handle)))
     for each in graph.nodes if platform == "domain" else ():

@@ -8,12 +8,16 @@ import pytest
 from app.base.events import Changed
 from app.people.following import JOB
 from app.schedule import upkeep
+from app.schedule.task import Upkeep
+from app.transfer.backup import JOB as BACKUP
 from tests.support.people import PAT, due, follow_ups, meeting, profile, with_meetings
 from tests.support.virtual import cron
 
 
 @pytest.fixture
 async def pat(kith):
+    """Due on 15 March. Daily backups would be most of the work of the weeks that pass."""
+    await kith.engine.database.write(lambda tx: upkeep.disarm(tx, Upkeep(BACKUP)))
     await kith.ask("Keep in touch with Pat every two weeks")
 
 

@@ -18,6 +18,7 @@ KEEPING = {
     "keep in touch with Pat twice a year": "Pat every 6 months",
     "keep in touch with Pat daily": "Pat every day",
     "keep in touch with Pat": "Pat every month",
+    "keep in touch with Pat more often": "Pat every month",
 }
 CONTACTS = {
     "I called Pat": "today",
@@ -119,6 +120,24 @@ async def test_i_called_pat_is_the_done_of_a_reminder_to_call_pat_and_one_contac
     assert await due(kith, "Pat") == "2027-03-18T09:00"
     await kith.ask("undo")
     assert await due(kith, "Pat") == "2027-03-15T09:00"
+
+
+async def test_calling_pat_does_not_finish_another_errand_that_names_pat(kith, book):
+    await book.add("Pat")
+    gift = await kith.remind("on Friday to buy a gift for Pat")
+
+    assert (await kith.ask("I called Pat")).startswith("Noted")
+    assert (await kith.engine.tasks.get(gift.id)).status == "active"
+
+
+async def test_a_reminder_to_call_and_an_open_follow_up_are_both_settled_by_one_sentence(kith):
+    await kith.ask("keep in touch with Pat daily")
+    await kith.remind("tomorrow at 10 to call Pat")
+    await kith.until("2027-03-02T11:00")
+
+    await kith.ask("I called Pat")
+
+    assert [each.state for each in await kith.inbox()] == ["completed", "completed"]
 
 
 async def test_only_a_reminder_that_reaches_someone_counts(kith, book):

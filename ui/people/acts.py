@@ -47,14 +47,12 @@ class Acts:
         self._do(partial(edit, vip=not person.vip), said, partial(edit, vip=person.vip))
 
     def keep(self, person: Person, every: str) -> None:
-        said = f"Keeping in touch with {person.name} {every}."
-        edit = partial(self._book.edit, person.id)
-        said = f"No more follow-ups for {person.name}." if every == "never" else said
+        edit, name = partial(self._book.edit, person.id), person.name
+        said = f"No more follow-ups for {name}." if every == "never" else f"Keeping in touch with {name} {every}."
         self._do(partial(edit, every=every), said, partial(edit, every=person.every or ""))
 
     def confirm(self, person: Person, handle: Handle) -> None:
-        add, remove = self._with(person, handle)
-        self._do(add, f"{handle.handle} is {person.name}'s.", remove)
+        self._do(self._with(person, handle)[0], f"{handle.handle} is {person.name}'s.", None)
 
     def refuse(self, person: Person, handle: Handle) -> None:
         """Undoing it for one that was only suggested would confirm it."""

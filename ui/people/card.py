@@ -1,5 +1,6 @@
 """All that is known of one person, with a button beside each thing that can be changed."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from functools import partial
@@ -28,6 +29,8 @@ HOW: dict[How, tuple[str, str]] = {
     "follow-up": ("done", "The follow-up, done"),
 }
 _HANDLE_ICONS = {"email": "mail", "domain": "link", "phone": "chat"}
+# A label breaks only words that are too long for a wider place than this.
+_LONG_WORD = re.compile(r"\S{20}(?=\S{4})")
 _SOURCES = {"user": "", "calendar": "From your calendar", "mail": "From your mail"}
 
 
@@ -175,7 +178,7 @@ def _line(icon: str, text: str, note: str, *buttons: Button) -> QLayout:
 
 
 def _wrapped(text: str, *, strong: bool = False) -> QWidget:
-    return _shrinking(Label(text, strong=strong, wraps=True))
+    return _shrinking(Label(_LONG_WORD.sub("\\g<0>\u200b", text), strong=strong, wraps=True))
 
 
 def _small(text: str) -> QWidget:

@@ -25,7 +25,7 @@ from ui.window.page import Page, rows_or_empty
 
 ADD_KEYS = "Ctrl+M"
 BOTH_FIT = 160 * GRID
-PURPOSE = "Say “keep in touch with Pat every two weeks”. Those whom you meet in your calendar come here by themselves."
+PURPOSE = "Say “keep in touch with Pat every two weeks”.\nThose whom you meet in your calendar come here by themselves."
 
 
 class PeoplePage(Page):
@@ -50,7 +50,7 @@ class PeoplePage(Page):
         self.rows.content.modelReset.connect(lambda: setattr(self, "_reloading", True))
         self.rows.loaded.connect(self._follow_list)
         self.rows.selectionModel().currentChanged.connect(self._follow_row)
-        self.rows.clicked.connect(lambda: self._narrow and self._enter())
+        self.rows.clicked.connect(lambda: self._enter() if self._narrow else None)
         self._empty = Empty(Button("Add someone", self._acts.add, look="primary"))
         self._list, self.card = rows_or_empty(self.rows, self._empty), Card(self._acts, self.turn_to, self._leave)
         both = row(gap=3, margins=(0, 2, 3, 0))

@@ -164,7 +164,7 @@ def _written(rest: str) -> Written:
 def _invited(role: str, rest: str) -> Invited:
     written, value = _split(rest[:MAX_GUEST_LINE])
     given = {name.upper(): (quoted or plain).strip() for name, quoted, plain in _PARAMETER.findall(written)}
-    address = re.sub("(?i)^mailto:", "", value.strip())
+    address = re.sub("(?i)^mailto:", "", "".join(value.split()))
     name = _ESCAPE.sub(r"\1", given.get("CN", "")).replace("^'", '"')
     answer = "declined" if given.get("ROLE", "").upper() == "NON-PARTICIPANT" else given.get("PARTSTAT", "").lower()
     # iCloud gives a path or a relay as the value, and the address as a parameter.
