@@ -1,7 +1,7 @@
 """Reading English: a reminder, the answer to a question about one, or a time on its own."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from types import MappingProxyType
@@ -20,7 +20,6 @@ from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
 from app.when.lengths import Length
 from app.when.reading import MAX_TEXT, Context, Reading, Request
-from app.when.resolution.channels import with_channels
 from app.when.resolution.days import candidates, whole_span
 from app.when.resolution.resolve import reading_of, resolve
 from app.when.resolution.setting import Guesses, Setting
@@ -41,7 +40,7 @@ _HINTS = {
 
 
 def read(text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) -> Reading:
-    return with_channels(_short_enough(text), context, choices, lambda rest: _read(rest, context, choices))
+    return _with_channels(text, context, choices, lambda rest: _read(rest, context, choices))
 
 
 def _read(text: str, context: Context, choices: Mapping[str, str]) -> Reading:
@@ -88,9 +87,7 @@ def read_shift(text: str) -> Length | None:
 
 def read_answer(original: str, reply: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) -> Reading:
     """`original` as the reply completes it. Of kind "none" where the reply is no answer."""
-    return with_channels(
-        _short_enough(original), context, choices, lambda rest: _answered(rest, reply, context, choices)
-    )
+    return _with_channels(original, context, choices, lambda rest: _answered(rest, reply, context, choices))
 
 
 def _answered(original: str, reply: str, context: Context, choices: Mapping[str, str]) -> Reading:
@@ -141,6 +138,12 @@ def read_days(text: str, context: Context) -> tuple[date, date] | None:
     except (BadInput, OverflowError, ValueError):
         return None
     return (min(days), max(days)) if days and "problem" not in said else None
+
+
+def _with_channels(text: str, context: Context, choices: Mapping[str, str], read: Callable[[str], Reading]) -> Reading:
+    from app.when.resolution.channels import with_channels
+
+    return with_channels(_short_enough(text), context, choices, read)
 
 
 def _sentence(text: str) -> Sentence:

@@ -35,7 +35,7 @@ async def test_only_what_must_be_done_and_will_surely_ring_is_handed(kith, held,
 
     assert await held() == [("Kith", 4), ("pills", 4)]
     assert "Ito" not in str(topic.held)
-    assert (await kith.engine.phone.standing())[0].handed == 2
+    assert (await kith.engine.phone.setup.standing())[0].handed == 2
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ async def test_what_could_not_be_handed_is_tried_again_and_else_sent_at_its_time
         await connect(f"{web.url}/topic", hand_ahead=True)
         await kith.add("pills", once("2027-03-01T09:00"), must_do=True, channels=["phone"])
         await kith.until("08:30")
-        [standing] = await kith.engine.phone.standing()
+        [standing] = await kith.engine.phone.setup.standing()
         tries = len(web.asked)
         await kith.until("09:01")
 

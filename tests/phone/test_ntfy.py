@@ -63,7 +63,7 @@ async def test_a_token_opens_a_closed_server_and_is_repeated_nowhere(kith, add, 
     await kith.add("stretch", once("2027-03-01T09:00"), channels=["mine"])
     await kith.until("09:00:01")
 
-    said = f"{refused.value} {caplog.text} {await kith.inbox()} {await kith.engine.phone.standing()}".encode()
+    said = f"{refused.value} {caplog.text} {await kith.inbox()} {await kith.engine.phone.setup.standing()}".encode()
     assert said.count(b"127.0.0.1 cannot be reached") == 3
     for kept in (said, *(path.read_bytes() for path in kith.home.data.rglob("*") if path.is_file())):
         assert b"s3cret" not in kept

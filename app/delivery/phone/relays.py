@@ -16,8 +16,6 @@ NAG_GAPS = tuple(timedelta(minutes=minutes) for minutes in (15, 30, 60, 120, 240
 SLACK = timedelta(seconds=90)
 """What comes this close is one ring that took two routes, and a nag this early is on time."""
 HANDED = "It was handed over ahead of time."
-_NEW = insert(relays)
-_NOTE = _NEW.on_conflict_do_update(set_={"at": _NEW.excluded.at, "times": relays.c.times + 1})
 _UNDER_WAY = deliveries.c.retry_at.is_not(None) | (deliveries.c.status == "pending")
 
 
@@ -34,7 +32,8 @@ def is_wanted(tx: Transaction, parcel: Parcel, now: datetime) -> bool:
 
 
 def note(tx: Transaction, message_ids: Sequence[str], channel: str, at: datetime) -> None:
-    tx.execute_many(_NOTE, [{"message_id": each, "channel": channel, "at": at, "times": 1} for each in message_ids])
+    statement = insert(relays).on_conflict_do_update(set_={"at": at, "times": relays.c.times + 1})
+    tx.execute_many(statement, [{"message_id": each, "channel": channel, "at": at, "times": 1} for each in message_ids])
 
 
 def forget(tx: Transaction, message_ids: Sequence[str]) -> None:

@@ -1,7 +1,6 @@
 """The channels in the settings that reach a phone. With none of them, nothing more is loaded."""
 
 import asyncio
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,30 +10,14 @@ from app.base.errors import KithError, NotFound
 from app.base.events import Events
 from app.base.health import Health
 from app.base.live_settings import LiveSettings, SettingsChanged
-from app.base.sections.phone import PhoneChannel, secret_of
+from app.base.sections.phone import PhoneChannel
 from app.base.text import quoted
-from app.base.validation import Limit
 from app.base.work import Work
 from app.delivery.dispatcher import Dispatcher
 
 if TYPE_CHECKING:
     from app.delivery.phone.outgoing import Outgoing
     from app.delivery.phone.setup import Setup
-
-
-@dataclass(frozen=True, slots=True)
-class Standing:
-    name: str
-    kind: str
-    service: str
-    secret: str
-    """The name of the one that holds its address."""
-    follows: bool
-    hand_ahead: bool
-    handed: int
-    """How many reminders its server holds for later."""
-    failure: str
-    remedy: str
 
 
 class Phone:
@@ -93,17 +76,6 @@ class Phone:
         if not (channel := self.channels.get(name.strip().lower())):
             raise NotFound(f"There is no channel {quoted(name)}.", "`kith phone list` shows them.")
         return channel
-
-    async def standing(self, *, limit: Limit = None) -> list[Standing]:
-        from app.delivery.phone import held
-
-        holds = await self._database.read(lambda tx: held.counts(tx, self._clock.now()))
-        troubles, listed = self.handing_trouble | self.dispatcher.roster.trouble, []
-        for each in self._settings.now.channels[:limit]:
-            problem = troubles.get(each.name) or KithError("")
-            what = (each.name, each.kind, each.known_as, secret_of(each.name), each.follows, each.hand_ahead)
-            listed.append(Standing(*what, holds[each.name], problem.title, problem.remedy))
-        return listed
 
     def register_check(self, health: Health) -> None:
         self.dispatcher.following.excuse_checks(health)

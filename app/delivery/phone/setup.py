@@ -17,12 +17,12 @@ from app.base.live_settings import LiveSettings
 from app.base.sections.phone import OWN_CHANNELS, Kind, PhoneChannel, secret_of
 from app.base.settings import MAX_ENTRIES
 from app.base.text import counted, quoted
-from app.base.validation import first_problem
+from app.base.validation import Limit, first_problem
 from app.delivery.channel import Announcement
 from app.delivery.phone import held
 from app.delivery.phone.ntfy import NtfyChannel
 from app.delivery.phone.outgoing import TRY_AGAIN, Outgoing
-from app.delivery.phone.service import Phone, Standing
+from app.delivery.phone.service import Phone
 
 TRIAL = Announcement("trial", "A test from Kith", "Your reminders can reach you here.", "")
 
@@ -44,12 +44,36 @@ class Tested:
     remedy: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Standing:
+    name: str
+    kind: str
+    service: str
+    secret: str
+    """The name of the one that holds its address."""
+    follows: bool
+    hand_ahead: bool
+    handed: int
+    """How many reminders its server holds for later."""
+    failure: str
+    remedy: str
+
+
 class Setup:
     def __init__(self, phone: Phone, database: Database, clock: Clock, settings: LiveSettings) -> None:
         self._phone = phone
         self._database = database
         self._clock = clock
         self._settings = settings
+
+    async def standing(self, *, limit: Limit = None) -> list[Standing]:
+        holds = await self._database.read(lambda tx: held.counts(tx, self._clock.now()))
+        troubles, listed = self._phone.handing_trouble | self._phone.dispatcher.roster.trouble, []
+        for each in self._settings.now.channels[:limit]:
+            problem = troubles.get(each.name) or KithError("")
+            what = (each.name, each.kind, each.known_as, secret_of(each.name), each.follows, each.hand_ahead)
+            listed.append(Standing(*what, holds[each.name], problem.title, problem.remedy))
+        return listed
 
     async def add(self, draft: Draft, saving: Callable[[], object] = lambda: None) -> PhoneChannel:
         """It may be cancelled until it calls `saving`."""
@@ -84,7 +108,7 @@ class Setup:
         if hand_ahead and isinstance(channel, NtfyChannel):
             await channel.check_takes_back()
         await self._write([entry if each.name == entry.name else each for each in self._settings.now.channels])
-        return next(each for each in await self._phone.standing() if each.name == entry.name)
+        return next(each for each in await self.standing() if each.name == entry.name)
 
     async def remove(self, name: str) -> Tested:
         """With its secret. The failure tells of reminders that its server still holds."""

@@ -21,6 +21,7 @@ PUBLIC_SERVER = "https://ntfy.sh"
 SILENT_SECONDS = 20
 MAX_ANSWER_BYTES = 2**16
 ONLINE_REMEDY = "Check the address and the network."
+_UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 _HOME_NAMES = (".local", ".lan", ".home.arpa", ".internal", ".ts.net")
 
 
@@ -57,8 +58,8 @@ class Topic:
 
 
 def new_topic() -> str:
-    """On a public server, the name is all that keeps others from reading it."""
-    return f"kith-{secrets.token_hex(12)}"
+    """On a public server, the name is all that keeps others from reading it. It is typed into a phone."""
+    return "-".join(["kith", *("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(4))])
 
 
 def address_of(server: str, topic: str, token: str = "") -> str:

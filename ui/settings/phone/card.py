@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from app.base.errors import KithError
 from app.base.text import counted, quoted
-from app.delivery.phone.service import Standing
+from app.delivery.phone.setup import Standing
 from app.when.grammar.channels import BRANDS
-from ui.settings.phone.forms import HAND_AHEAD
+from ui.settings.phone.forms import AHEAD_MEANS, HAND_AHEAD
 from ui.settings.tab import Status
 from ui.widgets.basic import Button, Glyph, Label, Panel, capitalised
 from ui.widgets.choice import choose
@@ -22,11 +22,12 @@ class ChannelCard(Panel):
         self.setParent(parent)
         self._desk, self._setup, self._standing = desk, desk.engine.phone.setup, standing
         self._testing, self._failure, name = False, "", standing.name
-        self._glyph, self._status = Glyph("send", "accent"), Status()
+        self._glyph, self._status = Glyph("chat", "accent"), Status()
         self._summary = Label(tone="muted", size="small", wraps=True)
         self._follows, self._ahead = QCheckBox("Reminders follow me here"), QCheckBox(HAND_AHEAD)
         self._follows.setAccessibleName(f"Reminders follow me to {name}")
         self._ahead.setAccessibleName(f"Hand must-do reminders to {name} ahead of time")
+        self._ahead.setToolTip(AHEAD_MEANS)
         self._follows.clicked.connect(lambda on: self._change(follows=on))
         self._ahead.clicked.connect(lambda on: self._change(hand_ahead=on))
         test = Button("Test", self._test)
@@ -45,7 +46,7 @@ class ChannelCard(Panel):
 
     def show_standing(self, standing: Standing) -> None:
         self._standing, service = standing, standing.service
-        self._glyph.show_as(_ICONS.get(service, "send"), "accent")
+        self._glyph.show_as(_ICONS.get(service, "chat"), "accent")
         facts = [f"{BRANDS.get(service, capitalised(service))}, through Apprise" if standing.kind != "ntfy" else "Push"]
         facts += [f"Holds {counted(standing.handed, 'reminder')} for later"] * bool(standing.handed)
         self._summary.say(" · ".join(facts))

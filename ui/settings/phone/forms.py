@@ -15,7 +15,8 @@ from ui.widgets.basic import Button, Label
 from ui.widgets.form import Field, side_by_side
 from ui.widgets.layout import Part, column
 
-HAND_AHEAD = "Ring must-do reminders while this machine sleeps"
+HAND_AHEAD = "Must-dos ring while Kith sleeps"
+AHEAD_MEANS = "The server is given must-do reminders up to three days ahead, and rings them by itself."
 KEPT = "Kith keeps it in the system's keyring."
 
 
@@ -47,7 +48,7 @@ class NtfyForm(Form):
             steps("Install ntfy on your phone.", "Press + in it, and subscribe to this topic."),
             Field("Topic", self._topic, f"Anyone who knows it can read your reminders. {KEPT}", copy),
             side_by_side(Field("Server", self._server), Field("Access token", self._token)),
-            Field("", self._ahead, "The server is given their words up to three days ahead."),
+            Field("", self._ahead, AHEAD_MEANS),
         )
 
     def draft(self) -> Draft:

@@ -56,7 +56,7 @@ class PhoneTab(Tab):
         """Cards stay, so that a refresh takes neither the keyboard nor the result of a test."""
         from ui.settings.phone.card import ChannelCard
 
-        standing = {each.name: each for each in await self.engine.phone.standing()}
+        standing = {each.name: each for each in await self.engine.phone.setup.standing()}
         for gone in self._cards.keys() - standing.keys():
             self._list.removeWidget(card := self._cards.pop(gone))
             card.hide()
