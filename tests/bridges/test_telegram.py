@@ -8,9 +8,10 @@ import pytest
 
 from app.base.errors import BadInput, KithError
 from app.conversation.bridges import words
+from app.conversation.bridges.intake import INVITATION_ATTEMPTS
 from app.conversation.bridges.pairing import MOST_GUESSES
 from tests.support.certificates import Authority
-from tests.support.telegram import EVE, SAM, TOKEN, ScriptedTelegram
+from tests.support.telegram import EVE, FAMILY, SAM, TOKEN, ScriptedTelegram
 from tests.support.virtual import once
 from tests.support.waiting import eventually
 
@@ -139,6 +140,33 @@ async def test_a_long_command_is_shown_whole_and_approved_after_a_restart(kith, 
 
     assert "approved already" in (await telegram.next()).text
     assert (tmp_path / "proof").read_text().split() == ["made"]
+
+
+async def test_an_approval_that_follows_the_user_is_asked_once_and_whole(kith, telegram, llm):
+    await kith.engine.settings.change({"phone.follow": "always"})
+    llm.say(calls=[("run_command", {"command": "echo one"})])
+    assert "echo one" in await telegram.ask("make the first proof, would you")
+    assert "echo one" in await telegram.ask("/approvals")
+    assert await telegram.ask("/help") == words.help_for("telegram")
+
+    llm.say(calls=[("run_command", {"command": f"echo {'two ' * 200}end"})])
+    await kith.ask("make the second proof, would you")
+    followed = await telegram.next()
+    assert ("two end" in followed.text, list(followed.buttons)) == (True, ["Approve", "Deny"])
+    telegram.press(followed, "Deny")
+
+    assert "Denied" in (await telegram.next()).text
+    assert [each.detail for each in await kith.engine.approvals.waiting()] == ["echo one"]
+
+
+async def test_an_invitation_that_keeps_failing_does_not_hold_up_the_owner(kith, telegram):
+    for _ in range(10):
+        telegram.fail("leaveChat", 502)
+    telegram.add_to(FAMILY, by=EVE)
+    telegram.say("remind me at 5pm to stretch")
+
+    await passing_until(kith, lambda: "stretch" in telegram.sent[-1].text.partition("Saved")[2], "the reply")
+    assert len(telegram.called("leaveChat")) == INVITATION_ATTEMPTS
 
 
 async def test_what_is_handed_over_again_after_a_restart_is_handled_once(kith, telegram):

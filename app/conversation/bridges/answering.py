@@ -124,7 +124,8 @@ class Answering:
                 await History(self._database, self._parts.clock).new()
                 return [Post("A new conversation has begun.")]
             case "approvals":
-                return await self._asking(await self._parts.approvals.waiting()) or [Post("Nothing waits for you.")]
+                waiting = await self._asking(await self._parts.approvals.waiting())
+                return [replace(each, wanted=True) for each in waiting] or [Post("Nothing waits for you.")]
         return [Post(words.help_for(self._app))]
 
     async def _posts_of(self, reply: Reply) -> list[Post]:

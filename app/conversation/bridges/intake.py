@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -25,6 +25,7 @@ from app.conversation.turns import accepted
 log = logging.getLogger(__name__)
 
 LINES_KEPT, LONGEST_LINE = 20, 4000
+INVITATION_ATTEMPTS = 3
 MOST_GUIDED = 20
 """Strangers who are told how to pair, in one run. Then they get silence too."""
 _FOR_A_ROOM = re.compile(r"[/!](?:handoff|resume|help)\b|[/!]ask\s+(?=\S)", re.IGNORECASE)
@@ -34,6 +35,7 @@ class Intake:
     def __init__(self, parts: Parts, app: App) -> None:
         self._parts, self._database, self._app = parts, parts.database, app
         self._guided: set[str] = set()
+        self._failures: Counter[str] = Counter()
         self._lines: dict[str, deque[Line]] = {}
 
     def lines(self, room: str) -> deque[Line]:
@@ -47,6 +49,11 @@ class Intake:
         except Undeliverable:
             return False
         except KithError:
+            # Another server may fail for good over an invitation, and the owner's messages wait behind it.
+            if heard.kind in ("invitation", "encrypted"):
+                self._failures[heard.room] += 1
+                if self._failures[heard.room] >= INVITATION_ATTEMPTS:
+                    return False
             raise
         except Exception as error:
             # It would break the same way each time, and hold up all that follows.

@@ -56,6 +56,8 @@ class Post:
     labels: Sequence[str] = ()
     quiet: bool = False
     """Whether the phone need not sound for it."""
+    wanted: bool = False
+    """Whether the user asked to see it, so that it goes even if it has just been shown."""
 
 
 class Link(ABC):

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from app.base.clock import Alarm
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 LONGEST_POST = 4000
 """Telegram takes 4,096 units of UTF-16. Matrix takes 65,536 bytes, for the text and its HTML together."""
 AGAIN_SECONDS = 15
+SAME_REQUEST_WITHIN = timedelta(minutes=1)
 OWN_ROOM = "Your private room with Kith. It is not encrypted."
 
 
@@ -46,6 +47,8 @@ class Posting(Channel):
         self.name = app
         self._parts, self._connection = parts, connection
         self._finding_room = asyncio.Lock()
+        self._asking = asyncio.Lock()
+        self._asked: dict[str, datetime] = {}
         self._new_rooms_fail = False
         self._cut_short: tuple[list[Post], int] = [], 0
         self.send_owed = Coalesced(self._send_owed, work).request
@@ -75,6 +78,18 @@ class Posting(Channel):
             self._again.set(None)
 
     async def to_owner(self, post: Post, room: str = "", key: str = "") -> None:
+        """A request for approval comes with the reply that led to it, and may follow the user here as well."""
+        if APPROVE not in post.labels or post.wanted:
+            return await self._to_owner(post, room, key)
+        async with self._asking:
+            now, last = self._parts.clock.now(), self._asked.get(post.message_id)
+            if not (last and abs(now - last) < SAME_REQUEST_WITHIN):
+                await self._to_owner(post, room, key)
+                self._asked = {each: at for each, at in self._asked.items() if now - at < SAME_REQUEST_WITHIN}
+                self._asked[post.message_id] = now
+        return None
+
+    async def _to_owner(self, post: Post, room: str, key: str) -> None:
         database, app = self._parts.database, self.name
         earlier = await database.read(lambda tx: store.latest_post(tx, app, post.message_id)) if post.labels else None
         async with self._connection.using() as link:
