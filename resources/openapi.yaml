@@ -213,6 +213,19 @@ components:
         deadline: &moment {type: [string, "null"], description: "A time, or in input a date"}
         max_lateness_seconds: {type: [integer, "null"]}
         idempotency_key: &name {type: [string, "null"]}
+        channels: *names
+        hidden: {type: boolean}
+        kind: {enum: [reminder, checkin, followup, approval, recap, watcher, output, custom]}
+        gates: {$ref: "#/components/schemas/Gates"}
+        completion: {$ref: "#/components/schemas/Completion"}
+        no_reply: {$ref: "#/components/schemas/NoReply"}
+        escalation: {$ref: "#/components/schemas/Escalation"}
+        pipeline: {$ref: "#/components/schemas/Pipeline"}
+        subject: {$ref: "#/components/schemas/Subject"}
+        context: *names
+        output: {$ref: "#/components/schemas/Output"}
+        metadata: {type: object}
+        owner: {type: string, readOnly: true, description: The routine that keeps it}
         created_at: *moment
         created_by: {type: string}
         fire_count: {type: integer}
@@ -235,6 +248,15 @@ components:
         except: *lines
         from_completion: {type: boolean}
         tz: {type: string}
+        anchor: {enum: [wake, bedtime, work_start, work_end]}
+        offset_minutes: {type: integer}
+        weekdays: *lines
+        window: {enum: [morning, afternoon, evening, night, work]}
+        end: {type: string}
+        event: {type: string}
+        task: {type: string, description: An id or an idempotency key}
+        outcome: {enum: [completed, skipped, failed, expired]}
+        delay_minutes: {type: integer}
     Action:
       type: object
       properties:
@@ -246,6 +268,9 @@ components:
         prompt: {type: string}
         model: {enum: [haiku, sonnet, fast, smart]}
         da: *name
+        job: {type: string, readOnly: true}
+        composer: {type: string, readOnly: true}
+        subject: {type: string, readOnly: true}
     Reply:
       type: object
       required: [reply, cost, task, id, conversation, reasoning, approvals, sources, memories, stopped]

@@ -15,7 +15,7 @@ CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 LATEST_MESSAGES = 100
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False)
 class _Taken:
     families: list[Metric]
 

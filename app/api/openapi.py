@@ -13,10 +13,15 @@ from app.delivery.quiet import Quiet
 from app.growth.records import DiaryEntry, Opinion
 from app.identity.schema import Identity
 from app.people.items import Merge, Person
+from app.schedule.follow import Completion, Escalation, Gates, NoReply, Output, Pipeline, Subject
 from resources import OPENAPI
 
 # Their JSON is their fields.
-_TYPES = (Status, Quiet, Identity, DiaryEntry, Opinion, Person, Merge, ChatBody, ConversationBody, MergeBody, PauseBody)
+_TYPES = (
+    *(Status, Quiet, Identity, DiaryEntry, Opinion, Person, Merge),
+    *(Gates, Completion, NoReply, Escalation, Pipeline, Subject, Output),
+    *(ChatBody, ConversationBody, MergeBody, PauseBody),
+)
 
 
 @cache

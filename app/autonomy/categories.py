@@ -38,7 +38,7 @@ CATEGORIES = (
     Category(
         "send_external_message",
         "Send messages",
-        "Commands and MCP tools that seem to send or upload",
+        "Messages to other people, and commands and MCP tools that seem to send or upload",
         r"send|e-?mail|mail|text|messag|repl(y|ies)|contact|call|phon|upload|shar(e|ing)|forward|writ\w* to",
     ),
     Category(

@@ -1,5 +1,6 @@
 """The OpenAPI description and the metrics, against a real server."""
 
+import io
 import json
 
 import aiohttp
@@ -12,8 +13,22 @@ from app.api.calls import Calls
 from app.api.routes import Routes
 from app.api.server import Server
 from app.api.status import status_of
+from app.schedule.follow import Follow
 from app.schedule.form import ActionForm, ScheduleForm, TaskForm
+from app.schedule.trigger_form import AfterTaskForm, AnchorForm, EventForm, WindowForm
 from tests.support.virtual import cron, once
+
+FOLLOWED = {
+    "description": "stretch",
+    "schedule": {"type": "anchor", "anchor": "wake", "offset_minutes": 30, "weekdays": ["mon"]},
+    "kind": "checkin",
+    "gates": {"compose": "any", "gates": [{"kind": "work_day"}]},
+    "completion": {"kind": "user_acknowledged"},
+    "no_reply": {"max_retries": 2},
+    "escalation": {"steps": [{"after_minutes": 5, "channel": "phone"}]},
+    "pipeline": {"on_skip": [{"description": "walk", "after_minutes": 5}]},
+    "subject": {"kind": "self"},
+}
 
 
 @pytest.fixture
@@ -63,7 +78,8 @@ class Described:
         assert query.keys() <= {each["name"] for each in operation.get("parameters", ())}
         if body and status == 200:
             self.check(operation["requestBody"]["content"]["application/json"]["schema"], body)
-        async with self.http.request(method, route.format(id=id), json=body, params=query, headers=headers) as answer:
+        sent = body and io.BytesIO(json.dumps(body).encode())
+        async with self.http.request(method, route.format(id=id), data=sent, params=query, headers=headers) as answer:
             text = await answer.text()
         assert answer.status == status, text
         told = operation["responses"]["200"] if status == 200 else self.description["components"]["responses"]["Error"]
@@ -88,9 +104,11 @@ async def test_the_description_is_valid_and_names_every_public_route_and_every_f
 
     validate(description)
     assert operations(description) == served - {("POST", "/call/{name}")}
-    for name, form in (("Task", TaskForm), ("Schedule", ScheduleForm), ("Action", ActionForm)):
-        fields = {each.rstrip("_") for each in form.model_fields}
-        assert description["components"]["schemas"][name]["properties"].keys() == fields
+    schedules = (ScheduleForm, AnchorForm, WindowForm, EventForm, AfterTaskForm)
+    for name, forms in (("Task", (TaskForm, Follow)), ("Schedule", schedules), ("Action", (ActionForm,))):
+        fields = description["components"]["schemas"][name]["properties"].items()
+        taken = {each.rstrip("_") for form in forms for each in form.model_fields} - {"follow"}
+        assert {field for field, schema in fields if not schema.get("readOnly")} == taken
 
 
 async def test_every_route_answers_as_described(kith, described):
@@ -108,7 +126,10 @@ async def test_every_route_answers_as_described(kith, described):
 
     await described("POST", "/da/schedule", {"text": "remind me every weekday at 9 to stretch"})
     task = await described("POST", "/da/schedule", {"description": "bins", "schedule": cron("0 19 * * 2")})
-    assert len(await described("GET", "/da/schedule")) == 2
+    await described("POST", "/da/schedule", FOLLOWED)
+    await kith.engine.packs.choosing.enable("daily-rhythm")
+    assert len(await described("GET", "/da/schedule")) == 3
+    assert {each.get("owner") for each in await described("GET", "/da/schedule", all="true")} >= {None, "pack"}
     assert (await described("DELETE", "/da/schedule/{id}", id=task["id"]))["status"] == "cancelled"
 
     paused = await described("POST", "/da/pause", {"text": "for 2 hours"})
