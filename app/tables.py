@@ -1,7 +1,8 @@
-"""Declares the tables whose packages load late, so that a new database gets them all."""
+"""Declares the tables whose packages load late, so that a new database gets them all, and their erasers."""
 
 import app.autonomy.tables
 import app.conversation.bridges.tables
+import app.conversation.people_forgetting
 import app.conversation.question
 import app.delivery.phone.tables
 import app.growth.mood.tables

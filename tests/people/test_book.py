@@ -127,3 +127,13 @@ def test_the_documented_limits_are_those_in_force():
     limits = [items.MAX_PEOPLE, items.MAX_NAME, items.MAX_NOTES, items.MAX_HANDLES, cadence.MAX_YEARS, MAX_GUESTS]
 
     assert stated == [*limits, store.KEPT_AWAY.days]
+
+
+async def test_forgetting_something_takes_it_out_of_the_notes_on_a_person(kith):
+    await kith.engine.people.book.add("Pat", notes="Likes hiking. The spare key is under the blue flowerpot.")
+    memory = await kith.engine.memories.keeping.add("The spare key is under the blue flowerpot")
+
+    await kith.engine.memories.forgetting.memory(memory.id)
+
+    [pat] = await kith.engine.people.book.all()
+    assert ("hiking" in pat.notes, "flowerpot" in pat.notes) == (True, False)
