@@ -181,3 +181,16 @@ async def test_stopping_and_marking(kith):
     for text in ("I don't want to stay in touch with Pat anymore", "stop reminding me to keep in touch with pat"):
         await kith.ask("keep in touch with Pat weekly")
         assert await kith.ask(text) == "No more follow-ups for Pat."
+
+
+async def test_having_called_a_stranger_finishes_the_call_and_not_another_reminder_that_names_them(kith):
+    gift = await kith.remind("at 9 to buy a gift for Robin")
+    await kith.until("10:05")
+    await kith.ask("I called Robin")
+    assert [each.state for each in await kith.inbox()] == ["open"]
+
+    call = await kith.remind("at 11 to call Robin")
+    await kith.until("11:05")
+    await kith.ask("I've just called Robin")
+    states = {each.task_id: each.state for each in await kith.inbox()}
+    assert (states[gift.id], states[call.id]) == ("open", "completed")

@@ -17,7 +17,7 @@ _DIARY = _TASKS | words(
 )
 _WHOLE_DIARY = words("reminders alarms tasks events meetings appointments")
 _DIARY_ITSELF = words("schedule calendar plans diary agenda")
-_FILLERS = words("the my a an that this it me about of to for from on as with please called named back ive i set s")
+_FILLERS = words("the my a an that this it me about of to for from on as with please named back ive i set s")
 _LINKS = words("to until for by at back forward")
 _DIRECTIONS = words("earlier later up")
 _ENDS = words("cancel dismiss stop")
@@ -285,5 +285,11 @@ def _subject_and_time(
 
 
 def _named(sentence: Sentence, kept: Sequence[int]) -> str:
-    named = [at for at in kept if sentence.word(at) not in _FILLERS and sentence.tokens[at].kind != "MARK"]
+    def fills(at: int) -> bool:
+        # "The reminder called dentist" names it, and "I called Pat" says what was done.
+        if sentence.word(at) == "called":
+            return at > 0 and sentence.word(at - 1) not in ("i", "ive", "have", "just", "already", "we")
+        return sentence.word(at) in _FILLERS or sentence.tokens[at].kind == "MARK"
+
+    named = [at for at in kept if not fills(at)]
     return sentence.wording([at for at in kept if named[0] <= at <= named[-1]]) if named else ""
