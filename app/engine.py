@@ -165,7 +165,6 @@ class Engine:
             here=here,
             runner=runner,
             sources=self.sources,
-            dispatcher=self.dispatcher,
             answers=self.answers,
             work=work,
         )

@@ -14,7 +14,6 @@ from app.base.database import Database, StorageError, Transaction
 from app.base.events import Changed, Events
 from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.work import Coalesced, Work
-from app.delivery.dispatcher import Dispatcher
 from app.people.tables import handles, people
 from app.schedule import kinds
 from app.schedule.answers import Answers
@@ -67,7 +66,6 @@ class People:
         here: Here,
         runner: Runner,
         sources: Sources,
-        dispatcher: Dispatcher,
         answers: Answers,
         work: Work,
     ) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from app.base.errors import KithError
 from app.base.text import counted, one_line
@@ -20,28 +20,7 @@ WIDTH = 520
 QUOTE_WIDTH = 240
 
 
-class _Step(Sheet):
-    """A sheet whose change is no task's, and reports itself."""
-
-    def offer(self, body: QLayout, verb: str, step: Callable[[], Awaitable[None]]) -> None:
-        self._step = step
-        self.lay_out(body, verb, step)  # type: ignore[arg-type]
-        self.grow()
-
-    def save(self) -> None:
-        async def save() -> None:
-            try:
-                await self._step()
-            finally:
-                self._saving = False
-            self.accept()
-
-        if not self._saving:
-            self._saving = True
-            self.desk.jobs.attempt(save, self.complain)
-
-
-class Confirmation(_Step):
+class Confirmation(Sheet):
     def __init__(self, desk: Desk, parent: QWidget, question: str, detail: str, *, quoting: str = "") -> None:
         super().__init__(desk, parent, question, WIDTH)
         self._words = column(Label(question, strong=True, wraps=True), gap=3)
@@ -80,7 +59,7 @@ class Confirmation(_Step):
         self.ask("Forget", step)
 
 
-class MemoryEditor(_Step):
+class MemoryEditor(Sheet):
     def __init__(self, desk: Desk, parent: QWidget, memory: Memory | None = None) -> None:
         super().__init__(desk, parent, "Memory" if memory else "New memory", WIDTH)
         self._memory, self._keeping = memory, desk.engine.memories.keeping

@@ -11,7 +11,7 @@ from app.base.errors import BadInput
 from app.base.text import one_line
 from app.people.items import Kind, Person, Profile
 from app.people.names import checked_handle
-from ui.memory.dialogs import WIDTH, _Step
+from ui.memory.dialogs import WIDTH
 from ui.people.faces import person_face
 from ui.widgets.basic import Label, capitalised
 from ui.widgets.controls import Picker, TextBox
@@ -21,6 +21,7 @@ from ui.widgets.rows.model import Batch, Group, Verb
 from ui.widgets.rows.painting import row_height
 from ui.widgets.rows.view import Rows
 from ui.window.desk import Desk
+from ui.window.sheet import Sheet
 
 CADENCES = ("week", "2 weeks", "month", "2 months", "3 months", "6 months", "year")
 ROWS_OFFERED = 4
@@ -33,7 +34,7 @@ def cadences(every: str | None) -> Picker:
     return picker
 
 
-class PersonEditor(_Step):
+class PersonEditor(Sheet):
     def __init__(self, desk: Desk, parent: QWidget, saved: Callable[[str], None], profile: Profile | None) -> None:
         super().__init__(desk, parent, "Edit" if profile else "Add someone", WIDTH)
         self._saved = saved
@@ -101,7 +102,7 @@ class PersonEditor(_Step):
         self._saved(new.id)
 
 
-class MergeChoice(_Step):
+class MergeChoice(Sheet):
     def __init__(self, desk: Desk, parent: QWidget, kept: Person, merge: Callable[[Person], Awaitable[None]]) -> None:
         super().__init__(desk, parent, "Merge", WIDTH)
         self._kept, self._merge, context = kept, merge, desk.engine.here.context()

@@ -26,7 +26,8 @@ class Sheet(QDialog):
         self.error.hide()
         self._saving = False
 
-    def lay_out(self, body: QLayout, verb: str, save: Callable[[], Awaitable[Change]]) -> None:
+    def lay_out(self, body: QLayout, verb: str, save: Callable[[], Awaitable[Change | None]]) -> None:
+        """A task's change is reported, with its Undo. Any other reports itself."""
         self._operation = save
         confirm = Button(verb, self.save, look="primary")
         confirm.setDefault(True)
@@ -37,13 +38,18 @@ class Sheet(QDialog):
             column(self._body, column(self.error, buttons, gap=3, margins=(5, 3, 5, 5)), gap=0, grows=self._body)
         )
 
+    def offer(self, body: QLayout, verb: str, step: Callable[[], Awaitable[None]]) -> None:
+        self.lay_out(body, verb, step)
+        self.grow()
+
     def grow(self) -> None:
         self._body.grow_window()
 
     def save(self) -> None:
         async def save() -> None:
             try:
-                self.desk.report(await self._operation())
+                if change := await self._operation():
+                    self.desk.report(change)
             finally:
                 self._saving = False
             self.accept()
