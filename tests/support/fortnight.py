@@ -92,6 +92,7 @@ class Fortnight:
 
     def __init__(self, kith, account, *, seed=1):
         self.kith, self.account = kith, account
+        self.ignored = set()
         self.pick, self.path = random.Random(seed), kith.home.data / "work.ics"
 
     async def begin(self):
@@ -158,8 +159,12 @@ class Fortnight:
                 continue
             if message.task_id == "pack:check-in":
                 await self.kith.ask("good evening")
-            elif not message.task_id.startswith("pack:") or self.pick.random() < 0.7:
+            elif not message.task_id.startswith("pack:") or (
+                message.id not in self.ignored and self.pick.random() < 0.8
+            ):
                 await engine.answers.answer_message(message.id, "done")
+            else:
+                self.ignored.add(message.id)
         await engine.messages.acknowledge_notices()
 
 

@@ -31,7 +31,7 @@ class RoutinesStep:
             box.clicked.connect(
                 lambda on, name=pack.id: self._jobs.attempt(partial(self._switch, name, on), self._complain)
             )
-            detail = column(Label(about, tone="muted", size="small", wraps=True), margins=(7, 0, 0, 0))
+            detail = column(Label(about, tone="muted", size="small", wraps=True), margins=(6, 0, 0, 0))
             self._list.addWidget(entry := holding(column(box, detail, gap=0)))
             entry.show()
         if self.page.isVisible():

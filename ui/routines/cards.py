@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QWidget
 
 from app.routines.packs.records import ItemState, PackState
 from app.when.reading import Context
@@ -92,14 +92,15 @@ class PackCard(Panel):
             head, "preview", f"Preview {pack.title}", PREVIEW_KEYS, lambda: acts.preview(pack.id, pack.title)
         )
         title = Label(pack.title, strong=True)
+        self._headline = row(title, self._standing, gap=3, grows=self._standing)
         words = column(
-            row(title, self._standing, gap=3, grows=self._standing),
+            self._headline,
             Label(pack.about, tone="muted", size="small", wraps=True),
             self._note,
             gap=0,
         )
         head.setLayout(row(self._glyph, words, row(preview, self.fold, self.switch, gap=1), gap=3, grows=words))
-        self._items = column(rule(), gap=2, margins=(9, 0, 0, 1))
+        self._items = column(rule(), gap=2)
         self._body = holding(self._items)
         self.setLayout(column(head, self._body, gap=3, margins=(4, 3, 3, 3)))
         self._body.hide()
@@ -111,11 +112,16 @@ class PackCard(Panel):
         coming = min((each.next_fire for each in on if each.next_fire and not each.note), default=None)
         share = f"{len(on)} of {len(pack.items)} on" if 0 < len(on) < len(pack.items) else ""
         soon = f"next: {short_moment(coming, context, today_is='Today')}" if coming else ""
-        self._standing.setText(capitalised(" · ".join(filter(None, (share, soon)))))
+        self._standing.say(capitalised(" · ".join(filter(None, (share, soon)))))
         self._note.say(pack.note, "caution" if on else "muted")
         for item in pack.items:
             if item.id in self.rows:
                 self.rows[item.id].show_state(item)
+
+    def fit(self, *, narrow: bool) -> None:
+        self._headline.setDirection(QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight)
+        self._headline.setSpacing(0 if narrow else 3 * GRID)
+        self._items.setContentsMargins(0 if narrow else 9 * GRID, 0, 0, GRID)
 
     def _switch(self, on: bool) -> None:
         self._acts.switch(self._pack.title, {each.id: on for each in self._pack.items if each.enabled != on})

@@ -55,7 +55,9 @@ def _said(sample: Sample) -> QWidget:
     text, bubble = Text(sample.title), Panel("bubble")
     text.put(sample.text)
     bubble.setLayout(column(text, margins=(4, 3)))
-    caption = " · ".join([sample.title, sample.when, *["spoken"] * sample.spoken])
+    # A list has a heading of its own.
+    title = [sample.title] * ("\n•" not in sample.text)
+    caption = capitalised(" · ".join([*title, sample.when, *["spoken"] * sample.spoken]))
     return holding(column(Label(caption, tone="muted", size="small", wraps=True), bubble, gap=1))
 
 

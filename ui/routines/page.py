@@ -14,7 +14,7 @@ from ui.widgets.layout import column
 from ui.window.desk import Desk
 from ui.window.page import Page
 
-ROOMY = 100 * GRID
+ROOMY, WIDE = 100 * GRID, 130 * GRID
 
 
 class RoutinesPage(Page):
@@ -43,12 +43,15 @@ class RoutinesPage(Page):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.subtitle.setVisible(self.height() >= ROOMY)
+        for card in self.cards.values():
+            card.fit(narrow=self.width() < WIDE)
 
     async def _show_packs(self) -> None:
         engine, acts = self._desk.engine, Acts(self._switch, self._preview, self._retime)
         for pack in await (await engine.packs.loaded()).listed():
             if pack.id not in self.cards:
                 self._cards.addWidget(self.cards.setdefault(pack.id, PackCard(pack, acts)))
+                self.cards[pack.id].fit(narrow=self.width() < WIDE)
             self.cards[pack.id].show_state(pack, engine.here.context())
 
     def _switch(self, title: str, wanted: Mapping[str, bool]) -> None:

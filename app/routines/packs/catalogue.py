@@ -96,9 +96,13 @@ def named(name: str) -> tuple[Pack, Sequence[Item]]:
         for item in pack.items:
             if wanted in map(_plain, (item.id, item.title, f"{pack.id}/{item.id}")):
                 return pack, (item,)
-    ids = tuple(each.id for pack in shipped() for each in (pack, *pack.items))
+    ids = tuple(all_ids(shipped()))
     hint = did_you_mean(name[:100].lower(), ids)
     raise NotFound(f"There is no pack or item {quoted(name)}.{hint}", "`kith pack list` shows them.")
+
+
+def all_ids(packs: Sequence[Pack]) -> list[str]:
+    return [name for pack in packs for name in (pack.id, *(item.id for item in pack.items))]
 
 
 def _plain(name: str) -> str:

@@ -7,7 +7,7 @@ from datetime import datetime
 from app.base.errors import BadInput
 from app.base.settings import Settings
 from app.delivery.holding import quiet_until
-from app.routines.packs.catalogue import Item, Pack
+from app.routines.packs.catalogue import Item, Pack, all_ids
 from app.routines.packs.compiling import own_task
 from app.when.reading import Context
 from resources import ICONS
@@ -15,7 +15,7 @@ from resources import ICONS
 
 def faults(packs: Sequence[Pack], context: Context) -> list[str]:
     items = [item for pack in packs for item in pack.items]
-    ids = Counter(each.id for each in (*packs, *items))
+    ids = Counter(all_ids(packs))
     words = Counter((item.writer, item.text) for item in items)
     rings = Counter((item.when.clock(Settings().day), day) for item in items if item.task for day in _days(item))
     found = [f'"{name}" names two things.' for name, count in ids.items() if count > 1]

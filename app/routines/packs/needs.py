@@ -46,7 +46,8 @@ def in_words(lacking: tuple[str, ...]) -> str:
 
 def summary(of_items: Sequence[tuple[str, ...]]) -> str:
     """Of a pack, from what each of its items lacks."""
-    if not (short := [each for each in of_items if each]):
-        return ""
-    who = "Needs" if len(short) == len(of_items) else f"{len(short)} of {len(of_items)} need{'s' * (len(short) == 1)}"
-    return f"{who} {in_words(tuple(dict.fromkeys(need for each in short for need in each)))}."
+    lacking = tuple(dict.fromkeys(need for each in of_items for need in each))
+    by_all = tuple(need for need in lacking if all(need in each for each in of_items))
+    by_some = tuple(need for need in lacking if need not in by_all)
+    sentences = (("Needs", by_all), ("Part of it needs" if by_all or not all(of_items) else "Its items need", by_some))
+    return " ".join(f"{start} {in_words(needs)}." for start, needs in sentences if needs)

@@ -5,6 +5,7 @@ import pytest
 from app.base.errors import BadInput, NotFound
 from app.routines.packs import composing, store
 from app.routines.packs.writers.named import WRITERS, Writer
+from app.schedule import owned
 from app.schedule.runs import Run
 from app.voice.spoken import speakable
 from tests.support.process import QuickKith
@@ -47,7 +48,9 @@ async def test_a_weekly_item_joins_a_daily_one_only_on_its_day_and_a_retimed_one
         await packs.enable(name)
     await packs.retime("undated", "on waking on Wednesday")
     assert kith.on_the_wall((await item(packs, "undated")).next_fire) == "2027-03-03T08:00"
-    await kith.until("2027-03-04T08:01")
+    for _ in range(3):
+        await kith.ask("hello")
+        await kith.until("08:00")
     assert ["photos" in each.text for each in await sent()] == [False, True, False]
 
     await packs.retime("undated", "default")
@@ -62,7 +65,7 @@ async def test_an_item_with_nothing_to_say_or_no_source_is_silent_and_logs_why(k
     await packs.enable("brief")
     await kith.until("2027-03-02T10:00")
 
-    assert (on.note, on.items[1].missing) == ("Needs a mailbox and a model.", ("mailbox", "model"))
+    assert (on.note, on.items[1].missing) == ("Needs a mailbox. Part of it needs a model.", ("mailbox", "model"))
     assert (await says("unread"), await kith.inbox()) == ("silent: it needs a mailbox", [])
     assert (await item(packs, "unread")).last_silence == "it needs a mailbox"
     assert "no event, reminder" in (await item(packs, "brief")).last_silence
@@ -93,6 +96,17 @@ async def test_switching_off_takes_an_open_habit_off_the_screen_and_nothing_more
     assert (len(await sent()), kith.screen.showing) == (1, {})
 
 
+async def test_a_retimed_item_keeps_its_old_messages_and_a_restart_changes_no_task(kith, packs, sent):
+    for name in ("morning", "water"):
+        await packs.enable(name)
+    await kith.asleep_until("08:00")
+    await packs.retime("morning", "8:30")
+    before = await kith.engine.database.read(lambda tx: owned.of(tx, "pack"))
+    await kith.off_until(timedelta(minutes=1))
+
+    assert (len(await sent()), await kith.engine.database.read(lambda tx: owned.of(tx, "pack"))) == (1, before)
+
+
 async def test_an_early_brief_is_spoken_when_quiet_hours_end_and_a_late_good_night_is_dropped(kith, packs, sent):
     for name, when in (("morning", "an hour before waking"), ("night", "at bedtime")):
         await packs.enable(name)
@@ -104,6 +118,7 @@ async def test_an_early_brief_is_spoken_when_quiet_hours_end_and_a_late_good_nig
     assert (await kith.rings(), len(kith.voice.heard)) == (["2027-03-02T08:00+01:00"], 1)
 
     assert (await packs.retime("morning", "6:30")).items[0].note == ""
+    await kith.ask("hello")
     await kith.until("07:00")
     assert ((await kith.rings())[1:], len(kith.voice.heard)) == (["2027-03-03T06:30+01:00"], 2)
 
@@ -147,8 +162,7 @@ async def test_one_broken_item_costs_the_others_nothing(kith, packs, sent, monke
     monkeypatch.setitem(WRITERS, "brief", Writer(broken))
     for name in ("morning", "brief"):
         await packs.enable(name)
-    await kith.until("08:01")
-    await kith.until("08:01")
+    await kith.until("08:00")
 
     assert (await sent())[-1].text.startswith("Good morning")
     [last] = await kith.engine.database.read(lambda tx: store.logged(tx, "brief", limit=1))

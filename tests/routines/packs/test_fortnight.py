@@ -1,15 +1,18 @@
-"""The first two days of `bench fortnight`."""
+"""The first day of `bench fortnight`, and the anchors of the second."""
 
 from dataclasses import replace
 
-from tests.support.fortnight import MONDAY, Fortnight, faults, is_packs, transcript
+from tests.support.fortnight import MONDAY, PRIYA, Fortnight, faults, is_packs, transcript
 from tests.support.virtual import VirtualKith
 
 
 async def test_with_every_pack_on_nothing_is_doubled_empty_or_at_night(tmp_path, account):
     async with VirtualKith(tmp_path, now=f"{MONDAY}T06:30") as kith:
         await (fortnight := Fortnight(kith, account)).begin()
-        await fortnight.live(range(2))
+        await fortnight.live(range(1))
+        account.receive("Questions before Tuesday's call", PRIYA)
+        for at in ("08:00", "09:00", "17:00"):
+            await kith.asleep_until(at)
         inbox = (await kith.inbox())[::-1]
 
     assert {name: found for name, found in faults(kith, inbox).items() if found} == {}

@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QScrollArea
+
 from tests.support.at_the_windows import buttons, said, texts
 from tests.support.virtual import once
 from ui.window.main import LEAST_SIZE
@@ -23,7 +25,7 @@ async def test_a_pack_is_previewed_with_real_data_switched_on_and_undone(user):
 
 async def test_what_a_pack_needs_is_said_in_the_list_the_preview_and_on_enabling(user):
     page = await user.open("routines")
-    assert "Needs a mailbox and a model." in said(page)
+    assert "Needs a mailbox. Part of it needs a model." in said(page)
     await user.click(page, "Inbox triage")
     assert any("stays silent until" in each for each in said(user.shell.window))
     await user.click(page, "Preview Inbox triage")
@@ -47,7 +49,11 @@ async def test_one_habit_is_switched_on_and_retimed_by_keys_and_shows_its_streak
 
     assert (user.dialog, await enabled(user)) == (None, ["workout"])
     assert {"At 18:00", "1", "1 of 8 on · next: Tomorrow, 18:00"} <= set(said(page))
-    assert page.cards["habits"].width() < page.width()
+    await user.click(page, "Executive assistant")
+    for card in page.cards.values():
+        card.fold.click()
+    await user.settle()
+    assert page.findChild(QScrollArea).horizontalScrollBar().maximum() == 0
 
 
 async def test_the_wizards_last_page_offers_routines_with_none_ticked(user):
