@@ -48,9 +48,7 @@ async def test_a_weekly_item_joins_a_daily_one_only_on_its_day_and_a_retimed_one
         await packs.enable(name)
     await packs.retime("undated", "on waking on Wednesday")
     assert kith.on_the_wall((await item(packs, "undated")).next_fire) == "2027-03-03T08:00"
-    for _ in range(3):
-        await kith.ask("hello")
-        await kith.until("08:00")
+    await kith.until("2027-03-04T08:01")
     assert ["photos" in each.text for each in await sent()] == [False, True, False]
 
     await packs.retime("undated", "default")
@@ -118,7 +116,6 @@ async def test_an_early_brief_is_spoken_when_quiet_hours_end_and_a_late_good_nig
     assert (await kith.rings(), len(kith.voice.heard)) == (["2027-03-02T08:00+01:00"], 1)
 
     assert (await packs.retime("morning", "6:30")).items[0].note == ""
-    await kith.ask("hello")
     await kith.until("07:00")
     assert ((await kith.rings())[1:], len(kith.voice.heard)) == (["2027-03-03T06:30+01:00"], 2)
 
@@ -133,8 +130,8 @@ async def test_a_pause_and_a_day_with_the_machine_off_leave_nothing_stale(kith, 
     assert await sent() == []
 
 
-async def test_the_watcher_speaks_once_for_each_absence_while_the_evening_keeps_still(kith, packs, sent):
-    for name in ("quiet", "check-in", "night"):
+async def test_the_watcher_speaks_once_for_each_absence_and_the_check_in_rests(kith, packs, sent):
+    for name in ("quiet", "check-in"):
         await packs.enable(name)
     await kith.until("2027-03-08T08:00")
     await kith.ask("hello")

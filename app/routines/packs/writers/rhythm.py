@@ -19,15 +19,13 @@ from app.when.wording import listed
 
 HABIT = "habit"
 RESTS_AFTER = timedelta(days=2)
+"""Only the question rests. Someone who just listens to the greetings gives Kith no sign of being there."""
 QUIET_AFTER = timedelta(days=3)
 SHORTEST_STREAK = 2
 MOST_RINGS = 100
-_AWAY = Silence("you have not been here for two days")
 
 
 async def morning(pen: Pen) -> Written:
-    if await _silent_for(pen) >= RESTS_AFTER:
-        return _AWAY
     now = wall(pen.scene.now, pen.scene.zone).time()
     part = "morning" if now < AFTERNOON else "afternoon" if now < EVENING else "evening"
     return [f"{_addressed(pen, f'Good {part}')}. It is {calendar_day(pen.scene.today)}."]
@@ -35,8 +33,6 @@ async def morning(pen: Pen) -> Written:
 
 async def night(pen: Pen) -> Written:
     scene = pen.scene
-    if await _silent_for(pen) >= RESTS_AFTER:
-        return _AWAY
     done = sum(each.verb == "done" for each in await scene.acts(scene.midnight()))
     rung = await scene.parts.database.read(lambda tx: habit_rings(tx, scene.midnight()))
     kept = sum(any(each.state == "completed" for each in rings) for _, rings in rung)
@@ -51,7 +47,7 @@ async def night(pen: Pen) -> Written:
 
 async def check_in(pen: Pen) -> Written:
     if await _silent_for(pen) >= RESTS_AFTER:
-        return _AWAY
+        return Silence("you have not been here for two days")
     work = await pen.scene.work()
     if work and pen.is_news(work.title, again_after=QUIET_AFTER):
         return [f"How is “{one_line(work.title, width=NAME_WIDTH)}” coming along?"]
