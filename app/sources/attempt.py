@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from app.base.keychain import variable_for
+from app.base.network import Deadline
 from app.sources.errors import Refused
-from app.sources.network import Deadline
 from app.sources.readers import Readers
 from app.sources.source import Source
 

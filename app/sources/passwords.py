@@ -1,11 +1,8 @@
-"""The secrets that the sources need, without the keyring's libraries in the engine's memory."""
+"""The secrets that the sources need, kept for a while where reading one takes a process."""
 
-import asyncio
-import sys
 from datetime import datetime, timedelta
 
-from app.base import keychain
-from app.base.children.apart import in_child
+from app.base import keychain_apart
 from app.base.clock import Clock
 
 REMEMBERED = timedelta(hours=1)
@@ -17,14 +14,12 @@ class Passwords:
         self._known: dict[str, tuple[str, datetime]] = {}
 
     async def get(self, name: str) -> str | None:
-        if found := keychain.in_environment(name):
-            return found.value
-        if "keyring" in sys.modules:
-            return await keychain.secret(name)
+        if keychain_apart.is_at_hand(name):
+            return await keychain_apart.secret(name)
         now = self._clock.now()
         if (known := self._known.get(name)) and abs(now - known[1]) < REMEMBERED:
             return known[0]
-        if value := await in_child(_from_keyring, name):
+        if value := await keychain_apart.secret(name):
             self._known[name] = value, now
         return value
 
@@ -35,7 +30,3 @@ class Passwords:
         """They are read again when they are next needed."""
         for name in names:
             self._known.pop(name, None)
-
-
-def _from_keyring(name: str) -> str | None:
-    return asyncio.run(keychain.secret(name))

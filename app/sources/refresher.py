@@ -14,6 +14,7 @@ from app.base.clock import Clock
 from app.base.database import Database, StorageError, Transaction, new_id
 from app.base.errors import KithError
 from app.base.live_settings import LiveSettings
+from app.base.network import too_slow
 from app.base.sections.sources import Mailbox
 from app.base.text import quoted
 from app.delivery import inbox
@@ -25,7 +26,6 @@ from app.sources.calendar import store as calendars
 from app.sources.calendar.rows import Span, View
 from app.sources.errors import Busy, NotACalendar, Refused
 from app.sources.items import VIP_MAIL, Marked, Refreshed
-from app.sources.network import too_slow
 from app.sources.passwords import Passwords
 from app.sources.readers import Readers, time_limit
 from app.sources.source import Source, own_addresses, sources_in

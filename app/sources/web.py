@@ -12,10 +12,10 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from app import VERSION
 from app.base.errors import KithError
+from app.base.network import ONLINE_REMEDY, RAISE_TIMEOUT, Deadline, is_loopback, plain_errors, tls_context, too_large
 from app.base.text import MEGABYTE
 from app.sources.address import Address
 from app.sources.errors import Busy, NotACalendar, Refused
-from app.sources.network import ONLINE_REMEDY, Deadline, is_loopback, plain_errors, tls_context, too_large
 
 MAX_BYTES = 32 * MEGABYTE
 MAX_REDIRECTS = 5
@@ -119,7 +119,7 @@ def exchange(
     usual = {"User-Agent": f"Kith/{VERSION}", "Accept-Encoding": "gzip"}
     request = urllib.Request(_spelled(url), body, {**usual, **headers}, method=method)
     try:
-        with plain_errors(host), opener.open(request, timeout=deadline.patience()) as response:
+        with plain_errors(host, if_slow=RAISE_TIMEOUT), opener.open(request, timeout=deadline.patience()) as response:
             kept: list[bytes] = []
             for part in _parts(response, host, deadline):
                 (sink if sink and response.status == 200 else kept.append)(part)

@@ -10,9 +10,9 @@ from urllib.request import parse_http_list, parse_keqv_list
 import pytest
 
 from app.base.errors import KithError
+from app.base.network import Deadline
 from app.sources import web
 from app.sources.address import address_in
-from app.sources.network import Deadline
 from tests.support.calendars import calendar, event, set_up
 from tests.support.certificates import Authority
 from tests.support.scripted_web import ScriptedWeb

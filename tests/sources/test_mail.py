@@ -7,8 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.base import keychain
-from app.sources import passwords
+from app.base import keychain, keychain_apart
 from app.sources.mail import imap
 from tests.support.calendars import set_up
 from tests.support.dovecot import PASSWORD, free_port
@@ -183,7 +182,7 @@ async def test_a_dead_server_a_silent_one_and_a_missing_folder_cost_only_themsel
 async def test_the_keyring_is_seldom_asked_and_a_changed_password_causes_no_alarm(kith, dovecot, children, monkeypatch):
     account = dovecot.account()
     # As in an engine that has had no other reason to load the keyring.
-    monkeypatch.setattr(passwords, "sys", SimpleNamespace(modules={}))
+    monkeypatch.setattr(keychain_apart, "sys", SimpleNamespace(modules={}))
     monkeypatch.setattr(keychain, "secret", lambda _: asyncio.sleep(0, account.password))
     sources = await set_up(kith, mailboxes=[account.entry()])
     await kith.until(2 * FIVE_MINUTES)

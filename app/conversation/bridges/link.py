@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from app.base.errors import KithError, Unavailable
-from app.sources.network import ONLINE_REMEDY, plain_errors
+from app.base.network import ONLINE_REMEDY, plain_errors
 
 POLL_SECONDS = 50
 REQUEST_SECONDS = 20

@@ -14,6 +14,7 @@ from nio import AsyncClient, AsyncClientConfig, ErrorResponse, InviteMemberEvent
 
 from app.base.clock import Clock
 from app.base.errors import KithError
+from app.base.network import ONLINE_REMEDY, tls_context
 from app.base.sections.bridges import server_address
 from app.conversation.bridges.answers import how_to_answer
 from app.conversation.bridges.link import (
@@ -31,7 +32,6 @@ from app.conversation.bridges.link import (
 from app.conversation.bridges.markup import as_html
 from app.conversation.bridges.matrix_events import WANTED, Event, heard_in, is_invitation, privacy_of
 from app.delivery.channel import RetryLater
-from app.sources.network import ONLINE_REMEDY, tls_context
 
 NEW_TOKEN = "Sign in again in Settings, under Phone, or with `kith chat-apps add matrix`."
 # The library checks each event against a schema on the event loop, so they come in small portions.

@@ -15,6 +15,7 @@ from telegram.request import HTTPXRequest
 
 from app.base.clock import Clock
 from app.base.errors import KithError
+from app.base.network import tls_context
 from app.conversation.bridges.link import (
     POLL_SECONDS,
     REQUEST_SECONDS,
@@ -29,7 +30,6 @@ from app.conversation.bridges.link import (
 )
 from app.conversation.bridges.markup import as_html
 from app.delivery.channel import RetryLater
-from app.sources.network import tls_context
 
 NEW_TOKEN = "Copy it from @BotFather, and give it in Settings, under Phone, or to `kith chat-apps add telegram`."
 _UPDATES = ("message", "edited_message", "callback_query", "my_chat_member")

@@ -1,15 +1,12 @@
 """What ntfy and Apprise have in common: an address that is a secret."""
 
-import asyncio
 import re
-import sys
 from abc import abstractmethod
 from contextlib import suppress
 from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
 
-from app.base import keychain
-from app.base.children.apart import in_child
+from app.base import keychain, keychain_apart
 from app.base.clock import Clock
 from app.base.errors import KithError, Unavailable
 from app.base.sections.phone import PhoneChannel, secret_of
@@ -67,7 +64,7 @@ class Outgoing(Channel):
         now, name = self._clock.now(), secret_of(self.name)
         if self._read_at is None or abs(now - self._read_at) > REMEMBERED:
             try:
-                self._address = await _secret(name) or ""
+                self._address = await keychain_apart.secret(name) or ""
             except Unavailable as error:
                 if not self._address:
                     raise KithError(error.title, error.remedy) from None
@@ -101,14 +98,3 @@ def _seconds(retry_after: str, now: datetime) -> float:
         return max((parsedate_to_datetime(retry_after) - now).total_seconds(), 1)
     except (TypeError, ValueError, OverflowError):
         return USUAL_REST_SECONDS
-
-
-async def _secret(name: str) -> str | None:
-    if keychain.in_environment(name) or "keyring" in sys.modules:
-        return await keychain.secret(name)
-    # The keyring's libraries would otherwise stay in the engine's memory.
-    return await in_child(_from_keyring, name)
-
-
-def _from_keyring(name: str) -> str | None:
-    return asyncio.run(keychain.secret(name))

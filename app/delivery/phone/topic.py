@@ -3,8 +3,6 @@
 import json
 import re
 import secrets
-import socket
-import ssl
 from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,12 +13,11 @@ from urllib import request as urllib
 from urllib.parse import quote, unquote, urlsplit
 
 from app import VERSION
-from app.base.errors import BadInput, KithError
+from app.base.errors import BadInput
+from app.base.network import SILENT_SECONDS, in_words, tls_context
 
 PUBLIC_SERVER = "https://ntfy.sh"
-SILENT_SECONDS = 20
 MAX_ANSWER_BYTES = 2**16
-ONLINE_REMEDY = "Check the address and the network."
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 _HOME_NAMES = (".local", ".lan", ".home.arpa", ".internal", ".ts.net")
 
@@ -42,7 +39,8 @@ class Topic:
         """It blocks. It follows no redirect, which could take the token elsewhere."""
         opener = urllib.OpenerDirector()
         opener.add_handler(urllib.ProxyHandler({} if _is_at_home(self.host) else None))
-        opener.add_handler(_secure_handler() if self.server.startswith("https:") else urllib.HTTPHandler())
+        secure = self.server.startswith("https:")
+        opener.add_handler(urllib.HTTPSHandler(context=tls_context()) if secure else urllib.HTTPHandler())
         signed = {"Authorization": self.authorization} if self.authorization else {}
         headers = {"User-Agent": f"Kith/{VERSION}", "Content-Type": "application/json", **signed}
         sent = json.dumps(body, ensure_ascii=False).encode(errors="replace") if body else None
@@ -52,9 +50,7 @@ class Topic:
                 said = _object_in(response.read(MAX_ANSWER_BYTES))
                 return Answer(response.status, response.headers.get("Retry-After", ""), said)
         except (OSError, HTTPException, ValueError) as error:
-            # urllib wraps what went wrong.
-            cause = reason if isinstance(reason := getattr(error, "reason", None), OSError) else error
-            raise _in_words(cause, self.host) from None
+            raise in_words(error, self.host) from None
 
 
 def new_topic() -> str:
@@ -101,29 +97,8 @@ def _is_at_home(host: str) -> bool:
         return "." not in host or host.endswith(_HOME_NAMES)
 
 
-def _secure_handler() -> urllib.BaseHandler:
-    import truststore
-
-    return urllib.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
-
-
 def _object_in(body: bytes) -> dict[str, Any]:
     try:
         return said if isinstance(said := json.loads(body), dict) else {}
     except (ValueError, RecursionError):
         return {}
-
-
-def _in_words(cause: Exception, host: str) -> KithError:
-    match cause:
-        case ssl.SSLCertVerificationError():
-            remedy = "Check the server's name, or add its authority to the system's certificates."
-            return KithError(f"The certificate of {host} is not trusted.", remedy)
-        case TimeoutError():
-            return KithError(f"{host} did not answer in time.", ONLINE_REMEDY)
-        case ssl.SSLError():
-            return KithError(f"{host} did not agree on an encrypted connection.", "Check the port.")
-        case socket.gaierror() | UnicodeError():
-            return KithError(f"The server {host} was not found.", ONLINE_REMEDY)
-    why = getattr(cause, "strerror", None) or "the connection was lost"
-    return KithError(f"{host} cannot be reached: {why}.", ONLINE_REMEDY)

@@ -8,11 +8,11 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.sax.saxutils import escape
 
 from app.base.errors import KithError
+from app.base.network import Deadline
 from app.base.text import one_line
 from app.sources.calendar.rows import Read, View
 from app.sources.digest import digest
 from app.sources.errors import NotACalendar
-from app.sources.network import Deadline
 from app.sources.web import Login, Server, unexpected
 
 AT_ONCE = 200

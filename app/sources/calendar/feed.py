@@ -3,8 +3,8 @@
 import re
 from zlib import crc32
 
+from app.base.network import Deadline
 from app.sources.calendar.rows import Read, View
-from app.sources.network import Deadline
 from app.sources.web import Login, Response, Server, unexpected
 
 Marks = dict[str, str]

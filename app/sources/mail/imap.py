@@ -12,12 +12,12 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from app.base.errors import KithError
+from app.base.network import ONLINE_REMEDY, RAISE_TIMEOUT, Deadline, is_loopback, plain_errors, tls_context, too_large
 from app.base.text import MEGABYTE, one_line, quoted
 from app.sources.attempt import Cursor
 from app.sources.errors import Refused
 from app.sources.mail.headers import FIELDS, Header, fields_in, header_from
 from app.sources.mail.listing import KEPT, OLD_SECONDS, Listing
-from app.sources.network import ONLINE_REMEDY, Deadline, is_loopback, plain_errors, tls_context, too_large
 
 AT_ONCE = 200
 MAX_BYTES = 32 * MEGABYTE
@@ -110,7 +110,7 @@ def _has_arrived(uid: int, header: Header, cursor: Cursor, *, same: bool) -> boo
 def _signed_in(account: Account, deadline: Deadline) -> Iterator[_Connection]:
     check_security(account.host, account.security)
     try:
-        with plain_errors(account.host):
+        with plain_errors(account.host, if_slow=RAISE_TIMEOUT):
             server = _Connection(account, deadline)
             try:
                 if account.security == "starttls":

@@ -11,10 +11,10 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from app.base.errors import KithError
+from app.base.network import SILENT_SECONDS, Deadline
 from app.base.text import one_line
 from app.sources.errors import Refused
 from app.sources.microsoft import vault
-from app.sources.network import SILENT_SECONDS, Deadline
 from app.sources.web import exchange, host_of
 
 PERMISSIONS = {"calendar": "Calendars.Read", "mailbox": "Mail.ReadBasic"}

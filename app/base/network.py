@@ -15,6 +15,7 @@ from app.base.text import MEGABYTE, counted
 
 SILENT_SECONDS = 20
 ONLINE_REMEDY = "Check the address and the network."
+RAISE_TIMEOUT = "If it is always slow, raise its timeout_seconds."
 
 
 class Deadline:
@@ -56,9 +57,8 @@ def _context(*_store: str | None) -> ssl.SSLContext:
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
-def too_slow(where: str, seconds: int | None = None) -> KithError:
-    within = f"within {counted(seconds, 'second')}" if seconds else "in time"
-    return KithError(f"{where} did not answer {within}.", "If it is always slow, raise its timeout_seconds.")
+def too_slow(where: str, seconds: int) -> KithError:
+    return KithError(f"{where} did not answer within {counted(seconds, 'second')}.", RAISE_TIMEOUT)
 
 
 def too_large(where: str, limit: int) -> KithError:
@@ -66,23 +66,23 @@ def too_large(where: str, limit: int) -> KithError:
 
 
 @contextmanager
-def plain_errors(host: str) -> Iterator[None]:
+def plain_errors(host: str, *, if_slow: str = ONLINE_REMEDY) -> Iterator[None]:
     try:
         yield
     except (OSError, UnicodeError) as error:
-        # urllib wraps what went wrong.
-        cause = reason if isinstance(reason := getattr(error, "reason", None), OSError) else error
-        raise _in_words(cause, host) from None
+        raise in_words(error, host, if_slow) from None
 
 
-def _in_words(cause: Exception, host: str) -> KithError:
+def in_words(error: Exception, host: str, if_slow: str = ONLINE_REMEDY) -> KithError:
+    # urllib wraps what went wrong.
+    cause = reason if isinstance(reason := getattr(error, "reason", None), OSError) else error
     match cause:
         case ssl.SSLCertVerificationError():
             why = str(getattr(cause, "verify_message", "") or "it cannot be verified").rstrip(".")
             remedy = "Check the server's name, or add its authority to the system's certificates."
             return KithError(f"The certificate of {host} is not trusted: {why}.", remedy)
         case TimeoutError():
-            return too_slow(host)
+            return KithError(f"{host} did not answer in time.", if_slow)
         case ssl.SSLError():
             return KithError(f"{host} did not agree on an encrypted connection.", "Check the port and the security.")
         case socket.gaierror() | UnicodeError():
