@@ -8,6 +8,7 @@ PYPROJECT = ROOT / "pyproject.toml"
 RUN_LOCK = ROOT / "packaging" / "requirements.lock"
 DEV_LOCK = ROOT / "packaging" / "requirements-dev.lock"
 PIPER_LOCK = ROOT / "packaging" / "requirements-piper.lock"
+WHISPER_LOCK = ROOT / "packaging" / "requirements-whisper.lock"
 VENV = ROOT / ".venv"
 # Set-up's own notes, which have to outlive a rebuild of the environment.
 STATE = ROOT / "build" / "setup"

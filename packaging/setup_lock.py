@@ -8,10 +8,15 @@ import tomllib
 from pathlib import Path
 
 import setup_venv
-from setup_checkout import DEV_LOCK, PIPER_LOCK, PYPROJECT, ROOT, RUN_LOCK, SetupError, python_in, say
+from setup_checkout import DEV_LOCK, PIPER_LOCK, PYPROJECT, ROOT, RUN_LOCK, WHISPER_LOCK, SetupError, python_in, say
 
 UV = "uv>=0.13,<0.14"
-ADDED: dict[Path, list[str]] = {RUN_LOCK: [], PIPER_LOCK: ["--extra", "piper"], DEV_LOCK: ["--group", "dev"]}
+ADDED: dict[Path, list[str]] = {
+    RUN_LOCK: [],
+    PIPER_LOCK: ["--extra", "piper"],
+    WHISPER_LOCK: ["--extra", "whisper"],
+    DEV_LOCK: ["--group", "dev"],
+}
 UV_VARIABLES = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE"}
 
 
@@ -25,8 +30,8 @@ def write_lock_files(options: list[str]) -> None:
         setup_venv.pip_install(venv, UV)
         # Starting from the same pins keeps the versions that users run equal to those that are tested.
         everything = venv / "everything.lock"
-        everything.write_bytes(b"".join(each.read_bytes() for each in (DEV_LOCK, PIPER_LOCK) if each.exists()))
-        _compile(venv, everything, [*ADDED[DEV_LOCK], *ADDED[PIPER_LOCK], *options])
+        everything.write_bytes(b"".join(each.read_bytes() for each in ADDED if each.exists()))
+        _compile(venv, everything, [*(word for words in ADDED.values() for word in words), *options])
         for lock_file, added in ADDED.items():
             draft = venv / lock_file.name
             draft.write_bytes(everything.read_bytes())

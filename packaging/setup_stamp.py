@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from setup_checkout import DEV_LOCK, PIPER_LOCK, PYPROJECT, ROOT, RUN_LOCK, VENV, base_python, python_in
+from setup_checkout import DEV_LOCK, PIPER_LOCK, PYPROJECT, ROOT, RUN_LOCK, VENV, WHISPER_LOCK, base_python, python_in
 
 STAMP = VENV / "kith-setup.json"
 NO_TOOLS = "none"
@@ -27,7 +27,7 @@ def wanted(*, dev: bool) -> Stamp:
     return Stamp(
         checkout=str(ROOT),
         python=f"{base_python()} {sys.version}",
-        packages=_fingerprint(RUN_LOCK) + _fingerprint(PIPER_LOCK),
+        packages="".join(map(_fingerprint, (RUN_LOCK, PIPER_LOCK, WHISPER_LOCK))),
         tools=_fingerprint(DEV_LOCK) if dev else NO_TOOLS,
         project=_fingerprint(PYPROJECT),
     )

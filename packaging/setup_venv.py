@@ -21,6 +21,7 @@ from setup_checkout import (
     RUN_LOCK,
     STATE,
     VENV,
+    WHISPER_LOCK,
     SetupError,
     base_python,
     python_in,
@@ -107,7 +108,7 @@ def _rebuild(target: Stamp, lock_file: Path) -> None:
     say(f"Setting up {VENV}. This is needed once, and after an update.")
     with _keeping_the_previous():
         create(VENV)
-        _install_packages(lock_file, with_piper=True)
+        _install_packages(lock_file, with_extras=True)
         _install_project()
         setup_stamp.write(target)
 
@@ -125,22 +126,23 @@ def _extend(built: Stamp, target: Stamp, *, add_tools: bool) -> None:
     setup_stamp.write(built._replace(project=target.project))
 
 
-def _install_packages(lock_file: Path, *, with_piper: bool = False) -> None:
+def _install_packages(lock_file: Path, *, with_extras: bool = False) -> None:
     say("  Installing the locked packages")
     pip_install(VENV, "--require-hashes", "--requirement", lock_file)
-    if with_piper:
-        _install_piper()
+    if with_extras:
+        _install_extra(PIPER_LOCK, "Piper", "the offline voice", "speak with the system's voice")
+        _install_extra(WHISPER_LOCK, "faster-whisper", "for dictation", "take no dictation")
     _compile([VENV / ("Lib" if sys.platform == "win32" else "lib")])
 
 
-def _install_piper() -> None:
-    """Some platforms have no wheels for it, and there the system's voice speaks."""
-    say("  Installing Piper, the offline voice")
+def _install_extra(lock_file: Path, name: str, purpose: str, without: str) -> None:
+    """Some platforms have no wheels for it, and Kith works there too."""
+    say(f"  Installing {name}, {purpose}")
     try:
-        pip_install(VENV, "--require-hashes", "--only-binary=:all:", "--requirement", PIPER_LOCK)
+        pip_install(VENV, "--require-hashes", "--only-binary=:all:", "--requirement", lock_file)
     except SetupError:
-        say("Piper could not be installed, so Kith will speak with the system's voice. To try again:")
-        say(f'  "{python_in(VENV)}" -m pip install -r "{PIPER_LOCK}"')
+        say(f"{name} could not be installed, so Kith will {without}. To try again:")
+        say(f'  "{python_in(VENV)}" -m pip install -r "{lock_file}"')
 
 
 def _install_project() -> None:
