@@ -89,7 +89,7 @@ def for_tests() -> list[Need]:
     if sys.platform != "linux":
         return []
     return [
-        program("git", "tests"),
+        *(program(name, "tests") for name in ("git", "curl", "jq")),
         Need("libfaketime", "tests", _everywhere("libfaketime"), _has_faketime),
         program("gsettings", "tests", Packages("libglib2.0-bin", "glib2", "glib2", "glib2-tools")),
         program("desktop-file-validate", "tests", _everywhere("desktop-file-utils")),
