@@ -28,7 +28,8 @@ def fit(schedule: Schedule, *, now: datetime, zone: tzinfo, day: Day) -> Schedul
 
 def ready(task: Task, *, now: datetime, zone: tzinfo, day: Day, shown_in: tzinfo | None = None) -> Task:
     """Checked, and with its first fire."""
-    task = replace(task, schedule=fit(task.schedule, now=now, zone=zone, day=day))
+    if (fitted := fit(task.schedule, now=now, zone=zone, day=day)) is not task.schedule:
+        task = replace(task, schedule=fitted)
     if task.status != "active":
         return task
     task = _first_planned(task, now=now, zone=zone)

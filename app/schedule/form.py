@@ -36,6 +36,7 @@ MAX_TAGS = 50
 MAX_LABEL = 200
 MAX_CHANNELS = 20
 _CHANNEL = re.compile(r"\w[\w.-]{0,63}")
+_PLAIN_TYPES = ("once", "recurring", "manual")
 _SPELLINGS = {"trigger": "schedule", "prompt_instructions": "description", "respects_global_pause": "respects_pause"}
 FOLLOW_SPELLINGS = {
     "should_fire": "gates",
@@ -210,7 +211,7 @@ class ActionForm(Form):
 
 
 def _schedule_form(given: object, check: ValidatorFunctionWrapHandler) -> object:
-    if isinstance(given, dict) and _type_of(given) not in ("once", "recurring", "manual"):
+    if isinstance(given, dict) and _type_of(given) not in _PLAIN_TYPES:
         from app.schedule.trigger_form import trigger_form
 
         return trigger_form(given) or check(given)
@@ -219,7 +220,7 @@ def _schedule_form(given: object, check: ValidatorFunctionWrapHandler) -> object
 
 class TaskForm(Form):
     description: Words
-    schedule: Annotated[ScheduleForm, WrapValidator(_schedule_form)]
+    schedule: ScheduleForm
     action: ActionForm | None = None
     tags: Annotated[tuple[Label, ...], BeforeValidator(one_or_more), Field(max_length=MAX_TAGS)] = ()
     priority: Annotated[Priority, AnyCase] = "medium"
@@ -277,6 +278,12 @@ class TaskForm(Form):
         )
 
 
+class _RareForm(TaskForm):
+    """Apart, as choosing a schedule's form would slow a long list of plain tasks."""
+
+    schedule: Annotated[ScheduleForm, WrapValidator(_schedule_form)]
+
+
 _KNOWN = (
     *(
         name.rstrip("_")
@@ -293,7 +300,9 @@ def read_form(given: object) -> TaskForm:
     if not isinstance(given, dict):
         raise BadInput('A task is an object with a "description" and a "schedule".')
     try:
-        return TaskForm.model_validate(given if _RARE.isdisjoint(given) else _with_follow(given))
+        if not _RARE.isdisjoint(given):
+            return _RareForm.model_validate(_with_follow(given))
+        return (TaskForm if _type_of(given.get("schedule")) in _PLAIN_TYPES else _RareForm).model_validate(given)
     except ValidationError as error:
         raise BadInput(first_problem(error, known=_KNOWN)[1]) from None
 

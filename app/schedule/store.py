@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from datetime import datetime, tzinfo
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import (
@@ -92,6 +93,8 @@ ENDED = tasks.c.status.in_(["completed", "cancelled"])
 PUBLIC_DESCRIPTION = case((tasks.c.private, PRIVATE), else_=tasks.c.description)
 _FIELDS = tuple(field.name for field in fields(Task))
 _SCHEDULE, _ACTION, _TAGS, _CHANNELS, _FOLLOW = map(_FIELDS.index, ("schedule", "action", "tags", "channels", "follow"))
+_VALUES = attrgetter(*_FIELDS)
+_RARE = ("channels", "hidden", "owner", "follow", "listens", "private", "outside", "speech", "deadline")
 SELECT_TASKS = select(*(tasks.c[name] for name in _FIELDS))
 _UPDATE = update(tasks).where(tasks.c.id == bindparam("which"))
 # SQLite limits the number of values in one statement.
@@ -151,7 +154,12 @@ def having(tx: Transaction, column: str, values: Sequence[str]) -> list[Task]:
 
 
 def add(tx: Transaction, new: Sequence[Task]) -> None:
-    tx.execute_many(insert(tasks), [_row(task) for task in new])
+    rows = [_row(task) for task in new]
+    # Binding a value is most of the work, and a column that no task sets has a default.
+    for name in [name for name in _RARE if not any(row[name] for row in rows)]:
+        for row in rows:
+            del row[name]
+    tx.execute_many(insert(tasks), rows)
     _tell_of_deadlines(tx, new)
 
 
@@ -199,13 +207,13 @@ def _folded(words: str) -> str:
 def _row(task: Task) -> dict[str, Any]:
     action = action_record(task.action)
     extra = action.get("message") or action.get("command") or action.get("prompt")
-    return {name: getattr(task, name) for name in _FIELDS} | {
+    return dict(zip(_FIELDS, _VALUES(task), strict=True)) | {
         "schedule": json.dumps(stored_record(task.schedule)),
         "listens": _listens(task.schedule),
         "channels": " ".join(task.channels),
         "follow": task.follow and json.dumps(task.follow.record()),
         "action": json.dumps(action),
-        "tags": json.dumps(task.tags),
+        "tags": json.dumps(task.tags) if task.tags else "[]",
         "searched": _folded(" ".join([task.description, extra or "", *(f"#{tag}" for tag in task.tags)])),
     }
 

@@ -18,7 +18,7 @@ from app.delivery import inbox
 from app.schedule import adding, cues, runs, store
 from app.schedule.change import Change, commit, erase, retell, undo
 from app.schedule.form import read_form
-from app.schedule.here import Here
+from app.schedule.here import Here, callers_zone
 from app.schedule.plan import planned
 from app.schedule.store import ENDED, SELECT_TASKS, USERS_OWN, tasks
 from app.schedule.streaks import Streak, streak
@@ -240,8 +240,9 @@ class Tasks:
     def _ready(self, task: Task, now: datetime | None = None) -> Task:
         """Checked, and with its first fire."""
         now, zone = now or self._clock.now(), self._clock.zone()
-        task = replace(task, schedule=self._here.pinned(task.schedule))
-        return adding.ready(task, now=now, zone=zone, day=self._here.day, shown_in=self._here.context().zone)
+        if (pinned := self._here.pinned(task.schedule)) is not task.schedule:
+            task = replace(task, schedule=pinned)
+        return adding.ready(task, now=now, zone=zone, day=self._here.day, shown_in=callers_zone.get())
 
 
 def _tidied(task: Task) -> Task:
