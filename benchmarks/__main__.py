@@ -12,6 +12,7 @@ BENCHMARKS = {
     "simulation": "years of random use against an independent model",
     "kills": "SIGKILL while reminders fire",
     "speech": "from a reminder's due time to its first sound with Piper, and idle memory afterwards",
+    "hearing": "from the end of five seconds of speech to its text, and how soon the microphone is open",
     "reading": "how many sentences are read right, and how fast",
     "talk": 'the tokens that "hello" sends, and what Kith adds before the first token',
     "gateway": "stalls while a model's SDK loads, and the time to a first token",

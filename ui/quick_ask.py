@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
@@ -18,31 +19,40 @@ from app.schedule.change import Change
 from app.voice.spoken import speakable
 from ui.chat.answer import Answer
 from ui.chat.changes import Changes
+from ui.chat.choices import TO_THE_MODEL
 from ui.desktop.focus import Activation
+from ui.dictation.control import joined
 from ui.jobs import Jobs
 from ui.popups import Popups
 from ui.quick_bar import QuickBar
 
+if TYPE_CHECKING:
+    from ui.chat.actions import Actions
+
 TITLE = "Kith quick-ask"
 RECEIPT, REPLY = "receipt", "reply"
-TO_THE_MODEL = {"reader": "model"}
 
 
 class QuickAsk(QuickBar):
     window_wanted = Signal(str)
 
     def __init__(self, engine: Engine, jobs: Jobs, popups: Popups, changes: Changes) -> None:
-        super().__init__(TITLE, engine, Answer(engine, jobs, changes, self._complain))
+        super().__init__(TITLE, engine, jobs, Answer(engine, jobs, changes, self._complain))
         self._jobs, self._popups, self._changes = jobs, popups, changes
         self._asked_about = ""
         self._sending = self._warm = self._unseen = False
         self._acts = ""
         """The sentence on show, if Enter will do something with it."""
         self._last: tuple[Change, str] | None = None
+        self._speech: Actions | None = None
         self._read = jobs.repeatable(self._show_reading, self._complain)
         self.sentence.changed.connect(self._read)
         # From the first key on, Ctrl+Z is about the typing.
         self.sentence.textEdited.connect(lambda: self._may_undo(None))
+        self.sentence.textEdited.connect(self.dictation.dismiss)
+        self.sentence.textChanged.connect(self.dictation.follow_draft)
+        self.dictation.heard.connect(self._take_down)
+        self.dictation.began.connect(self._hush)
         self.entered.connect(self._send)
         self.model_asked.connect(partial(self._send, TO_THE_MODEL))
         self.undo_wanted.connect(self._undo_last)
@@ -55,6 +65,8 @@ class QuickAsk(QuickBar):
     def open(self, activation: Activation) -> None:
         if not (self.isVisible() or self._unseen or self.answer.waits):
             self.answer.clear()
+        if not self.isVisible():
+            self.dictation.dismiss()
         self._unseen = False
         self._popups.take_down(REPLY)
         self.answer.refresh()
@@ -68,9 +80,14 @@ class QuickAsk(QuickBar):
         else:
             self.open(activation)
 
+    def talk(self, activation: Activation, *, held: bool) -> None:
+        if not self.isVisible():
+            self.open(activation)
+        self.dictation.press(held=held)
+
     def hideEvent(self, event: QHideEvent) -> None:
         """A question that is left unanswered gives back the sentence that raised it."""
-        self._unseen = self._unseen or self.answer.busy
+        self._unseen, self.key_is_down = self._unseen or self.answer.busy, False
         if self._asked_about and not self._sending:
             self.sentence.setText(self._asked_about)
             self._set_question("", about="")
@@ -90,6 +107,23 @@ class QuickAsk(QuickBar):
             if plan.for_model:
                 self._warm_up()
 
+    def _take_down(self, text: str) -> None:
+        """As if it were typed: over a draft that is still selected, and otherwise at the cursor."""
+        line = self.sentence
+        if line.hasSelectedText():
+            line.del_()
+        draft, place = line.text(), line.cursorPosition()
+        line.insert(joined(draft[:place], text, draft[place:]))
+        line.setFocus()
+
+    async def _answer_aloud(self, reply: Reply) -> None:
+        from ui.chat.actions import Actions
+        from ui.dictation.aloud import answer_aloud
+
+        if self._speech is None:
+            self._speech = Actions(self._engine, self._jobs, self._changes, self._leave_for, self._complain)
+        await answer_aloud(self._speech, reply)
+
     async def _mark_record(self) -> None:
         thread = await self._engine.history.current()
         self.show_off_record(bool(thread and thread.off_record))
@@ -101,13 +135,17 @@ class QuickAsk(QuickBar):
             self._jobs.spawn(self.answer.prepare())
 
     def _send(self, choices: Mapping[str, str] | None = None) -> None:
-        if self.sentence.text().strip() and not self._sending:
+        if self.dictation.take:
+            self.dictation.take.finish()
+        elif self.sentence.text().strip() and not self._sending:
+            self.dictation.dismiss()
             self._sending = True
             wanted = {**self.sentence.choices, **(choices or {})}
             self._jobs.attempt(partial(self._take_turn, self.sentence.text(), wanted), self._complain)
 
     async def _take_turn(self, text: str, choices: Mapping[str, str]) -> None:
         begun: list[Turn] = []
+        spoken = self.dictation.spoken
 
         def watch(news: Streamed | Stepped) -> None:
             if isinstance(news, Stepped) and not begun:
@@ -124,6 +162,8 @@ class QuickAsk(QuickBar):
         finally:
             self._sending = self._sending and bool(begun)
         self.answer.note(reply)
+        if spoken:
+            self._jobs.attempt(partial(self._answer_aloud, reply), self._complain)
         if not begun:
             self._show_own_reply(text, reply)
             return
@@ -147,9 +187,16 @@ class QuickAsk(QuickBar):
             go_on = channel.Button("Continue in chat", self._open_window)
             self._popups.say(REPLY, self._engine.registry.name, speakable(text) or text, go_on, stays=True)
 
-    def _stop_or_close(self) -> None:
-        self._jobs.attempt(self._engine.voices.stop, self._complain)
+    def _hush(self) -> None:
         self.answer.hush()
+        if self._speech:
+            self._speech.hush()
+
+    def _stop_or_close(self) -> None:
+        if self.dictation.cancel():
+            return
+        self._jobs.attempt(self._engine.voices.stop, self._complain)
+        self._hush()
         if self.answer.busy:
             self._jobs.attempt(self._engine.conversation.stop, self._complain)
         else:

@@ -14,6 +14,8 @@ from app.engine import Engine
 from app.schedule.change import Change
 from ui.chat.answer import Answer
 from ui.desktop.focus import Activation, bring_forward
+from ui.dictation.control import KEYS, Dictation
+from ui.jobs import Jobs
 from ui.theme.icons import MARK
 from ui.theme.style import font
 from ui.theme.tokens import GRID
@@ -45,10 +47,14 @@ class QuickBar(Floating):
     escaped = Signal()
     connect_wanted = Signal()
 
-    def __init__(self, title: str, engine: Engine, answer: Answer) -> None:
+    def __init__(self, title: str, engine: Engine, jobs: Jobs, answer: Answer) -> None:
         super().__init__(title, WIDTH)
         self._engine, self.answer = engine, answer
-        self._prompt = ""
+        self._prompt = self._verb = ""
+        self._needs_room = True
+        self.key_is_down = False
+        self.dictation = Dictation(engine, jobs, margins=(5, 4))
+        self.dictation.changed.connect(self._fit)
         self.sentence = Sentence("What should Kith do?", PROMPT)
         self.sentence.setObjectName("bare")
         self.sentence.setFont(font("title"))
@@ -130,6 +136,9 @@ class QuickBar(Floating):
         self._off_record.setVisible(off)
 
     def eventFilter(self, watched: object, event: QEvent) -> bool:
+        # Of a hotkey whose modifiers were let go first, the letter would be typed again and again.
+        if self.dictation.take and isinstance(event, QKeyEvent) and event.isAutoRepeat():
+            return True
         undoes = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
         if undoes and event.type() == QEvent.Type.KeyPress and self._undo.isVisible():
             self.undo_wanted.emit()
@@ -147,13 +156,16 @@ class QuickBar(Floating):
             self.escaped.emit()
         elif event.matches(QKeySequence.StandardKey.Open):
             self.open_wanted.emit()
+        elif QKeySequence(event.keyCombination()) == QKeySequence(KEYS) and not event.isAutoRepeat():
+            self.dictation.press()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
+        # X11 takes the keyboard from every window for as long as a hotkey is down.
+        if event.type() == QEvent.Type.ActivationChange and not (self.isActiveWindow() or self.key_is_down):
             self.hide()
 
     def _lay_out(self) -> None:
-        entry = row(Glyph(MARK, size=7 * GRID), self.sentence, self._off_record, gap=3)
+        entry = row(Glyph(MARK, size=7 * GRID), self.sentence, self._off_record, self.dictation.button, gap=3)
         connect = row(self._connect, STRETCH, margins=(7, 0, 0, 0))
         self._body = Bounded(column(self._preview, connect, self._options, margins=(5, 4)))
         hints = (self._open, STRETCH, self._undo, self._to_model, self._enter, self._close)
@@ -161,6 +173,7 @@ class QuickBar(Floating):
             column(
                 column(self._question, entry, gap=3, margins=4),
                 rule(),
+                self.dictation,
                 self._body,
                 self.answer,
                 rule(),
@@ -178,11 +191,9 @@ class QuickBar(Floating):
 
     def _offer(self, verb: str, *, needs_room: bool = True, to_model: bool = False, connect: bool = False) -> None:
         """Beside a model's reply, the preview shows only where it `needs_room`."""
-        self._enter.rename(verb)
-        self._enter.setVisible(bool(verb))
+        self._verb, self._needs_room = verb, needs_room
         self._to_model.setVisible(to_model)
         self._connect.setVisible(connect)
-        self._body.setVisible(needs_room or self.answer.turn is None)
         self._fit()
 
     def _fit(self) -> None:
@@ -190,10 +201,15 @@ class QuickBar(Floating):
         usual = (
             "Ask a follow-up…" if answer.turn else "Remind me, or ask…" if self._engine.gateway.connected else PROMPT
         )
+        take = self.dictation.take
         self.sentence.setPlaceholderText(self._prompt or usual)
+        self._enter.rename(verb := "Finish" if take else self._verb)
+        self._enter.setVisible(bool(verb))
+        has_the_floor = take or not (self.dictation.isHidden() or self.sentence.text())
+        self._body.setVisible((self._needs_room or answer.turn is None) and not has_the_floor)
         name = one_line(self._engine.registry.name, width=20)
         self._open.rename("Continue in chat" if answer.turn else f"Open {name}")
-        self._close.rename("Stop" if answer.busy else "Close")
+        self._close.rename("Cancel" if take else "Stop" if answer.busy else "Close")
         answer.setFixedHeight(min(answer.needed_height, int(room * ANSWER_SHARE)))
         self.setFixedHeight(needed_height(self) if self._body.isHidden() else self._body.window_height(room))
 

@@ -17,11 +17,12 @@ log = logging.getLogger(__name__)
 
 class QuickKey(QObject):
     changed = Signal()
+    does = "opens quick-ask"
 
-    def __init__(self, name: str) -> None:
-        """With an empty name the user wants no hotkey."""
+    def __init__(self, name: str, talk: "QuickKey | None" = None) -> None:
+        """With an empty name the user wants no hotkey. `talk` is that of dictation, which settings show too."""
         super().__init__()
-        self.name = name
+        self.name, self.talk = name, talk
         self.problem: Unavailable | None = None
         """Why the hotkey of the settings cannot be had. `name` is then the one before it, if that still works."""
         self.recorder: Callable[[], None] | None = None
@@ -106,4 +107,4 @@ class QuickKey(QObject):
             return "Turned off in the settings."
         if not self.works:
             raise Caution(f"The desktop has not yet granted {self.name}.", "Answer its dialog, if one is open.")
-        return "A shortcut in GNOME's settings opens quick-ask." if self._gnomes else f"{self.name} opens quick-ask."
+        return "A shortcut in GNOME's settings opens quick-ask." if self._gnomes else f"{self.name} {self.does}."

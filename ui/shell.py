@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -20,9 +20,12 @@ from app.engine import Engine
 from app.identity.registry import PrimaryChanged
 from app.identity.schema import DEFAULT_COLOUR
 from app.schedule.board import Glance
+from app.voice.hearing import Readiness
 from ui.chat.changes import Changes
 from ui.desktop.autostart import set_start_at_login, starts_at_login
 from ui.desktop.focus import Activation, bring_forward
+from ui.desktop.hotkey import TELLS_OF_RELEASE
+from ui.dictation.key import TalkKey
 from ui.jobs import Job, Jobs
 from ui.menu import Doors, Menu, would_miss
 from ui.popups import Popups
@@ -51,7 +54,8 @@ class Shell:
         self._sample = is_sample(engine.home)
         self.popups = popups
         self.jobs = Jobs()
-        self.key = QuickKey(engine.settings.now.ui.hotkey)
+        self.talk_key = TalkKey(engine, self._let_go)
+        self.key = QuickKey(engine.settings.now.ui.hotkey, self.talk_key)
         self.menu = Menu(engine, Doors(self.show, self._attempt, lambda: self._attempt(self._quit)))
         self.wizard: Wizard | None = None
         self._tray = Tray(icon, self.menu, lambda: self.show("today"))
@@ -68,15 +72,23 @@ class Shell:
             engine.events.subscribe(WindowWanted, lambda event: self.show(event.window, event.activation_token)),
         ]
         engine.health.register("hotkey", self.key.check)
+        engine.health.register("push to talk", self.talk_key.check)
 
     def start(self) -> None:
         """Once the engine runs."""
         self._dress()
         binding = self.jobs.spawn(self.key.bind(self.quick_ask.toggle))
         self.jobs.spawn(self._prepare_to_talk())
+        talk_binding = self.jobs.spawn(self.talk_key.start(partial(self._talk, held=TELLS_OF_RELEASE)))
         self._cancels += [
             self.key.release,
             binding.cancel,
+            self.talk_key.release,
+            talk_binding.cancel,
+            *(
+                self._engine.events.subscribe(kind, lambda _: self.jobs.spawn(self.talk_key.keep_up()))
+                for kind in (SettingsChanged, Readiness)
+            ),
             follow_settings(self._engine, self.jobs, self.key, self.popups),
         ]
 
@@ -124,6 +136,8 @@ class Shell:
             self.key.recorder()
         elif name == "quick-ask":
             self.quick_ask.open(Activation(token))
+        elif name == "listen":
+            self._talk(Activation(token), held=False)
         elif name == "interview":
             self.interview(None, token)
         elif self.window.go_to(name):
@@ -144,6 +158,19 @@ class Shell:
             bring_forward(self.wizard, Activation(token))
 
         self._attempt(open_wizard)
+
+    def _talk(self, activation: Activation, *, held: bool) -> None:
+        """A second press finishes, in whichever window it was begun."""
+        self.quick_ask.key_is_down = held
+        if take := self._engine.hearing.take:
+            take.finish()
+        else:
+            self._engine.triggers.active()
+            self.quick_ask.talk(activation, held=held)
+
+    def _let_go(self) -> None:
+        self.quick_ask.key_is_down = False
+        self.quick_ask.dictation.release()
 
     async def _prepare_to_talk(self) -> None:
         """So that the first key in quick-ask is as quick as the rest."""

@@ -7,10 +7,11 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from app.base.errors import KithError
-from app.conversation.planning import READER
 from app.conversation.turns import MAX_SAID
 from app.engine import Engine
 from app.when.reading import MAX_TEXT
+from ui.chat.choices import TO_THE_MODEL
+from ui.dictation.control import Dictation, joined
 from ui.jobs import Jobs
 from ui.theme.style import tokens
 from ui.theme.tokens import GRID
@@ -22,7 +23,6 @@ from ui.widgets.snug import Snug
 
 MOST_LINES = 8
 COUNTS_FROM = 0.8
-TO_THE_MODEL = {READER: "model"}
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -101,7 +101,8 @@ class Box(QPlainTextEdit):
 
 
 class Composer(Panel):
-    sent = Signal(str, dict)
+    sent = Signal(str, dict, bool)
+    """With the choices made about it, and whether it was dictated."""
 
     def __init__(self, engine: Engine, jobs: Jobs, earlier: Callable[[], list[str]], stop: Callable[[], None]) -> None:
         super().__init__("composer")
@@ -111,16 +112,17 @@ class Composer(Panel):
         self._warm = False
         self._read = jobs.repeatable(self._show_reading, self._cannot_read)
         self.box, self._preview = Box(earlier), Preview()
+        self.dictation = Dictation(engine, jobs, margins=(1, 1))
         self._send = Button("", self._enter, look="primary", icon="send", name="Send")
         self._stop = Button("", stop, icon="stop", name="Stop")
         self._stop.setToolTip(f"Stop ({key_name('Esc')})")
         self._count, self._instead = Label(tone="muted", size="small"), Label(tone="muted", size="small", wraps=True)
         self._scroller = Snug(column(self._preview, self._instead, gap=1, margins=(1, 2)))
         self._reading = holding(column(self._scroller, rule(), gap=0, margins=(0, 0, 0, 1)))
-        buttons = row(self._count, self._stop, self._send, gap=1)
+        buttons = row(self._count, self.dictation.button, self._stop, self._send, gap=1)
         line = row(self.box, buttons, grows=self.box)
         line.setAlignment(buttons, Qt.AlignmentFlag.AlignBottom)
-        self.setLayout(column(self._reading, line, gap=1, margins=2))
+        self.setLayout(column(self.dictation, self._reading, line, gap=1, margins=2))
         for each in (self._send, self._stop):
             each.setObjectName("round")
         for part in (self._reading, self._stop, self._count):
@@ -129,6 +131,7 @@ class Composer(Panel):
         self.box.installEventFilter(self)
         self.box.entered.connect(self._enter)
         self.box.textChanged.connect(self._edited)
+        self.dictation.heard.connect(self._take_down)
         self._preview.chosen.connect(self._choose)
         self._edited()
 
@@ -159,6 +162,8 @@ class Composer(Panel):
         return MAX_SAID if self._engine.gateway.connected else MAX_TEXT
 
     def _edited(self) -> None:
+        self.dictation.follow_draft(self.draft)
+        self.dictation.dismiss()
         length, most = len(self.draft), self._most()
         count = f"{length:,} of {most:,}" if length >= most * COUNTS_FROM else ""
         self._count.say(count, "danger" if length > most else "muted")
@@ -167,12 +172,21 @@ class Composer(Panel):
         self._read()
 
     def _enter(self, to_the_model: bool = False) -> None:
-        if self._send.isEnabled():
+        if self.dictation.take:
+            self.dictation.take.finish()
+        elif self._send.isEnabled():
+            spoken = self.dictation.spoken
             text, choices = self.draft, self._choices | (TO_THE_MODEL if to_the_model else {})
             self._choices = {}
             self.box.put("")
             self.box.setFocus()
-            self.sent.emit(text, choices)
+            self.sent.emit(text, choices, spoken)
+
+    def _take_down(self, text: str) -> None:
+        cursor, document = self.box.textCursor(), self.box.document()
+        before = document.characterAt(cursor.selectionStart() - 1) if cursor.selectionStart() else ""
+        self.box.insertPlainText(joined(before, text, document.characterAt(cursor.selectionEnd())))
+        self.box.setFocus()
 
     def _choose(self, key: str, value: str) -> None:
         self._choices[key] = value

@@ -22,6 +22,8 @@ from ui.chat.footer import Footer
 from ui.chat.steps import Line
 from ui.chat.transcript import Span, Transcript
 from ui.chat.welcome import Welcome
+from ui.dictation.aloud import answer_aloud
+from ui.dictation.control import KEYS
 from ui.jobs import Job
 from ui.widgets.basic import Button, Label, Panel, key_name
 from ui.widgets.keyed import Keyed
@@ -65,6 +67,7 @@ class ChatPage(Page):
             each.hide()
         self.transcript.loaded.connect(self._show_state)
         self.composer.sent.connect(self._send)
+        self.composer.dictation.began.connect(self._actions.hush)
         self.composer.box.undo_wanted.connect(partial(self._latest, Footer.undo))
         self._actions.decided.connect(self._focus)
         self._actions.went_on.connect(self._show_sequel)
@@ -127,6 +130,7 @@ class ChatPage(Page):
         keys: dict[str, Callable[[], None]] = {key: partial(self._latest, act) for key, act in on_the_latest.items()}
         for name, press in (keys | {"Esc": self._escape, "Ctrl+R": self._retry, "Ctrl+Shift+A": self._review}).items():
             QShortcut(QKeySequence(name), self, press)
+        QShortcut(QKeySequence(KEYS), self.composer, self.composer.dictation.press).setAutoRepeat(False)
 
     def _show_state(self) -> None:
         transcript, thread, past = self.transcript, self.transcript.conversation, self._is_past
@@ -157,7 +161,7 @@ class ChatPage(Page):
         began = short_moment(thread.started_at, self._engine.here.context(), today_is="Today")
         return " · ".join(filter(None, (_PAST[thread.kind], began, one_line(", ".join(thread.topics), width=60))))
 
-    def _send(self, text: str, choices: Mapping[str, str]) -> None:
+    def _send(self, text: str, choices: Mapping[str, str], spoken: bool = False) -> None:
         told: list[Streamed | Stepped] = []
 
         def watch(news: Streamed | Stepped) -> None:
@@ -167,6 +171,8 @@ class ChatPage(Page):
             reply = await self._engine.conversation.ask_watched(text, choices, watch=watch)
             self._actions.note(reply)
             self._show_answer(reply)
+            if spoken:
+                self._actions.attempt(partial(answer_aloud, self._actions, reply))
 
         def complain(error: KithError) -> None:
             """A message that reached the model is in the conversation, with the reason beside it."""
@@ -227,6 +233,9 @@ class ChatPage(Page):
             card.deny.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _escape(self) -> None:
+        if self.composer.dictation.cancel():
+            return
+        self.composer.dictation.dismiss()
         if self._is_past and not self._actions.speaking:
             self._return()
         elif not self._is_past:

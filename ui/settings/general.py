@@ -35,9 +35,10 @@ class GeneralTab(Tab):
         meet = Button("Meet your assistant", lambda: around.show("interview"))
         self._no_name = holding(column(row(meet, STRETCH), note("A two-minute interview asks your name."), gap=1))
         hours = side_by_side(*(Text(desk, f"time.{key}", name) for key, name in HOURS.items()))
+        hotkey = HotkeyField(desk, around.key, "ui.hotkey", "Hotkey", "Opens quick-ask anywhere.")
         self.lay_out(
             column(
-                side_by_side(HotkeyField(desk, around.key), Choice(desk, "ui.theme", "Theme", THEMES)),
+                side_by_side(hotkey, Choice(desk, "ui.theme", "Theme", THEMES)),
                 _AtLogin(desk),
                 gap=3,
             ),

@@ -13,8 +13,6 @@ from ui.settings.fields import LiveField
 from ui.widgets.basic import Button
 from ui.window.desk import Desk
 
-SETTING = "ui.hotkey"
-HINT = "Opens quick-ask anywhere. Click to change it."
 PROMPT = "Press the new keys…"
 
 _Held = Qt.KeyboardModifier
@@ -128,18 +126,18 @@ class Recorder(QLineEdit):
 
 
 class HotkeyField(LiveField):
-    def __init__(self, desk: Desk, key: QuickKey) -> None:
+    def __init__(self, desk: Desk, key: QuickKey, setting: str, name: str, does: str) -> None:
         self.recorder = Recorder(key)
-        self._clear = Button("", lambda: self._choose(""), look="quiet", icon="close", name="Use no hotkey")
-        super().__init__(desk, "Hotkey", self.recorder, HINT, self._clear)
-        self.recorder.setAccessibleDescription("Opens quick-ask anywhere. Press Space, then the new keys.")
-        self._key = key
+        self._clear = Button("", lambda: self._choose(""), look="quiet", icon="close", name=f"Use no {name.lower()}")
+        super().__init__(desk, name, self.recorder, f"{does} Click to change it.", self._clear)
+        self.recorder.setAccessibleDescription(f"{does} Press Space, then the new keys.")
+        self._key, self._setting = key, setting
         self._shown: object = None
         self.recorder.recorded.connect(self._choose)
         key.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        name, problem = self.in_force(SETTING), self._key.problem
+        name, problem = self.in_force(self._setting), self._key.problem
         self.recorder.show_name(name)
         self._clear.setEnabled(bool(name))
         if (state := (name, problem, self.desk.engine.settings.problem)) != self._shown:
@@ -154,11 +152,11 @@ class HotkeyField(LiveField):
             name = str(parse_chord(pressed)) if pressed else ""
             if self._key.works:
                 await self._replace(name)
-            elif name == self.in_force(SETTING):
+            elif name == self.in_force(self._setting):
                 await self._key.follow(name)
             else:
                 # With no hotkey to lose, even one that is refused is saved: the banner can hand it to the desktop.
-                await self.desk.engine.settings.change({SETTING: name})
+                await self.desk.engine.settings.change({self._setting: name})
 
         self.attempt(choose)
 
@@ -173,7 +171,7 @@ class HotkeyField(LiveField):
             raise BadInput(self._refusal(error)) from None
         try:
             # Another choice may have overtaken this one while the desktop's dialog was open.
-            await settings.change({SETTING: self._key.name})
+            await settings.change({self._setting: self._key.name})
         except KithError:
             await self._key.follow(before)
             raise

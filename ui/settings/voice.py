@@ -1,15 +1,15 @@
-"""What a message sounds like, and where it plays."""
+"""What a message sounds like, where it plays, and the microphone."""
 
 from app.base.errors import KithError
 from app.voice.voices import Utterance
 from ui.settings.fields import Choice
+from ui.settings.microphone import DeviceChoice, MicrophoneGroup
 from ui.settings.tab import Status, Surroundings, Tab, note
 from ui.widgets.basic import Button
 from ui.widgets.form import group, side_by_side
 from ui.widgets.layout import STRETCH, column, row
 
 SPEECH = {"words": "Spoken words", "chime": "A chime", "off": "No sound"}
-USUAL_DEVICE = {"": "The system's choice"}
 SAMPLE = "This is how a reminder sounds."
 
 
@@ -19,8 +19,8 @@ class VoiceTab(Tab):
     def __init__(self, around: Surroundings) -> None:
         super().__init__(around)
         desk = self.desk
-        self._devices: list[str] | None = None
-        self._device = Choice(desk, "voice.output_device", "Output device", USUAL_DEVICE)
+        self._device = DeviceChoice(desk, "voice.output_device", "Output device")
+        self._microphone = MicrophoneGroup(around)
         self._heard = Status()
         self._look = desk.jobs.repeatable(self._find_devices, self._heard.complain)
         self._play = Button("Play a sample", desk.jobs.repeatable(self._sample, self._heard.complain), icon="play")
@@ -32,6 +32,7 @@ class VoiceTab(Tab):
                 row(self._play, STRETCH),
                 self._heard,
             ),
+            self._microphone,
             group(
                 "Your assistant's voice",
                 column(row(choose, STRETCH), note("Voice, speed and volume are part of its identity."), gap=1),
@@ -41,16 +42,14 @@ class VoiceTab(Tab):
     def opened(self) -> None:
         self._heard.hide()
         self._look()
+        self._microphone.opened()
 
     def refresh(self) -> None:
-        options = USUAL_DEVICE | {name: name for name in self._devices or ()}
-        if (chosen := self.engine.settings.now.voice.output_device) not in options:
-            options[chosen] = chosen if self._devices is None else f"Not connected: {chosen}"
-        self._device.offer(options)
+        self._device.list_devices()
+        self._microphone.refresh()
 
     async def _find_devices(self) -> None:
-        self._devices = await self.engine.voices.devices()
-        self.refresh()
+        self._device.list_devices(await self.engine.voices.devices())
 
     async def _sample(self) -> None:
         self._heard.wait("Playing…")

@@ -1,3 +1,6 @@
-"""The microphone."""
+"""The microphone. No call opens it: only a window does, which shows that it listens."""
 
-CALLS: dict[str, str] = {}
+CALLS = {
+    "hearing.state": "hearing.state",
+    "hearing.devices": "hearing.devices",
+}

@@ -29,7 +29,7 @@ class Window(QLineEdit):
     async def obey(self, verb, argument):
         match verb:
             case "bind":
-                self.release = await bind_hotkey(parse_chord(argument), self.pressed)
+                self.release = await bind_hotkey(parse_chord(argument), self.pressed, lambda: report("let go"))
             case "bind-to-window":
                 self.release = await bind_hotkey(parse_chord(argument), lambda asked: bring_forward(self, asked))
             case "bind-in-gnome":

@@ -49,6 +49,7 @@ def test_a_granted_hotkey_arrives_with_its_activation_token(portal_that_is, kith
     portal.press("token-1")
 
     assert wait_for(lambda: kith.said("pressed"), "the press") == ["token-1"]
+    wait_for(lambda: kith.said("let go"), "the release")
 
 
 def test_kith_names_itself_by_a_valid_desktop_entry(desktop, portal_that_is, kith):

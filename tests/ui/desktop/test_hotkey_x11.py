@@ -44,6 +44,7 @@ def test_a_held_hotkey_counts_once(desktop, start, editor):
     desktop.run(sys.executable, "-m", "tests.ui.desktop.repeat_witness")
 
     assert presses(desktop, kith, editor) == 1
+    wait_for(lambda: kith.said("let go"), "the release")
 
 
 def test_a_taken_hotkey_is_refused_with_the_reason_and_is_free_once_released(desktop, start, editor):

@@ -13,6 +13,7 @@ from app.base.errors import Unavailable
 from ui.desktop.command import APP_ID
 from ui.desktop.desktop_entry import install_launcher
 from ui.desktop.focus import Activation
+from ui.desktop.hotkey.purpose import Purpose
 from ui.desktop.keysyms import keysym_name
 
 log = logging.getLogger(__name__)
@@ -34,13 +35,15 @@ _MODIFIERS = {Modifier.CTRL: "CTRL", Modifier.ALT: "ALT", Modifier.SHIFT: "SHIFT
 _Response = tuple[int, dict[str, Variant]]
 
 
-async def bind(chord: Chord, on_press: Callable[[Activation], None]) -> Callable[[], None]:
+async def bind(
+    chord: Chord, on_press: Callable[[Activation], None], on_release: Callable[[], None], purpose: Purpose
+) -> Callable[[], None]:
     # A connection of its own: the app id must be its first word to the portal, and closing it ends the session.
     try:
         bus = await MessageBus().connect()
     except (OSError, EOFError, AuthError, InvalidAddressError) as problem:
         raise Unavailable(f"Wayland grants hotkeys over the session bus, which is not there ({problem}).") from problem
-    shortcut = _Shortcut(bus, chord, on_press)
+    shortcut = _Shortcut(bus, chord, on_press, on_release, purpose)
     try:
         await shortcut.listen()
         await shortcut.ask()
@@ -51,13 +54,21 @@ async def bind(chord: Chord, on_press: Callable[[Activation], None]) -> Callable
 
 
 class _Shortcut:
-    def __init__(self, bus: MessageBus, chord: Chord, on_press: Callable[[Activation], None]) -> None:
+    def __init__(
+        self,
+        bus: MessageBus,
+        chord: Chord,
+        on_press: Callable[[Activation], None],
+        on_release: Callable[[], None],
+        purpose: Purpose,
+    ) -> None:
         self._bus = bus
         self._chord = chord
-        self._on_press = on_press
+        self._on_press, self._on_release = on_press, on_release
+        self._purpose = purpose
         self._trigger = "+".join([*(_MODIFIERS[m] for m in Modifier if m in chord.modifiers), keysym_name(chord)])
         # Desktops remember the key by this id and ignore a later preference, so a new hotkey needs a new id.
-        self._id = "quick-ask-" + self._trigger.lower().replace("+", "-")
+        self._id = f"{purpose.name}-" + self._trigger.lower().replace("+", "-")
         self._responses: asyncio.Queue[Message | None] = asyncio.Queue()
         self._portal = ""
         self._was_granted = False
@@ -80,7 +91,10 @@ class _Shortcut:
         if code != GRANTED:
             raise Unavailable("The desktop's GlobalShortcuts portal would not open a session.")
 
-        wish = {"description": Variant("s", "Open quick-ask"), "preferred_trigger": Variant("s", self._trigger)}
+        wish = {
+            "description": Variant("s", self._purpose.description),
+            "preferred_trigger": Variant("s", self._trigger),
+        }
         session = results["session_handle"].value
         code, results = await self._request("BindShortcuts", "oa(sa{sv})s", session, [(self._id, wish)], "")
         if code == CANCELLED:
@@ -147,6 +161,9 @@ class _Shortcut:
             if shortcut == self._id:
                 token = options["activation_token"].value if "activation_token" in options else ""
                 asyncio.get_running_loop().call_soon(self._on_press, Activation(token))
+        elif (message.sender, message.interface, message.member) == (self._portal, SHORTCUTS, "Deactivated"):
+            if message.body[1] == self._id:
+                asyncio.get_running_loop().call_soon(self._on_release)
         elif (message.sender, message.member) == (BUS, "NameOwnerChanged"):
             _name, old_owner, new_owner = message.body
             if old_owner:

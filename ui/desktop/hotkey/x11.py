@@ -26,23 +26,25 @@ _Grab = tuple[int, int]
 """A key code and the exact state of the modifiers."""
 
 
-def bind(chord: Chord, on_press: Callable[[Activation], None]) -> Callable[[], None]:
+def bind(chord: Chord, on_press: Callable[[Activation], None], on_release: Callable[[], None]) -> Callable[[], None]:
     try:
         server = Display()
     except (error.DisplayError, error.ConnectionClosedError) as problem:
         raise Unavailable(f"Kith cannot reach the X server to ask for {chord} ({problem}).") from problem
     try:
-        return _Hotkey(server, chord, on_press).release
+        return _Hotkey(server, chord, on_press, on_release).release
     except Unavailable:
         server.close()
         raise
 
 
 class _Hotkey:
-    def __init__(self, server: Display, chord: Chord, on_press: Callable[[Activation], None]) -> None:
+    def __init__(
+        self, server: Display, chord: Chord, on_press: Callable[[Activation], None], on_release: Callable[[], None]
+    ) -> None:
         self._server = server
         self._chord = chord
-        self._on_press = on_press
+        self._on_press, self._on_release = on_press, on_release
         self._grabs: set[_Grab] = set()
         self._released_at: int | None = None
         self._hold(_grabs_for(chord, server))
@@ -100,8 +102,14 @@ class _Hotkey:
         elif event.type in (X.KeyPress, X.KeyRelease) and any(event.detail == code for code, _ in self._grabs):
             if event.type == X.KeyRelease:
                 self._released_at = event.time
+                if not self._is_down(event.detail):
+                    self._loop.call_soon(self._on_release)
             elif self._released_at is None or abs(event.time - self._released_at) > REPEAT_GAP_MS:
                 self._loop.call_soon(self._on_press, Activation())
+
+    def _is_down(self, code: int) -> bool:
+        """It still is after the release that is half of a repeat."""
+        return bool(self._server.query_keymap()[code // 8] >> code % 8 & 1)
 
     def _follow_layout(self, event: Any) -> None:
         self._server.refresh_keyboard_mapping(event)

@@ -1,0 +1,1 @@
+"""Speaking instead of typing, in quick-ask and in the chat."""
