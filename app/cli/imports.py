@@ -69,8 +69,11 @@ def _in_words(report: Json, *, dry_run: bool) -> Iterator[str]:
     if dry_run:
         yield "\nNothing was changed." + " Run it again without --dry-run to import." * bool(imported)
     elif waiting:
-        ways = {"task": "`kith schedule list` and `kith schedule resume ID`", "pulse": "`kith pulse list`"}
-        yield f"\nTo review what is paused: {'; '.join(way for kind, way in ways.items() if kind in waiting)}."
+        ways = {"task": ("schedule list", "schedule resume ID"), "pulse": ("pulse list", "pulse enable NAME")}
+        yield ""
+        for kind, (listing, starting) in ways.items():
+            if kind in waiting:
+                yield f"`kith {listing}` shows the paused {kind}s, and `kith {starting}` starts one."
 
 
 def _lines(items: list[Json], detail: str) -> Iterator[str]:

@@ -100,8 +100,8 @@ HERMES = {
 
 NANOBOT = {
     "workspace/SOUL.md": "# Soul\n\nI am Pip 🐈, a personal AI assistant.\n",
-    "workspace/USER.md": "# User\n\n- **Name**: (your name)\n\n## Preferences\n\n- [x] Brief answers\n- [ ] Detailed\n- \n",
-    "workspace/memory/MEMORY.md": "# Long-term Memory\n\n## Important Notes\n\n(Things to remember)\n\nBins go out on Tuesday\n",
+    "workspace/USER.md": "- **Name**: (your name)\n\n## Preferences\n\n- [x] Brief answers\n- [ ] Detailed\n- \n",
+    "workspace/memory/MEMORY.md": "# Memory\n\n## Notes\n\n(Things to remember)\n\nBins go out on Tuesday\n",
     "workspace/cron/jobs.json": jobs(
         job("heartbeat", {"kind": "every", "everyMs": 1_800_000}, {"kind": "system_event", "message": ""}),
         job(
@@ -236,7 +236,7 @@ CLAWA = {
     "HUMAN.md": "# HUMAN.md\n\n- **Name:** Uma\n\nThey usually dislike:\n\n- long preambles\n- `[dislike]`\n",
     "pulses/garden/PULSE.md": pulse("Garden: what needs doing", "weekly sat 10:00"),
     "pulses/garden/AGENTS.md": "Mind the frost.\n",
-    "pulses/odd/PULSE.md": pulse("Odd", "whenever"),
+    "pulses/odd/PULSE.md": pulse("Odd", "every 0m"),
 }
 
 EVERYONE = {

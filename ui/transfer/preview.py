@@ -24,6 +24,8 @@ ICONS = {
     "autonomy": "shield",
     "link": "link",
 }
+SHOWN_WHOLE = 40
+"""Characters of a name that a row has room for."""
 Line = Imported | Refused
 
 
@@ -57,7 +59,7 @@ class Preview(Rows[Line]):
     def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
         super().currentChanged(current, previous)
         line = self.content.item(current.row()) if current.isValid() else None
-        self.chosen.emit(f"{line.name}\n{_detail(line)}".strip() if line else "")
+        self.chosen.emit((_detail(line) or line.name * (len(line.name) > SHOWN_WHOLE)) if line else "")
 
     async def _batch(self, offset: int, limit: int) -> Batch[Line]:
         return Batch(self._groups, self._lines[offset : offset + limit])

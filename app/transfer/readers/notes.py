@@ -70,7 +70,7 @@ def _noted(entry: Entry, at: datetime) -> Found:
             text = drafted(entry.text, "imported", at).text if about and len(entry.text) <= MAX_MEMORY else entry.text
         except BadInput:
             text, about = entry.text, []
-        yield from memory(": ".join([*about, text]), at, category=category)
+        yield from memory(": ".join([*about, re.sub(r"^Notes?:\s+", "", text)]), at, category=category)
 
 
 def _user_in(found: list[Entry]) -> str:

@@ -26,6 +26,7 @@ MOST_TOPICS = 20
 _WORDS = ("decision", "preference", "fact", "project", "instruction", "text", "content", "name", "title", "key")
 _ABOUT_THE_RECORD = (
     *("id", "date", "session", "sessionid", "rationale", "category", "source", "confidence"),
+    *("active", "priority"),
     *("created", "createdat", "updated", "updatedat", "added", "lastupdated"),
 )
 
@@ -111,6 +112,8 @@ def _said(record: object) -> str:
     if not isinstance(record, dict):
         return as_text(record)
     given = Fields(record)
+    if given.word("status") == "active":
+        del given.values["status"]
     main = next((name for name in _WORDS if given.text(name)), "")
     rest = [name for name in given.values if name != main and name not in _ABOUT_THE_RECORD and given.text(name)]
     plain = [given.text(name) for name in (main, *rest) if name in (main, "value", "description", "context", *_WORDS)]

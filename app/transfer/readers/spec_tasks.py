@@ -64,7 +64,7 @@ def read_pulse_settings(source: Source) -> Found:
 
 
 def _task(source: Source, record: Any) -> Item[Task]:
-    form, notes = record, []
+    form, notes = record, list[str]()
     if isinstance(record, dict):
         form = {name: value for name, value in record.items() if name in TaskForm.model_fields}
         form |= {name: lowered(form[name]) for name in ("schedule", "action") if name in form}
