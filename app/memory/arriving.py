@@ -2,19 +2,24 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
 from app.base.database import Transaction
 from app.memory import shelf, turn_store
 from app.memory.memory import MAX_INSTRUCTIONS, Memory
-from app.memory.memory_store import instructions
+from app.memory.memory_store import instructions, memories
 from app.memory.turn import Thread, Turn
 from app.memory.turn_store import conversations
+from app.memory.words import gist
+
+# Asked first, since `foresee` is too slow for thousands.
+_ALIKE = select(memories.c.seq).where(memories.c.gist == bindparam("gist")).limit(1)
 
 
 def remember(tx: Transaction, memory: Memory) -> bool:
     """False if it is known. It takes the place of no other, since nothing tells which of the two is the newer."""
-    if not memory.superseded_by and shelf.foresee(tx, memory).known:
+    alike = tx.execute(_ALIKE, {"gist": gist(memory.text)}).first()
+    if alike and not memory.superseded_by and shelf.foresee(tx, memory).known:
         return False
     shelf.add(tx, memory)
     return True

@@ -26,7 +26,7 @@ def cron_lines(line: str, *, seconds_first: bool) -> tuple[str, ...]:
     fields = [_forwards(field, *scale) for field, scale in zip(fields, _SCALES, strict=True)]
     fields[4] = re.sub(r"\bL(\d)\b", r"\1L", fields[4], flags=re.IGNORECASE)
     minute, hour, day, month, weekday = fields
-    if "#" in weekday and day != "*" and not seconds_first:
+    if re.search("[#Ll]", weekday) and day != "*" and not seconds_first:
         raise BadInput(f"Its cron line {line[:60]!r} wants a date that is also the nth weekday.", "Add it as a rule.")
     if day == "*" or weekday == "*" or not (day.startswith("*") or weekday.startswith("*")):
         return (" ".join(fields),)
