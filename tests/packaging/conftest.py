@@ -1,19 +1,31 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
+from importlib.metadata import requires
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "packaging"))
 
 
 @pytest.fixture(scope="session")
-def wheels(tmp_path_factory):
-    """The locked packages, downloaded once for the whole run through the user's own pip configuration."""
+def small_locks():
+    """The lock file's entries for the build back-end, and that of a small package to stand in for Piper."""
+    needed = {"hatchling", "editables"} | {canonicalize_name(Requirement(line).name) for line in requires("hatchling")}
+    pins = re.findall(r"^(([\w-]+)==.*\n(?: .*\n)*)", (ROOT / "packaging/requirements.lock").read_text(), re.MULTILINE)
+    return tuple("".join(block for block, name in pins if name in names) for names in (needed, {"cronsim"}))
+
+
+@pytest.fixture(scope="session")
+def wheels(small_locks, tmp_path_factory):
+    """Those packages, downloaded once for the whole run through the user's own pip configuration."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "wheels"
     with FileLock(folder.with_suffix(".lock")):
@@ -24,7 +36,8 @@ def wheels(tmp_path_factory):
             probe = subprocess.run([*download, "--retries=1", "--timeout=15", "pip"], capture_output=True, text=True)
             if probe.returncode and "connection broken" in probe.stderr:
                 pytest.skip("no package index can be reached")
-            subprocess.run([*download, "--quiet", "-r", ROOT / "packaging" / "requirements.lock"], check=True)
+            (wanted := draft / "wanted.txt").write_text("".join(small_locks))
+            subprocess.run([*download, "--quiet", "-r", wanted], check=True)
             draft.rename(folder)
     return folder
 

@@ -7,12 +7,9 @@ import shutil
 import signal
 import subprocess
 import sys
-from importlib.metadata import requires
 from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 from setup_checkout import PIPER_LOCK, ROOT, RUN_LOCK, python_in
 from setup_stamp import NO_TOOLS, UNFINISHED, Stamp, work_needed
 
@@ -27,14 +24,12 @@ def main():
 if __name__ == "__main__":
     sys.exit(main())
 """
-IN_THE_EXTRA = "cronsim"
-"""A small package that stands in for Piper."""
 BUILT = Stamp(checkout="/home/kith", python="3.11.7", packages="p1", tools="t1", project="j1")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
 
 @pytest.fixture
-def checkout(tmp_path):
+def checkout(tmp_path, small_locks):
     root = tmp_path / "my projects" / "kith"
     for package in ("app", "ui", "resources"):
         (root / package).mkdir(parents=True)
@@ -43,10 +38,8 @@ def checkout(tmp_path):
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, root)
     shutil.copytree(ROOT / "packaging", root / "packaging")
-    needed = {"hatchling", "editables"} | {canonicalize_name(Requirement(line).name) for line in requires("hatchling")}
-    pins = re.findall(r"^(([\w-]+)==.*\n(?: .*\n)*)", RUN_LOCK.read_text(), re.MULTILINE)
-    (root / "packaging" / RUN_LOCK.name).write_text("".join(block for block, name in pins if name in needed))
-    (root / "packaging" / PIPER_LOCK.name).write_text(next(block for block, name in pins if name == IN_THE_EXTRA))
+    for lock_file, entries in zip((RUN_LOCK, PIPER_LOCK), small_locks, strict=True):
+        (root / "packaging" / lock_file.name).write_text(entries)
     return root
 
 
@@ -63,7 +56,8 @@ def start(checkout, environment, **options):
     return subprocess.Popen(command(checkout, "run"), env=environment, text=True, **pipes, **options)
 
 
-def test_the_first_run_sets_up_and_then_steps_aside(checkout, environment, tmp_path):
+def test_the_first_run_sets_up_then_steps_aside_and_a_failed_update_leaves_it_working(checkout, environment, tmp_path):
+    """Each environment takes many seconds to build, so the stories go on with the one they have."""
     (tmp_path / "ui").mkdir()
     (tmp_path / "ui" / "__init__.py").write_text("raise SystemExit('the decoy was imported')")
 
@@ -77,28 +71,10 @@ def test_the_first_run_sets_up_and_then_steps_aside(checkout, environment, tmp_p
     assert "Setting up" in first.stderr
     assert (second.returncode, second.stderr) == (0, "")
     assert Path(json.loads(script.stdout)["file"]) == checkout / "ui" / "launch.py"
-    assert any(checkout.glob(f".venv/**/{IN_THE_EXTRA}/__pycache__/*.pyc"))
+    assert any(checkout.glob(".venv/**/cronsim/__pycache__/*.pyc"))
     assert any(checkout.glob("app/__pycache__/*.pyc"))
     assert any(checkout.glob(".venv/**/hatchling/cli/__pycache__/*.pyc"))
 
-
-@posix_only
-def test_after_a_killed_set_up_two_runs_at_once_build_one_environment(checkout, environment):
-    with start(checkout, environment, start_new_session=True) as killed:
-        assert any("Installing the locked packages" in line for line in killed.stderr)
-        os.killpg(killed.pid, signal.SIGKILL)
-
-    runs = [start(checkout, environment), start(checkout, environment)]
-    outputs = [run.communicate() for run in runs]
-
-    assert [run.returncode for run in runs] == [0, 0], outputs
-    assert sorted("Setting up" in errors for _, errors in outputs) == [False, True]
-    # Kith has the very process that was started, so signals reach it.
-    assert [json.loads(output)["pid"] for output, _ in outputs] == [run.pid for run in runs]
-
-
-def test_an_update_that_cannot_be_installed_leaves_the_working_kith(checkout, environment):
-    bootstrap(checkout, "run", env=environment, check=True)
     lock_file = checkout / "packaging" / RUN_LOCK.name
     working = lock_file.read_text()
     lock_file.write_text(re.sub(r"sha256:\w+", "sha256:" + "0" * 64, working))
@@ -113,23 +89,28 @@ def test_an_update_that_cannot_be_installed_leaves_the_working_kith(checkout, en
     assert (afterwards.returncode, afterwards.stderr) == (0, "")
 
 
-def test_where_piper_cannot_be_installed_kith_starts_without_it(checkout, environment):
-    (checkout / "packaging" / PIPER_LOCK.name).write_text(f"piper-tts==1.8.0 --hash=sha256:{'0' * 64}\n")
+@posix_only
+def test_after_a_kill_two_runs_build_one_environment_and_a_copy_its_own(checkout, environment, wheels, tmp_path):
+    with start(checkout, environment, start_new_session=True) as killed:
+        assert any("Installing the locked packages" in line for line in killed.stderr)
+        os.killpg(killed.pid, signal.SIGKILL)
 
-    first, second = (bootstrap(checkout, "run", env=environment) for _ in range(2))
+    runs = [start(checkout, environment), start(checkout, environment)]
+    outputs = [run.communicate() for run in runs]
 
-    assert (first.returncode, json.loads(first.stdout)["arguments"]) == (0, [])
+    assert [run.returncode for run in runs] == [0, 0], outputs
+    assert sorted("Setting up" in errors for _, errors in outputs) == [False, True]
+    # Kith has the very process that was started, so signals reach it.
+    assert [json.loads(output)["pid"] for output, _ in outputs] == [run.pid for run in runs]
+
+    copy = shutil.copytree(checkout, tmp_path / "copy", symlinks=True)
+    # Only its place differs, and that this time the mirror lacks Piper.
+    mirror = shutil.copytree(wheels, tmp_path / "mirror", ignore=shutil.ignore_patterns("cronsim*"))
+    first, second = (bootstrap(copy, "run", env=environment | {"PIP_FIND_LINKS": mirror.as_uri()}) for _ in range(2))
+
+    assert (first.returncode, Path(json.loads(first.stdout)["file"])) == (0, copy / "ui" / "launch.py")
     assert "Kith will speak with the system's voice" in first.stderr
     assert (second.returncode, second.stderr) == (0, "")
-
-
-def test_a_copied_checkout_runs_its_own_code(checkout, environment, tmp_path):
-    bootstrap(checkout, "run", env=environment, check=True)
-    copy = shutil.copytree(checkout, tmp_path / "copy", symlinks=True)
-
-    result = bootstrap(copy, "run", env=environment, check=True)
-
-    assert Path(json.loads(result.stdout)["file"]) == copy / "ui" / "launch.py"
 
 
 @pytest.mark.parametrize(
