@@ -29,8 +29,9 @@ async def clock():
 async def test_an_alarm_rings_once_and_never_early(clock):
     rung, at = [], clock.now() + timedelta(seconds=0.2)
     clock.alarm(lambda: rung.append(clock.now())).set(at)
-    clock.alarm(lambda: rung.append("later")).set(at + timedelta(seconds=0.1))
-    await eventually(lambda: "later" in rung, "both alarms")
+    await eventually(lambda: rung, "the alarm")
+    clock.alarm(lambda: rung.append("later")).set(clock.now() + timedelta(seconds=0.1))
+    await eventually(lambda: "later" in rung, "a later alarm")
 
     [first, _] = rung
     assert first >= at

@@ -91,8 +91,9 @@ def test_it_takes_over_from_serve_and_outlives_its_piped_input(alone):
     kith.stdin.write("remind me in 1 second to stretch\n")
     kith.stdin.close()
 
-    assert kith.stdout.readline().startswith("Saved “stretch”")
-    assert kith.stdout.readline() == "» stretch\n"
+    # On a slow machine the second is over before the reply is printed.
+    saved, rung = sorted([kith.stdout.readline(), kith.stdout.readline()])
+    assert (saved.startswith("Saved “stretch”"), rung) == (True, "» stretch\n")
     assert unattended.wait(PATIENCE_SECONDS) == 0
     assert f"already running (process {kith.pid})" in alone.refuses(status=1)
     assert "running in a terminal" in alone.refuses("show", "tasks", status=1)

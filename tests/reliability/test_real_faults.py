@@ -3,6 +3,7 @@
 import shlex
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,8 @@ def test_a_jump_of_the_real_clock_is_noticed_unprompted(served, screen, tmp_path
     served.serve(env=served.env | faked | {"LD_PRELOAD": str(library), "FAKETIME_FORCE_MONOTONIC_FIX": "0"})
     served.call("mute", on=True)
     missed = served.add("missed", in_seconds(3600))
-    served.add("hourly", cron("0 * * * *", start=in_seconds(3600)["at"]))
+    # Its latest time must be long past, whatever the time of day.
+    served.add("hourly", cron(f"{(datetime.now(UTC).minute + 30) % 60} * * * *", start=in_seconds(3600)["at"]))
     served.add("years away", once("2199-01-01T09:00"))
     # Saving a task sets the alarm a moment later, and that must not be what notices the jump.
     served.call("doctor")

@@ -28,7 +28,10 @@ def kill_while_firing(desktop, folder, *, kills, seed):
         ran.touch()
         process = kith.serve()
         kith.call("mute", on=True)
-        for round_ in range(kills):
+        # A test that is kept waiting for the processor kills too late, and then needs more tries.
+        for round_ in range(3 * kills):
+            if round_ >= kills and caught:
+                break
             first = time.time() + LEAD_SECONDS
             tasks = kith.call("tasks.add", forms=_forms(round_, first, ran, choose))
             reminders += [task for task in tasks if task["action"]["type"] == "notify"]

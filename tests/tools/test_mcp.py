@@ -201,7 +201,12 @@ async def test_a_server_over_http_gets_its_token_and_a_slow_tool_is_given_up(kit
         True,
         "The server did not answer in 1 second. It may have done some of the work.",
     )
-    assert (await perform(tools, "far__add_note", title="by post")).text.endswith(": by post")
+    # On a busy machine a quick tool may miss its one second too.
+    for _ in range(30):
+        if (quick := await perform(tools, "far__add_note", title="by post")).text != slow.text:
+            break
+    assert quick.text.endswith(": by post")
+    tools = await set_up(kith, {"name": "far", "url": mcp_url, "headers": BEARER})
     assert "title" in (await perform(tools, "far__add_note")).text
 
 

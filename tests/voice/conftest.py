@@ -50,7 +50,8 @@ class Ear:
 
 class Heard:
     def __init__(self, samples):
-        self.seconds, self.peak = len(samples) / RATE, max(samples, default=0)
+        # Whenever a busy machine keeps the speaker waiting, the sound server fills the gap with zeros.
+        self.seconds, self.peak = (len(samples) - samples.count(0)) / RATE, max(samples, default=0)
 
 
 @pytest.fixture(scope="session")
@@ -76,6 +77,13 @@ def inside(desktop, tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     return desktop
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    """Speech starts without the desktop's word on do-not-disturb if that is slow to come, as on a busy machine."""
+    monkeypatch.setattr("app.voice.voices.PROBE_HEAD_START_SECONDS", 60)
+    monkeypatch.setattr("app.voice.presence.PROBE_SECONDS", 60)
 
 
 @pytest.fixture

@@ -87,7 +87,7 @@ async def test_piper_comes_next_and_a_preview_has_no_fallback(piper, kith, serve
     assert (await kith.check("voice")).status == "ok"
 
 
-async def test_nothing_is_sent_that_is_private_or_will_not_be_heard(kith, server, inside):
+async def test_nothing_is_sent_that_is_private_or_will_not_be_heard(kith, server, inside, patient):
     answered = await kith.add("tea", once("2027-03-01T09:00"))
     await kith.add("see the oncologist", once("2027-03-01T09:01"), private=True)
     await kith.add("lunch", once("2027-03-01T12:00"))

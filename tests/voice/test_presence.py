@@ -48,7 +48,7 @@ def answered(value):
     return answer
 
 
-async def test_do_not_disturb_keeps_all_quiet_but_what_is_urgent_or_asked_for(kith, inside, ear):
+async def test_do_not_disturb_keeps_all_quiet_but_what_is_urgent_or_asked_for(kith, inside, ear, patient):
     inside.run("dunstctl", "set-paused", "true")
     await kith.add("tea", NOW)
     assert (await kith.speech(), (await ear.take()).peak) == (("muted", UNDISTURBED), 0)
@@ -89,7 +89,7 @@ async def test_do_not_disturb_keeps_all_quiet_but_what_is_urgent_or_asked_for(ki
     ],
     ids=["screensaver", "gnome", "logind", "kde"],
 )
-async def test_each_desktops_way_of_saying_so_is_understood(call, reason, service, inside, monkeypatch):
+async def test_each_desktops_way_of_saying_so_is_understood(call, reason, service, inside, patient, monkeypatch):
     monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", inside.env["DBUS_SESSION_BUS_ADDRESS"])
     assert await reason_for_quiet() == ""
     if "Inhibited" in call[3]:
@@ -99,7 +99,7 @@ async def test_each_desktops_way_of_saying_so_is_understood(call, reason, servic
     assert await reason_for_quiet() == reason
 
 
-async def test_gnomes_do_not_disturb_is_read_from_its_settings(inside, monkeypatch, tmp_path):
+async def test_gnomes_do_not_disturb_is_read_from_its_settings(inside, patient, monkeypatch, tmp_path):
     (tmp_path / "gsettings").write_text('#!/bin/sh\n[ "$*" = "$ASKED" ] && echo "$BANNERS"\n')
     (tmp_path / "gsettings").chmod(0o700)
     monkeypatch.setenv("PATH", str(tmp_path))

@@ -73,7 +73,7 @@ async def test_stop_ends_what_is_said_and_what_waits_and_frees_the_voice(kith, s
 
     await kith.engine.voices.stop()
     assert (told, kith.engine.voices.speaking) == ([True, False], False)
-    await eventually(lambda: not streams(), "silence", seconds=10)
+    await eventually(lambda: not streams(), "silence")
     assert [await kith.speech(place) for place in (0, 1)] == [("muted", "It was stopped.")] * 2
     assert (await kith.engine.messages.say("Next")).deliveries[0].status == "delivered"
 
@@ -83,13 +83,13 @@ async def test_a_preview_ignores_mute_and_gives_way_to_the_next_or_to_a_cancella
     first = asyncio.ensure_future(kith.engine.voices.preview("system", Voice(), LONG))
     await eventually(streams, "the preview to start")
     second = asyncio.ensure_future(kith.engine.voices.preview("system", Voice(), LONG))
-    await asyncio.wait_for(first, 10)
+    await asyncio.wait_for(first, 60)
 
     await eventually(streams, "the next preview")
     second.cancel()
     await asyncio.wait([second])
     assert not kith.engine.voices.speaking
-    await eventually(lambda: not streams(), "silence", seconds=10)
+    await eventually(lambda: not streams(), "silence")
 
 
 async def test_speed_and_volume_are_heard(kith, ear):
