@@ -12,6 +12,7 @@ from tests.support import warm
 from tests.support.on_desktop import Desktop
 
 NO_DOWNLOAD = "The model hub refused a download"
+LONG_FILES = ("test_bootstrap.py", "test_installed.py", "test_kills.py", "test_real_faults.py", "test_simulation.py")
 
 # A worker comes to hold Qt and several SDKs, which the collector would otherwise search again and again.
 gc.set_threshold(20_000)
@@ -51,6 +52,18 @@ def pytest_collection():
     finally:
         gc.freeze()
         gc.enable()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Each worker is handed an equal stretch of the list. One that began a long test last would end alone."""
+    if workers := int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 0)):
+        long = [[each for each in items if each.path.name == name] for name in LONG_FILES]
+        total, start = len(items), 0
+        items[:] = [each for each in items if each.path.name not in LONG_FILES]
+        for worker in range(workers):
+            items[start:start] = [each for file in long[worker::workers] for each in file]
+            start += (total - start) // (workers - worker)
 
 
 @pytest.hookimpl(wrapper=True)
