@@ -1,23 +1,25 @@
 """Settings in the real program: each change applies with no restart."""
 
-import socket
 import tomllib
 
 from app.base.instance import announced
 from tests.support.on_desktop import wait_for
+from tests.support.ports import free_port
 from tests.support.served import Served
 
 POPUP = "Kith pop-up"
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 def wait_for_port(kith, port):
     wait_for(lambda: announced(kith.home).port == port, "the server to move")
     assert kith.http("GET", "/health").status == 200
+
+
+def wait_for_hotkey(tray, name):
+    def is_bound():
+        return (check := tray.check("hotkey"))["status"] == "ok" and name in check["detail"]
+
+    wait_for(is_bound, "the hotkey to be bound")
 
 
 def test_a_hotkey_is_recorded_by_pressing_it_and_one_that_is_taken_is_refused(tray):
@@ -30,13 +32,15 @@ def test_a_hotkey_is_recorded_by_pressing_it_and_one_that_is_taken_is_refused(tr
     tray.call("show", window="settings")
     tray.wait_for_focus("Kith")
 
-    # The taken key must end the recording, or the Space after it would be recorded and Super+K never.
-    for keys in (("Tab", "Tab", "Tab", "space"), ("ctrl+alt+space",), ("space",), ("super+k",)):
-        tray.press(*keys)
-        tray.call("status")
+    for starting, chord in ((("Tab", "Tab", "Tab", "space"), "ctrl+alt+space"), (("space",), "super+k")):
+        tray.press(*starting)
+        wait_for(tray.screen.keyboard_is_grabbed, "the recording to start")
+        tray.press(chord)
+        wait_for(lambda: not tray.screen.keyboard_is_grabbed(), "the recording to end")
     wait_for(lambda: hotkey() != "Ctrl+Alt+J", "the hotkey to be saved")
     assert (hotkey(), tray.screen.focused_title()) == ("Super+K", "Kith")
 
+    wait_for_hotkey(tray, "Super+K")
     tray.press("super+k")
     tray.wait_for_focus("Kith quick-ask")
 
@@ -49,6 +53,7 @@ def test_a_file_that_is_broken_at_the_start_is_said_and_applies_as_soon_as_it_is
     tray.home.config.write_text(f'api.port = {(port := free_port())}\nui.hotkey = "Super+K"\n')
     wait_for(lambda: POPUP not in tray.screen.titles(), "the pop-up to go")
     wait_for_port(tray, port)
+    wait_for_hotkey(tray, "Super+K")
     tray.press("super+k")
     tray.wait_for_focus("Kith quick-ask")
     assert process.poll() is None

@@ -18,6 +18,7 @@ import pytest
 
 from tests.support.certificates import Authority
 from tests.support.on_desktop import wait_for
+from tests.support.ports import free_port
 
 PASSWORD = "correct horse"
 _numbers = itertools.count(1)
@@ -65,11 +66,6 @@ service imap-login {{
   }}
 }}
 """
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def answers(port):

@@ -16,6 +16,7 @@ from filelock import FileLock
 
 from tests.conftest import NO_DOWNLOAD
 from tests.support.on_desktop import end, wait_for
+from tests.support.ports import free_port
 
 BUILD = Path(__file__).parents[2] / "build"
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -63,8 +64,7 @@ def running_llama(log):
     if not (program := shutil.which("llama-server", path=os.pathsep.join(map(str, places)))):
         pytest.skip("llama-server is missing. With micromamba, `bootstrap.py test` installs it.")
     model = model_file()
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     options = {
         "-c": CONTEXT,
         "-n": LONGEST_ANSWER,

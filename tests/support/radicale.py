@@ -8,8 +8,9 @@ from base64 import b64encode
 from contextlib import closing
 
 from tests.support.calendars import calendar
-from tests.support.dovecot import PASSWORD, answers, free_port
+from tests.support.dovecot import PASSWORD, answers
 from tests.support.on_desktop import end, wait_for
+from tests.support.ports import free_port
 
 USERS = 20
 _MAKE = """<c:mkcalendar xmlns:d="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><d:set><d:prop>

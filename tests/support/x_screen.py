@@ -44,6 +44,15 @@ class XScreen:
         self.root.grab_key(space, X.ControlMask | X.Mod1Mask, False, X.GrabModeAsync, X.GrabModeAsync)
         self.server.sync()
 
+    def keyboard_is_grabbed(self):
+        """The server serves nobody else meanwhile, so that asking spoils no program's own grab."""
+        self.server.grab_server()
+        outcome = self.root.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
+        self.server.ungrab_keyboard(X.CurrentTime)
+        self.server.ungrab_server()
+        self.server.sync()
+        return outcome == X.AlreadyGrabbed
+
     def listen_for_requests(self):
         self.root.change_attributes(event_mask=X.StructureNotifyMask | X.SubstructureNotifyMask)
         self.server.sync()
