@@ -42,7 +42,9 @@ _happenings = Table(
 )
 _FREE = _cues.c.task_id.not_in(runs.UNDER_WAY)
 NEXT_DUE = select(func.min(_cues.c.due_at)).where(_FREE)
-_IN_USE = select(or_(*(exists().where(store.tasks.c[name].is_not(None)) for name in ("follow", "listens"))))
+_NOT_PLAIN = [exists().where(store.tasks.c[name].is_not(None)) for name in ("follow", "listens")]
+_IN_USE = select(or_(*_NOT_PLAIN))
+_ACTIVE = select(or_(*(each.where(store.tasks.c.status == "active") for each in _NOT_PLAIN)))
 
 
 class Cue(NamedTuple):
@@ -72,6 +74,11 @@ def event_name(given: str) -> str:
 def in_use(tx: Transaction) -> bool:
     """Whether there is any task but plain ones."""
     return bool(tx.execute(_IN_USE).scalar())
+
+
+def any_active(tx: Transaction) -> bool:
+    """As `in_use`, without the paused and the ended."""
+    return bool(tx.execute(_ACTIVE).scalar())
 
 
 def give(tx: Transaction, cue: Cue, now: datetime) -> bool:

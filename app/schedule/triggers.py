@@ -54,7 +54,7 @@ def happened(
 
 
 def last_active(tx: Transaction) -> datetime | None:
-    """It is noted only while there are tasks other than plain ones."""
+    """It is noted only while a task that is not plain is active, or waits for an answer."""
     return cues.last_time(tx, cues.ACTIVE)
 
 
@@ -140,7 +140,7 @@ class Triggers:
                 cues.note(tx, cues.SAID, now)
                 recheck(tx, now)
 
-        if await self._database.read(cues.in_use):
+        if await self._database.read(lambda tx: cues.any_active(tx) or bool(inbox.followed(tx))):
             await self._database.record(note)
         else:
             self._noted = None
