@@ -12,7 +12,7 @@ from app.api.client import News, Tell
 from app.base.errors import BadInput
 from app.base.text import counted, one_line
 from app.cli.session import Json, Session, is_terminal
-from app.transfer.report import CAME_BEFORE, in_numbers
+from app.transfer.report import CAME_BEFORE, HERE_ALREADY, OWN, in_numbers
 
 NAME_WIDTH = 70
 MOST_OF_A_KIND = 8
@@ -54,20 +54,24 @@ def showing_progress() -> Iterator[Tell]:
 
 def _in_words(report: Json, *, dry_run: bool) -> Iterator[str]:
     imported, source = report["imported"], f" from {' and '.join(report['sources'])}" * bool(report["sources"])
-    refused = [each for each in report["refused"] if each["reason"] != CAME_BEFORE]
+    refused = [each for each in report["refused"] if each["reason"] not in (CAME_BEFORE, HERE_ALREADY)]
     if imported:
         yield f"{'Would import' if dry_run else 'Imported'}{source}: {in_numbers(each['kind'] for each in imported)}."
-        yield from _lines(imported, "note")
+        yield from _lines(imported, "note", own=OWN in report["sources"])
     else:
         yield f"There is nothing new to import{source}."
-    if before := len(report["refused"]) - len(refused):
+    if before := sum(each["reason"] == CAME_BEFORE for each in report["refused"]):
         yield f"{counted(before, 'item')} came with an earlier import."
+    if here := sum(each["reason"] == HERE_ALREADY for each in report["refused"]):
+        yield f"Here already: {counted(here, 'item')}."
     if refused:
         yield f"\nLeft out ({len(refused):,}):"
         yield from _lines(refused, "reason")
     waiting = {each["kind"] for each in imported if each["review"]}
     if dry_run:
         yield "\nNothing was changed." + " Run it again without --dry-run to import." * bool(imported)
+        if waiting and OWN in report["sources"]:
+            yield "If you made this export yourself, --trust keeps its jobs running and its autonomy as it was."
     elif waiting:
         ways = {"task": ("schedule list", "schedule resume ID"), "pulse": ("pulse list", "pulse enable NAME")}
         yield ""
@@ -76,11 +80,14 @@ def _in_words(report: Json, *, dry_run: bool) -> Iterator[str]:
                 yield f"`kith {listing}` shows the paused {kind}s, and `kith {starting}` starts one."
 
 
-def _lines(items: list[Json], detail: str) -> Iterator[str]:
+def _lines(items: list[Json], detail: str, *, own: bool = False) -> Iterator[str]:
     width = max(len(each["kind"]) for each in items)
     for kind, its in groupby(items, key=lambda each: each["kind"]):
         all_ = list(its)
         shown = all_ if kind in ("task", "pulse", "assistant") else all_[:MOST_OF_A_KIND]
+        if own and kind == "task":
+            # Most of an export's tasks have long ended.
+            shown = [each for place, each in enumerate(all_) if place < MOST_OF_A_KIND or each["review"]]
         for each in shown:
             yield f"  {kind:{width}}  {one_line(each['name'], width=NAME_WIDTH)}"
             if each[detail]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from app.base.text import one_line
 from app.identity.presets import PresetName
@@ -13,6 +13,9 @@ from app.identity.schema import Identity
 from app.identity.store import Revision, Role
 from app.memory.turn import Thread, Turn
 from app.transfer.report import NAME_WIDTH, Refused
+
+if TYPE_CHECKING:
+    from app.transfer.leaving.own import Belongings
 
 Value = TypeVar("Value")
 FIRST = ""
@@ -34,6 +37,8 @@ class Character:
     named: bool = True
     earlier: tuple[Revision, ...] = ()
     """Oldest first. The identity becomes one more revision, unless it is the last of these."""
+    channels: tuple[str, ...] | None = None
+    """Set for one from Kith's own export, whose `ref` is the id that it keeps if that is free."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +94,8 @@ class Arrival:
     """The programs whose files these are."""
     items: tuple[Item[Any], ...]
     refused: tuple[Refused, ...] = ()
+    belongings: "Belongings | None" = None
+    """Set for Kith's own export."""
 
     def of(self, kind: type[Value]) -> list[Item[Value]]:
         return [each for each in self.items if type(each.value) is kind]

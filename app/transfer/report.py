@@ -1,16 +1,22 @@
-"""What an import tells. Scripts rely on these field names."""
+"""What an import and an export tell. Scripts rely on these field names."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 NAME_WIDTH = 200
 CAME_BEFORE = "It was imported before."
+HERE_ALREADY = "It is here already."
+OWN = "Kith"
+"""The source of an export."""
+MARKER = "kith-export.json"
 KINDS = {
     "assistant": ("assistant", "assistants"),
     "user": ("name of yours", "names of yours"),
     "task": ("task", "tasks"),
     "pulse": ("pulse", "pulses"),
+    "routine": ("routine", "routines"),
+    "person": ("person", "people"),
     "checklist": ("checklist entry", "checklist entries"),
     "instruction": ("instruction", "instructions"),
     "memory": ("memory", "memories"),
@@ -18,6 +24,11 @@ KINDS = {
     "opinion": ("opinion", "opinions"),
     "diary": ("diary entry", "diary entries"),
     "growth": ("growth event", "growth events"),
+    "promise": ("promise", "promises"),
+    "strategy": ("strategy", "strategies"),
+    "work": ("piece of work", "pieces of work"),
+    "quieted": ("quieted subject", "quieted subjects"),
+    "message": ("message", "messages"),
 }
 """In the order in which they are shown."""
 
@@ -44,6 +55,17 @@ class Report:
     sources: tuple[str, ...]
     imported: tuple[Imported, ...]
     refused: tuple[Refused, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    folder: str
+    format: int
+    files: int
+    bytes: int
+    counts: Mapping[str, int]
+    """By kind."""
+    left_out: tuple[Refused, ...]
 
 
 @dataclass(frozen=True, slots=True)

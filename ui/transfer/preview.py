@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, Signal
 
-from app.transfer.report import CAME_BEFORE, Imported, Refused, Report
+from app.transfer.report import CAME_BEFORE, HERE_ALREADY, Imported, Refused, Report
 from ui.jobs import Complain, Jobs
 from ui.widgets.basic import capitalised
 from ui.widgets.rows.model import Batch, Face, Group
@@ -20,6 +20,13 @@ ICONS = {
     "opinion": "bulb",
     "diary": "history",
     "growth": "growth",
+    "routine": "repeat",
+    "person": "person",
+    "promise": "check",
+    "strategy": "signpost",
+    "work": "tasks",
+    "quieted": "muted",
+    "message": "inbox",
     "secret": "shield",
     "autonomy": "shield",
     "link": "link",
@@ -43,7 +50,7 @@ class Preview(Rows[Line]):
         waiting = [each for each in report.imported if each.review]
         who = [each for each in report.imported if each.kind in ("assistant", "user")]
         rest = [each for each in report.imported if not each.review and each.kind not in ("assistant", "user")]
-        left = [each for each in report.refused if each.reason != CAME_BEFORE]
+        left = [each for each in report.refused if each.reason not in (CAME_BEFORE, HERE_ALREADY)]
         before = [each for each in report.refused if each.reason == CAME_BEFORE]
         groups: dict[str, list[Imported] | list[Refused]] = {
             "Moved in" if done else "Moving in": who,
@@ -51,6 +58,7 @@ class Preview(Rows[Line]):
             "Left out": left,
             "Also imported" if done else "Ready to import": rest,
             "Imported before": before,
+            "Here already": [each for each in report.refused if each.reason == HERE_ALREADY],
         }
         self._groups = [Group(title, len(lines)) for title, lines in groups.items() if lines]
         self._lines = [each for lines in groups.values() for each in lines]

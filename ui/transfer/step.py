@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QDir, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QProgressBar, QStackedWidget, QWidget
 
 from app.base.errors import KithError
 from app.base.text import counted
 from app.engine import Engine
 from app.transfer.places import Place
-from app.transfer.report import Report, Step, in_numbers
+from app.transfer.report import OWN, Report, Step, in_numbers
 from ui.jobs import Jobs
 from ui.transfer.preview import Preview
 from ui.widgets.basic import Button, Label, capitalised, key_name, rule
@@ -20,8 +20,9 @@ from ui.widgets.controls import Picker
 from ui.widgets.empty import Empty
 from ui.widgets.layout import STRETCH, column, row
 
-PROGRAMS = "PAI, Clawa, PA mode, OpenClaw, Hermes or nanobot"
+PROGRAMS = "a Kith export, PAI, Clawa, PA mode, OpenClaw, Hermes or nanobot"
 PROMISE = "Its files are only read, and nothing is kept until you press Import."
+TRUST = "I made this export myself: keep its jobs running, and its autonomy"
 
 
 class ImportStep(QWidget):
@@ -45,16 +46,19 @@ class ImportStep(QWidget):
         self._detail, self._bar = Label(tone="muted", size="small", wraps=True), QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self.preview.chosen.connect(self._detail.say)
+        self.trust = QCheckBox(TRUST)
+        self.trust.clicked.connect(lambda: self._start(dry_run=True))
         self._leave = Button("Start fresh" if first_run else "Cancel", self.leave, look="quiet")
         self._next = Button("Import", self.go_on, look="primary")
         heading = column(
             Label(title, size="title", strong=True, wraps=True), Label(PROMISE, tone="muted", wraps=True), gap=1
         )
         choice = row(self.place, *self._choosers, grows=self.place)
-        top = column(heading, choice, self.summary, self.error, self._bar, gap=3, margins=(3, 0))
+        top = column(heading, choice, self.summary, self.trust, self.error, self._bar, gap=3, margins=(3, 0))
         buttons = row(self._leave, STRETCH, self._next, margins=(1, 2, 3, 2))
         detail = column(self._detail, margins=(3, 0))
         self.setLayout(column(top, self._stack, detail, rule(), buttons, gap=1, grows=self._stack))
+        self.trust.hide()
         self._show_nothing(
             "download", "Move in with one step", f"Choose the folder of {PROGRAMS}, or one of its files."
         )
@@ -107,13 +111,15 @@ class ImportStep(QWidget):
 
     def _look(self) -> None:
         self._looked = True
+        self.trust.setChecked(False)
+        self.trust.hide()
         self._start(dry_run=True)
 
     def _start(self, *, dry_run: bool) -> None:
-        path = self.place.currentData()
+        path, trust = self.place.currentData(), self.trust.isChecked()
 
         async def run() -> None:
-            report = await self._engine.imports.run(path, dry_run=dry_run, progress=advance)
+            report = await self._engine.imports.run(path, dry_run=dry_run, trust=trust, progress=advance)
             self._show(report, done=not dry_run)
 
         def advance(step: Step) -> None:
@@ -133,6 +139,8 @@ class ImportStep(QWidget):
         self._imported |= done
         numbers = in_numbers(each.kind for each in report.imported)
         waiting = sum(each.review for each in report.imported)
+        held_back = waiting or any(each.kind == "autonomy" for each in report.refused)
+        self.trust.setVisible(OWN in report.sources and not done and bool(held_back or self.trust.isChecked()))
         if not numbers:
             self.summary.say("There is nothing new to import.", "text")
         elif done:
@@ -160,7 +168,7 @@ class ImportStep(QWidget):
         self._ready, self._saving = ready, saving
         self._bar.hide()
         self.error.say("")
-        for control in (self.place, *self._choosers):
+        for control in (self.place, self.trust, *self._choosers):
             control.setEnabled(not saving)
         onward = "Continue" if self._first_run else "Done"
         over = self._imported and not (ready or saving)

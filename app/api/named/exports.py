@@ -1,3 +1,3 @@
-"""Export."""
+"""Leaving with everything."""
 
-CALLS: dict[str, str] = {}
+CALLS = {"export": "exports.run"}

@@ -6,7 +6,7 @@ COMMANDS = (
     Command(
         "import",
         "imports.import_",
-        "Move in from PAI, Clawa, PA mode, OpenClaw, Hermes or nanobot",
+        "Move in from a Kith export, PAI, Clawa, PA mode, OpenClaw, Hermes or nanobot",
         (
             given("path", "its folder, a part of that, or one file", metavar="PATH"),
             given("--dry-run", "show what would arrive, and change nothing", action="store_true"),

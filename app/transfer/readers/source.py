@@ -213,4 +213,6 @@ def _is_searched(folder: Path) -> bool:
     if above == "skills":
         return name in _PAIS_SKILLS
     # A pulse or an assistant may have any name.
-    return (above in ("pulses", "da") and not name.startswith(".")) or not _PASSED_OVER.fullmatch(name)
+    return ((above in ("pulses", "da") or above[:1] == "@") and not name.startswith(".")) or not _PASSED_OVER.fullmatch(
+        name
+    )

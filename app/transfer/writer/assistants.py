@@ -9,11 +9,11 @@ from app.identity import store
 from app.identity.answers import following_names, newborn
 from app.identity.changes import with_values
 from app.identity.presets import DEFAULT_PRESET
-from app.identity.registry import MAX_ASSISTANTS, enrol, revise
+from app.identity.registry import BACKGROUND_CHANNELS, MAX_ASSISTANTS, enrol, revise
 from app.identity.schema import MAX_ITEMS, MAX_NAME, Autonomy, Identity
 from app.identity.store import Assistant, Revision, Role
 from app.transfer.arrival import FIRST, Arrival, Character, Item, UserName, refusal
-from app.transfer.report import CAME_BEFORE, Imported, Refused
+from app.transfer.report import CAME_BEFORE, HERE_ALREADY, Imported, Refused
 from app.transfer.writer.writing import TWICE, Writing
 
 REASON = "imported"
@@ -30,6 +30,8 @@ def write_assistants(writing: Writing, arrival: Arrival) -> None:
             assistant = next((each for each in everyone if each.id == writing.became(item)), None)
             changed = not writing.came_before(replace(item, keys=item.keys[-1:]))
             writing.refuse(item, CAME_BEFORE + " What its files have gained since was not taken." * changed)
+        elif assistant := next((each for each in everyone if _is_itself(item.value, each)), None):
+            writing.refuse(item, HERE_ALREADY)
         elif writing.was_taken(item):
             assistant = None
             writing.refuse(item, TWICE)
@@ -77,6 +79,11 @@ def tightened(given: Autonomy, usual: Autonomy) -> tuple[Autonomy, list[str]]:
     return Autonomy(can_initiate=can_initiate, must_ask=must_ask[:MAX_ITEMS], cost_ceiling_per_action=ceiling), lost
 
 
+def _is_itself(character: Character, assistant: Assistant) -> bool:
+    """For an export that has come back to its home."""
+    return (character.ref, character.created_at) == (assistant.id, assistant.created_at)
+
+
 def _enrolled(writing: Writing, item: Item[Character], everyone: list[Assistant], arrival: Arrival) -> Assistant:
     character, primary = item.value, next((each for each in everyone if each.role == "primary"), None)
     role: Role = "worker" if primary and character.role == "primary" else character.role
@@ -106,7 +113,11 @@ def _enrolled(writing: Writing, item: Item[Character], everyone: list[Assistant]
 
 def _with_history(writing: Writing, character: Character, role: Role, identity: Identity) -> Assistant:
     born = Revision(1, character.created_at or writing.now, "import", REASON, character.preset, identity)
-    assistant = enrol(writing.tx, role, born)
+    if character.channels is None or any(each.id == character.ref for each in store.everyone(writing.tx)):
+        assistant = enrol(writing.tx, role, born)
+    else:
+        channels = character.channels if role == character.role else BACKGROUND_CHANNELS
+        store.enrol(writing.tx, assistant := Assistant(character.ref, role, True, born.at, channels, born))
     for revision in character.earlier:
         store.replace_revision(writing.tx, assistant.id, revision)
         assistant = replace(assistant, latest=revision)

@@ -13,6 +13,7 @@ from app.base.home import OWNER_ONLY_FOLDER
 from app.routines.pulses import folders, grammar
 from app.routines.pulses.folders import MAX_ID, PULSE, Place
 from app.transfer.arrival import Arrival, Pulse
+from app.transfer.readers.pulses import OUTSIDE
 from app.transfer.writer.writing import Writing
 
 OFF = "It is off until you switch it on, since it would run a prompt."
@@ -30,6 +31,8 @@ def write_pulses(writing: Writing, arrival: Arrival) -> None:
             if writing.trust
             else {**pulse.files, PULSE: grammar.switched(pulse.files[PULSE], on=False)}
         )
+        if folders.NOTES in files and not writing.trust and not files[folders.NOTES].startswith(OUTSIDE):
+            files[folders.NOTES] = f"{OUTSIDE}\n{files[folders.NOTES]}"
         stem = pulse.id if folders.is_fit(pulse.id) else folders.free_place(writing.pulses, pulse.id).id
         names = (stem if number == 1 else f"{stem[: MAX_ID - 6]}-{number}" for number in count(1))
         places = (Place(name, owner.id if owner and owner.role != "primary" else "") for name in names)

@@ -1,6 +1,7 @@
 """The steps of an import, in order."""
 
 from app.transfer.arrival import Arrival
+from app.transfer.leaving import returning
 from app.transfer.report import KINDS, Report
 from app.transfer.writer import assistants, growth, memories, pulses, tasks
 from app.transfer.writer.writing import Writing
@@ -17,6 +18,7 @@ STEPS = (
     growth.write_opinions,
     growth.write_diaries,
     growth.write_events,
+    returning.write_export,
 )
 _ORDER = {kind: place for place, kind in enumerate(KINDS)}
 

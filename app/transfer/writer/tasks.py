@@ -10,6 +10,7 @@ from app.schedule import adding, store
 from app.schedule.follow import has_effects
 from app.schedule.task import Notify, Prompt, Script, Task
 from app.transfer.arrival import Arrival, Item
+from app.transfer.leaving.own import OwnTask
 from app.transfer.writer.writing import Writing
 
 
@@ -19,10 +20,16 @@ def timed(arrival: Arrival, ready: Callable[[Task], Task]) -> Arrival:
     refused = list(arrival.refused)
     for item in arrival.items:
         try:
-            items.append(replace(item, value=ready(item.value)) if isinstance(item.value, Task) else item)
+            items.append(replace(item, value=_timed(item.value, ready)))
         except BadInput as error:
             refused.append(item.refused(error.title))
     return replace(arrival, items=tuple(items), refused=tuple(refused))
+
+
+def _timed(value: object, ready: Callable[[Task], Task]) -> object:
+    if isinstance(value, OwnTask) and value.edited:
+        return OwnTask(ready(value.task))
+    return ready(value) if isinstance(value, Task) else value
 
 
 def write_tasks(writing: Writing, arrival: Arrival) -> None:
@@ -34,7 +41,7 @@ def write_tasks(writing: Writing, arrival: Arrival) -> None:
         if task.idempotency_key in keys:
             writing.refuse(item, "A task with its idempotency key is there already.")
             continue
-        effect = "" if task.ended or writing.trust else _effect(task)
+        effect = "" if task.ended or writing.trust else effect_of(task)
         new.append(replace(task, status="paused", next_fire=None, planned_in=None) if effect else task)
         ids.add(task.id)
         keys |= {task.idempotency_key} if task.idempotency_key else set()
@@ -44,7 +51,8 @@ def write_tasks(writing: Writing, arrival: Arrival) -> None:
     adding.insert(writing.tx, new, writing.now)
 
 
-def _effect(task: Task) -> str:
+def effect_of(task: Task) -> str:
+    """Empty for one that only reminds."""
     if isinstance(task.action, Notify):
         return "do more than remind" * has_effects(task)
     return {Script: "run a command", Prompt: "run a prompt"}.get(type(task.action), "do more than remind")

@@ -1,0 +1,1 @@
+"""Kith's own export: its layout, writing it, and the way back."""
