@@ -1,18 +1,16 @@
 """The interview as a window: one question at a time, and nothing saved before Finish."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QDialog, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QStackedWidget, QWidget
 
 from app.base.errors import KithError
-from app.base.zones import wall
 from app.engine import Engine
 from app.identity.identities import Outset
-from app.identity.interview import DEPTHS, PHASES, Depth, Interview, Question, trial_reminder
-from app.identity.manner import greeting
+from app.identity.interview import DEPTHS, PHASES, Depth, Interview, Question
 from app.identity.schema import Identity
-from ui.desktop.autostart import set_start_at_login, starts_at_login
 from ui.identity.download import Download
+from ui.identity.farewell import Farewell
 from ui.identity.model_step import ModelStep
 from ui.identity.routines_step import RoutinesStep
 from ui.identity.steps import Step, VoiceStep, step_for
@@ -45,7 +43,9 @@ class Wizard(QDialog):
         """The page that the model's step, or the offer of routines, stands in front of."""
         self._routines: RoutinesStep | None = None
         self._panes: dict[str, QWidget] = {}
-        self._saving = self._saved = self._cancelled = False
+        self._saving = self._cancelled = False
+        self.farewell: Farewell | None = None
+        """There is one once the answers are saved."""
         self.setWindowTitle(TITLE)
         self.resize(SIZE.boundedTo(self.screen().availableSize()))
 
@@ -83,14 +83,14 @@ class Wizard(QDialog):
 
     def reject(self) -> None:
         """As in quick-ask, Esc keeps the draft. A voice goes on downloading only for an assistant that was saved."""
-        if not self._saved and (download := self._download()):
+        if not self.farewell and (download := self._download()):
             download.stop()
         self._leave_aside()
         self.step.leave()
         super().reject()
 
     def resumes(self, da: str | None) -> bool:
-        return self.isVisible() or (da == self._da and not (self._saved or self._cancelled))
+        return self.isVisible() or (da == self._da and not (self.farewell or self._cancelled))
 
     def _give_up(self) -> None:
         self._cancelled = True
@@ -165,22 +165,13 @@ class Wizard(QDialog):
         if self._aside and not self._engine.gateway.connected:
             self._aside.form.stop()
         self._skip.hide()
-        if self._saved:
-            self._show_model()
+        if self.farewell:
+            self.farewell.show_model()
             self._next.show()
             self._next.setFocus()
         else:
             self._cancel.show()
             self._show_step()
-
-    def _show_model(self) -> None:
-        connected = self._engine.gateway.connected
-        self._model.setVisible(not connected)
-        self._sent.say(
-            "A model is connected, so you can talk with it under Chat."
-            if connected
-            else "A model is optional: it lets the two of you talk. Reminders need none."
-        )
 
     def _next_depth(self) -> Depth | None:
         return next(iter(DEPTHS[DEPTHS.index(self._depth) + 1 :]), None)
@@ -188,7 +179,7 @@ class Wizard(QDialog):
     def _go_back(self) -> None:
         if self._interrupted:
             self._leave_aside()
-        elif self._place and not (self._saved or self._saving) and self.step.usable:
+        elif self._place and not (self.farewell or self._saving) and self.step.usable:
             self.step.leave()
             self._place -= 1
             self._show_step()
@@ -204,7 +195,7 @@ class Wizard(QDialog):
             self.importing.go_on()
         elif self._interrupted:
             self._leave_aside()
-        elif self._saved:
+        elif self.farewell:
             self.accept()
         elif self._saving or not self.step.usable:
             return
@@ -229,52 +220,23 @@ class Wizard(QDialog):
         self._finish(identity)
 
     def _finish(self, identity: Identity) -> None:
-        self._saved = True
+        self.farewell = Farewell(
+            self._engine,
+            self._jobs,
+            self._complain,
+            identity,
+            self._download(),
+            offer_model=self._offer_model,
+            offer_routines=self._offer_routines,
+        )
         self.saved.emit()
-        self._stack.setCurrentIndex(self._stack.addWidget(self._farewell(identity)))
+        self._stack.setCurrentIndex(self._stack.addWidget(self.farewell.page))
         for gone in (self._heading, self._cancel, self._back, self._deeper):
             gone.hide()
         self._next.rename("Done")
-        self._show_model()
-        QWidget.setTabOrder(self._model, self._next)
+        self.farewell.show_model()
+        QWidget.setTabOrder(self.farewell.model, self._next)
         self._next.setFocus()
-
-    def _farewell(self, identity: Identity) -> QWidget:
-        context = self._engine.here.context()
-        self._sent = Label(tone="muted", size="small", wraps=True)
-        words = (
-            Label(f"{identity.core.name} is ready", size="title", strong=True, wraps=True),
-            Label(f"“{greeting(identity, wall(context.now, context.zone).time())}”", tone="accent", wraps=True),
-        )
-        for label in (*words, self._sent):
-            label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self.at_login = QCheckBox("Start at login, so that reminders ring after a restart")
-        self.at_login.setChecked(starts_at_login())
-        self.at_login.clicked.connect(lambda on: self._jobs.attempt(lambda: self._set_at_login(on), self._complain))
-        trial = Button(
-            "Send a test reminder", lambda: self._jobs.attempt(lambda: self._try(identity), self._complain), icon="bell"
-        )
-        self._model = Button("Connect a model", self._offer_model, icon="chat")
-        routines = Button("Pick routines", self._offer_routines, icon="repeat")
-        buttons = row(STRETCH, trial, routines, self._model, STRETCH)
-        offers = column(row(STRETCH, self.at_login, STRETCH), buttons, self._sent, gap=4, margins=(0, 6))
-        page = pane(column(row(Glyph(MARK, size=18 * GRID), margins=(0, 8, 0, 3)), *words, offers))
-        if download := self._download():
-            # A voice that is still missing is offered once more, and one that is on its way shows its progress.
-            wanted = not download.isHidden()
-            offers.insertWidget(0, download)
-            download.setVisible(wanted)
-        return page
-
-    async def _set_at_login(self, on: bool) -> None:
-        try:
-            set_start_at_login(on)
-        finally:
-            self.at_login.setChecked(starts_at_login())
-
-    async def _try(self, identity: Identity) -> None:
-        await self._engine.tasks.add([trial_reminder(identity, self._engine.clock.now())])
-        self._sent.say("It rings in five seconds, as any reminder would.")
 
     def _complain(self, error: KithError) -> None:
         self.error.say(str(error))

@@ -39,7 +39,7 @@ async def test_the_quick_interview_by_keys_alone_ends_with_login_and_a_real_remi
         85,
         90,
     )
-    wizard.at_login.click()
+    wizard.farewell.at_login.click()
     await user.click(wizard, "Send a test reminder")
     await user.wait_until(timedelta(seconds=5))
     assert (starts_at_login(), user.kith.screen.titles) == (True, ["Say hello to Juno"])
