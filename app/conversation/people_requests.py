@@ -3,11 +3,13 @@
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 from app.conversation import replies
 from app.conversation.finding import meant
 from app.conversation.people_phrases import Said, names_in, said_in
+from app.conversation.planning import Reversible
 from app.conversation.requests import Plan
 from app.people.service import People
 from app.schedule.board import Line
@@ -25,6 +27,9 @@ _BESIDE_THE_TIME = re.compile(
 )
 _VAGUELY = ("regularly", "more", "more often", "now and then", "every now and then", "from time to time")
 _NOTHING = Reading("none")
+_Step = Callable[[], Awaitable[object]]
+_Act = Callable[[], Awaitable[Sequence[_Step]]]
+"""Gives the steps that take it back."""
 
 
 class PeopleRequests:
@@ -69,9 +74,12 @@ class PeopleRequests:
         lasts = [fitting[0].last_contact if fitting else None for fitting in found.values()]
         due = wording.next_due(min(cadence.due_after(each or context.now, length, context) for each in lasts), context)
 
-        async def keep() -> None:
-            for name, fitting in found.items():
+        async def keep() -> list[_Step]:
+            made = [
                 await self._people.book.keep(fitting[0].id if fitting else name, every)
+                for name, fitting in found.items()
+            ]
+            return [partial(self._restore, now, before) for now, before in zip(made, found.values(), strict=True)]
 
         what = f"in touch with {listed(names)} {every}"
         preview = f"Keep {what}" + (f", and add {listed(new)} to your people" if new else "")
@@ -87,20 +95,21 @@ class PeopleRequests:
             return None
         name, book = known[0].name if known else name, self._people.book
 
-        async def mark() -> None:
-            await (book.edit(known[0].id, vip=vip) if known else book.add(name, vip=True))
+        async def mark() -> list[_Step]:
+            marked = await (book.edit(known[0].id, vip=vip) if known else book.add(name, vip=True))
+            return [partial(self._restore, marked, known)]
 
         if not vip:
             return _change(f"Take the VIP mark off {name}", mark, f"{name} is no longer a VIP.", known)
         counts = "Give their address on the People page, so that their mail counts."
         if known and known[0].addresses:
             counts = f"That goes for mail from {listed(known[0].addresses)}."
-        return _change(f"Mark {name} as a VIP. {counts}", mark, f"{name} is a VIP. {counts}", known)
+        return _change(f"Mark {name} as a VIP", mark, f"{name} is a VIP. {counts}", known, remark=f". {counts}")
 
     async def _due(self, context: Context) -> Plan:
         from app.people import wording
 
-        if not (kept_up := [each for each in await self._people.all() if each.every]):
+        if not (kept_up := await self._people.book.all(kept_up=True)):
             return Plan(_NOTHING, "You keep in touch with nobody yet. Try “keep in touch with Pat every two weeks”.")
         lines = [wording.standing(each, context) for each in kept_up[:MOST_NAMED]]
         more = [f"The People page has {len(kept_up) - MOST_NAMED:,} more."] * (len(kept_up) > MOST_NAMED)
@@ -142,23 +151,33 @@ class PeopleRequests:
     def _contact(self, known: Sequence["Person"], when: str, at: datetime, context: Context) -> Plan:
         from app.people import wording
 
-        async def note() -> None:
-            for each in known:
-                await self._people.book.contact(each.id, when)
+        async def note() -> list[_Step]:
+            book = self._people.book
+            return [partial(book.strike, (await book.note(each.id, when))[1]) for each in known]
 
         what = f"that you were in touch with {listed(each.name for each in known)} {wording.on_day(at, context)}"
         due = wording.due_after_contact(known, at, context)
         return _change(f"Note {what}", note, f"Noted {what}. {due}".strip(), known)
 
     def _stop(self, known: Sequence["Person"]) -> Plan:
-        async def stop() -> None:
-            for each in known:
-                await self._people.book.edit(each.id, every="")
+        async def stop() -> list[_Step]:
+            return [partial(self._restore, await self._people.book.edit(each.id, every=""), [each]) for each in known]
 
         names = listed(each.name for each in known)
         if not any(each.every for each in known):
             return _answer(f"You have not asked to keep in touch with {names}, so nothing was changed.", known)
         return _change(f"Stop keeping in touch with {names}", stop, f"No more follow-ups for {names}.", known)
+
+    async def _restore(self, after: "Person", before: Sequence["Person"]) -> None:
+        """Someone whom the sentence added goes again, unless more has been noted of them since."""
+        book = self._people.book
+        if not before and (await book.show(after.id)).person == after:
+            await book.remove(after.id)
+            return
+        every, vip = (before[0].every, before[0].vip) if before else (None, False)
+        await book.edit(
+            after.id, every=None if every == after.every else every or "", vip=None if vip == after.vip else vip
+        )
 
     async def _find(self, who: str) -> dict[str, list["Person"]]:
         """All whom each name may mean. "Marks and Spencer" is one name, if Kith knows it as one."""
@@ -194,5 +213,16 @@ def _answer(text: str, about: Sequence["Person"]) -> Plan:
     return Plan(_NOTHING, text, outside=any(each.outside for each in about))
 
 
-def _change(preview: str, act: Callable[[], Awaitable[None]], outcome: str, about: Sequence["Person"]) -> Plan:
-    return Plan(_NOTHING, preview, act, outcome=outcome, outside=any(each.outside for each in about))
+def _change(what: str, act: _Act, outcome: str, about: Sequence["Person"], *, remark: str = "") -> Plan:
+    steps: list[_Step] = []
+
+    async def do() -> None:
+        steps[:] = await act()
+
+    async def undo() -> None:
+        for step in steps:
+            await step()
+
+    outside = any(each.outside for each in about)
+    undoing = Plan(_NOTHING, f"Undo “{what}”", undo, outcome=f"Undid “{what}”.", outside=outside)
+    return Reversible(_NOTHING, what + remark, do, outcome=outcome, outside=outside, undoing=undoing)

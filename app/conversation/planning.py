@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -39,6 +39,14 @@ Listener = Callable[[str, Context], Awaitable[Plan | None]]
 """A higher part that knows some sentences of its own. It is asked for previews too, so it changes nothing."""
 
 
+@dataclass(frozen=True, slots=True)
+class Reversible(Plan):
+    """One that changes something other than a task."""
+
+    undoing: Plan | None = None
+    """What "undo" does once it has been carried out."""
+
+
 class Planner:
     def __init__(
         self,
@@ -57,7 +65,7 @@ class Planner:
         self._requests = requests
         self._remembering = remembering
         self._listeners = listeners
-        self._last: tuple[Change, datetime] | None = None
+        self._last: tuple[Change | Plan, datetime] | None = None
 
     async def plan(
         self, text: str, question: Question | None, context: Context, choices: Mapping[str, str], thread_id: str | None
@@ -90,7 +98,8 @@ class Planner:
         if not plan.act:
             return plan.text, None
         change = await plan.act()
-        self._last = (change, context.now) if change else None
+        undoable = plan.undoing if isinstance(plan, Reversible) else change
+        self._last = (undoable, context.now) if undoable else None
         said = [plan.outcome, plan.note]
         if change:
             change = replace(change, assumed=plan.reading.guesses)
@@ -121,7 +130,9 @@ class Planner:
             return Plan(Reading("none"), self._greeting(context), greets=True)
         if reading.request and reading.request.verb == "undo":
             if self._last and context.now - self._last[1] <= UNDO_WITHIN:
-                return await self._requests.undoing(self._last[0], reading, context)
+                if isinstance(last := self._last[0], Plan):
+                    return replace(last, reading=reading)
+                return await self._requests.undoing(last, reading, context)
             return Plan(reading, replies.NOTHING_TO_UNDO)
         if reading.request:
             return await self._requests.plan(Asked(text, reading, reading.request, context, choices))

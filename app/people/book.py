@@ -11,11 +11,12 @@ from app.base.errors import BadInput, NotFound
 from app.base.text import quoted
 from app.base.validation import Limit
 from app.people import editing, following, merging, store, tables
+from app.people.circle import circle, find
 from app.people.graph import Graph, Node, Stored
 from app.people.items import MAX_NOTES, Attendee, Contact, Handle, Kind, Merge, Person, Profile
 from app.people.mentions import in_reminder
 from app.people.names import checked_name, key_of, name_from
-from app.people.observing import present
+from app.people.observing import around, present
 from app.people.past import past_moment
 from app.people.service import PeopleChanged, vip_addresses
 from app.schedule.here import Here
@@ -31,10 +32,13 @@ class Book:
         self._here = here
         self._catch_up = catch_up
 
-    async def all(self, search: str = "", *, vip: bool = False, limit: Limit = None) -> list[Person]:
+    async def all(
+        self, search: str = "", *, vip: bool = False, kept_up: bool = False, limit: Limit = None
+    ) -> list[Person]:
         """The overdue first, the longest of them at the top; then the others with a cadence; then the rest by name."""
 
-        def find(graph: Graph) -> list[Person]:
+        def matching(tx: Transaction) -> list[Person]:
+            graph = circle(tx, kept_up=True) if kept_up else Graph(tx)
             wanted, context = key_of(search[:MAX_NOTES]).split(), self._here.context()
             found = [each for each in graph.nodes if (each.vip or not vip) and _holds(each, wanted)]
             return sorted(
@@ -42,22 +46,25 @@ class Book:
                 key=lambda each: (each.due_at is None, each.due_at or context.now, key_of(each.name), each.id),
             )[:limit]
 
-        return await self._read(lambda _, graph: find(graph))
+        return await self._read(matching)
 
     async def due(self, within: timedelta = timedelta()) -> list[Person]:
         by = self._here.context().now + within
-        return [each for each in await self.all() if each.due_at and each.due_at <= by]
+        return [each for each in await self.all(kept_up=True) if each.due_at and each.due_at <= by]
 
     async def meant(self, names: Sequence[str]) -> list[list[Person]]:
         """For each name in a sentence, all whom it may mean."""
-        return await self._read(lambda _, graph: [graph.persons(graph.meant(x), self._here.context()) for x in names])
+        graph = await self._read(lambda tx: circle(tx, names))
+        return [graph.persons(graph.meant(each), self._here.context()) for each in names]
 
     async def reached_by(self, reminders: Sequence[str]) -> list[set[str]]:
         """For each, the ids of those with whom doing it would count as contact."""
-        return await self._read(lambda _, graph: [{node.id for node in in_reminder(x, graph)} for x in reminders])
+        graph = await self._read(lambda tx: circle(tx, reminders))
+        return [{node.id for node in in_reminder(each, graph)} for each in reminders]
 
     async def show(self, who: str) -> Profile:
-        def profile(tx: Transaction, graph: Graph) -> Profile:
+        def profile(tx: Transaction) -> Profile:
+            graph = Graph(tx)
             node, context, columns = graph.find(who), self._here.context(), tables.contacts.c
             members = [each for each in graph.nodes if each.organisation is node]
             theirs = columns.person_id.in_([each for one in (node, *members) for each in one.ids]) & ~columns.struck
@@ -76,7 +83,9 @@ class Book:
         return await self._read(profile)
 
     async def in_event(self, event: Event) -> list[Attendee]:
-        def attendees(tx: Transaction, graph: Graph) -> list[Attendee]:
+        def attendees(tx: Transaction) -> list[Attendee]:
+            graph = around(tx, [event])
+
             def known(node: Node, address: str) -> Attendee:
                 columns = tables.contacts.c
                 before = (columns.how == "meeting") & ~columns.struck & (columns.at <= event.start)
@@ -98,7 +107,7 @@ class Book:
         return await self._read(attendees)
 
     async def merges(self, *, limit: Limit = None) -> list[Merge]:
-        return await self._read(lambda tx, _: merging.log(tx, limit=limit))
+        return await self._read(lambda tx: merging.log(tx, limit=limit))
 
     async def add(
         self,
@@ -135,7 +144,7 @@ class Book:
         """None leaves a thing as it is, and empty text takes it away. Adding a suggested handle confirms it."""
 
         def edit(tx: Transaction, now: datetime) -> Person:
-            node = Graph(tx).find(who)
+            node = find(tx, who)
             if name is not None and name != node.name:
                 store.change(tx, [node.id], name=checked_name(name), outside=False)
             for each in editing.few(remove_handles):
@@ -158,13 +167,17 @@ class Book:
 
     async def contact(self, who: str, when: str = "") -> Person:
         """Notes that the user was in touch, just now or at a time such as "on Monday"."""
+        return (await self.note(who, when))[0]
 
-        def note(tx: Transaction, now: datetime) -> Person:
-            node = Graph(tx).find(who)
+    async def note(self, who: str, when: str = "") -> tuple[Person, str]:
+        """As `contact`, with the contact's id, for an undo."""
+
+        def note(tx: Transaction, now: datetime) -> tuple[Person, str]:
+            node = find(tx, who)
             if not (at := past_moment(when, self._here.context())):
                 raise BadInput(f"{quoted(when)} is no day in the past.", 'Try "yesterday", "3 days ago" or a date.')
-            store.note_contact(tx, node.id, at, "said")
-            return self._person(tx, node.id)
+            contact_id = store.note_contact(tx, node.id, at, "said")
+            return self._person(tx, node.id), contact_id
 
         return await self._write(note)
 
@@ -181,8 +194,8 @@ class Book:
 
     async def merge(self, keep: str, other: str) -> Merge:
         def merge(tx: Transaction, now: datetime) -> Merge:
-            graph = Graph(tx)
-            return merging.merge(tx, graph.find(keep), graph.find(other), merging.BY_HAND, now)
+            graph = Graph(tx, ids := [find(tx, keep).id, find(tx, other).id])
+            return merging.merge(tx, graph.by_id[ids[0]], graph.by_id[ids[1]], merging.BY_HAND, now)
 
         return await self._write(merge)
 
@@ -193,9 +206,9 @@ class Book:
         """For good, with all who were merged into them."""
 
         def remove(tx: Transaction, now: datetime) -> Person:
-            graph = Graph(tx)
-            store.remove(tx, node := graph.find(who), now)
-            return graph.person(node, self._here.context())
+            person = self._person(tx, (node := find(tx, who)).id)
+            store.remove(tx, node, now)
+            return person
 
         gone = await self._write(remove)
         await self._database.empty_log()
@@ -203,12 +216,12 @@ class Book:
 
     def _person(self, tx: Transaction, person_id: str) -> Person:
         following.settle(tx, context := self._here.context())
-        graph = Graph(tx)
+        graph = Graph(tx, [person_id])
         return graph.person(graph.by_id[person_id], context)
 
-    async def _read(self, query: Callable[[Transaction, Graph], Value]) -> Value:
+    async def _read(self, query: Callable[[Transaction], Value]) -> Value:
         await self._catch_up()
-        return await self._database.read(lambda tx: query(tx, Graph(tx)))
+        return await self._database.read(query)
 
     async def _write(self, change: Callable[[Transaction, datetime], Value]) -> Value:
         def write(tx: Transaction) -> Value:

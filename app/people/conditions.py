@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from app.base.errors import BadInput
-from app.people.graph import Graph, Node
+from app.people.circle import circle, find
+from app.people.graph import Node
 from app.schedule.here import habits_of
 from app.schedule.kinds import Params, Situation
 from app.when.reading import Context, Habits
@@ -22,9 +23,9 @@ def was_contacted(situation: Situation, params: Params) -> bool:
 
 
 def _meant(situation: Situation, params: Params) -> Node | None:
-    graph, subject = Graph(situation.tx), situation.task.follow and situation.task.follow.subject
+    tx, subject = situation.tx, situation.task.follow and situation.task.follow.subject
     if not params.get("person") and subject and subject.kind == "relationship":
-        return next((node for node in graph.nodes if any(bond.id == subject.id for bond in node.bonds)), None)
+        return next((node for node in circle(tx, kept_up=True).nodes if subject.id in (x.id for x in node.bonds)), None)
     with suppress(BadInput):
-        return graph.find(params.get("person") or (subject.id if subject and subject.kind == "entity" else ""))
+        return find(tx, params.get("person") or (subject.id if subject and subject.kind == "entity" else ""))
     return None

@@ -7,6 +7,7 @@ from app.base.database import Transaction
 from app.base.errors import BadInput
 from app.base.text import printable
 from app.people import cadence, store
+from app.people.circle import circle
 from app.people.graph import Graph
 from app.people.items import MAX_HANDLES, MAX_NOTES, Kind
 from app.people.names import checked_handle, checked_name, handle_in, name_from
@@ -27,7 +28,7 @@ def add_named(
     """Gives the id. One who has that name is the one, unless both have addresses and share none."""
     if "@" in name and (inside := handle_in(name)) and inside[0] == "email":
         name, addresses = name_from(name.rpartition("<")[0].strip('" '), inside[1]), (inside[1], *addresses)
-    name, graph = checked_name(name), Graph(tx)
+    graph = circle(tx, [name := checked_name(name)])
     given = {handle for platform, handle in map(checked_handle, few(addresses)) if platform != "phone"}
     same = [each for each in graph.named(name) if each.is_person == (kind == "person")]
     same = [each for each in same if given & set(each.addresses)] or [x for x in same if not (given and x.addresses)]
@@ -39,7 +40,7 @@ def add_named(
     for each in addresses:
         store.claim_handle(tx, person_id, each, now)
     if notes or vip:
-        held = Graph(tx).by_id[person_id].notes
+        held = Graph(tx, [person_id]).by_id[person_id].notes
         revise(tx, person_id, now, vip=vip or None, notes=None if notes.strip() in held else f"{held}\n{notes}")
     return person_id
 
@@ -54,7 +55,7 @@ def revise(
     notes: str | None = None,
     organisation: str | None = None,
 ) -> None:
-    node = Graph(tx).by_id[person_id]
+    node = Graph(tx, [person_id]).by_id[person_id]
     if vip is not None and vip != node.vip:
         store.change(tx, [node.id] if vip else node.ids, vip=vip)
     if notes is not None and notes != node.notes:

@@ -11,8 +11,9 @@ from app.delivery import inbox
 from app.delivery.message import State
 from app.delivery.quiet import quiet_at
 from app.people import cadence, store
-from app.people.graph import Graph, Node, Stored
-from app.people.observing import present
+from app.people.circle import circle
+from app.people.graph import Node, Stored
+from app.people.observing import around, present
 from app.schedule import claim, runs, upkeep
 from app.schedule import store as tasks
 from app.schedule.follow import read_follow
@@ -29,7 +30,7 @@ MEETING_SOON = timedelta(days=2)
 
 def settle(tx: Transaction, context: Context) -> None:
     """Closes the follow-ups that have lost their reason, and notes those that were passed over."""
-    graph, now = Graph(tx), context.now
+    graph, now = circle(tx, kept_up=True), context.now
     for node in graph.nodes:
         for place, bond in enumerate(node.bonds):
             if not bond.raised_at:
@@ -54,9 +55,10 @@ def settle(tx: Transaction, context: Context) -> None:
 
 def raise_due(tx: Transaction, coming: Sequence[Event], context: Context, settings: NotifySettings) -> None:
     """And sets the alarm for the next look, if any relationship needs one."""
-    graph, now, quiet = Graph(tx), context.now, quiet_at(tx, context.now)
+    now, quiet = context.now, quiet_at(tx, context.now)
+    soon = [each for each in coming if each.start < now + MEETING_SOON]
+    graph = around(tx, soon, kept_up=True)
     kept_up = [node for node in graph.nodes if node.bonds]
-    soon = (each for each in coming if kept_up and each.start < now + MEETING_SOON)
     meeting = {
         node: each.end for each in sorted(soon, key=lambda each: each.end)[::-1] for node in present(each, graph)
     }

@@ -1,12 +1,12 @@
-"""Everyone, read at once, with those who were merged as one."""
+"""People, read at once, with those who were merged as one."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, case, func, select
+from sqlalchemy import ColumnElement, Row, case, func, select, true
 
 from app.base.database import Transaction
 from app.base.errors import BadInput, NotFound
@@ -21,6 +21,7 @@ from app.when.wording import listed
 
 KNOWS, WORKS_AT = "knows", "works_at"
 MOST_NAMED = 5
+LONGEST_WHO = 400
 Stored = Row[*tuple[Any, ...]]
 
 
@@ -79,21 +80,25 @@ def length_of(bond: Stored) -> Length:
 class Graph:
     """As things stood when it was made."""
 
-    def __init__(self, tx: Transaction) -> None:
+    def __init__(self, tx: Transaction, only: Collection[str] | None = None) -> None:
+        """With `only`, the nodes are those with these ids. Their organisations and members are reached through them."""
         wholes: defaultdict[str, Node] = defaultdict(Node)
         self.by_id: dict[str, Node] = {}
         self._by_name: defaultdict[str, list[Node]] = defaultdict(list)
         self._by_first_name: defaultdict[str, list[Node]] = defaultdict(list)
-        people = tables.people.c
-        everyone = select(tables.people).where(people.id != SELF)
+        people, chosen = tables.people.c, None if only is None else _wholly(tx, only)
+        self._read = None if chosen is None else _with_colleagues(tx, chosen)
+        everyone = select(tables.people).where(people.id != SELF, self._among(people.id))
         for row in tx.execute(everyone.order_by(people.id != people.whole_id, people.created_at, people.id)):
             node = self.by_id[row.id] = wholes[row.whole_id]
             node.rows.append(row)
-            self._by_name[key := key_of(row.name)].append(node)
-            if row.kind == "person" and "@" not in row.name:
-                self._by_first_name[key.partition(" ")[0]].append(node)
-        self.nodes = list(wholes.values())
-        self.handles = {row.handle: row for row in tx.execute(select(tables.handles).order_by("handle"))}
+            if chosen is None or row.id in chosen:
+                self._by_name[key := key_of(row.name)].append(node)
+                if row.kind == "person" and "@" not in row.name:
+                    self._by_first_name[key.partition(" ")[0]].append(node)
+        self.nodes = [each for each in wholes.values() if chosen is None or each.id in chosen]
+        theirs = select(tables.handles).where(self._among(tables.handles.c.person_id))
+        self.handles = {row.handle: row for row in tx.execute(theirs.order_by("handle"))}
         for row in self.handles.values():
             self.by_id[row.person_id].handles.append(row)
         self._read_relationships(tx)
@@ -118,7 +123,7 @@ class Graph:
 
     def find(self, who: str) -> Node:
         """By id, handle or name."""
-        who = one_line(who, width=400)
+        who = one_line(who, width=LONGEST_WHO)
         if node := self.by_id.get(who) or ((handle := handle_in(who)) and self.owner(handle[1])):
             return node
         if not (found := self.named(who) or self.first_named(who)):
@@ -154,8 +159,13 @@ class Graph:
             outside=row.outside,
         )
 
+    def _among(self, column: ColumnElement[str]) -> ColumnElement[bool]:
+        return true() if self._read is None else column.in_(self._read)
+
     def _read_relationships(self, tx: Transaction) -> None:
-        edges = tx.execute(select(tables.relationships).order_by("months", "days", "id")).all()
+        columns = tables.relationships.c
+        theirs = self._among(columns.to_id) & ((columns.kind == KNOWS) | self._among(columns.from_id))
+        edges = tx.execute(select(tables.relationships).where(theirs).order_by("months", "days", "id")).all()
         # What the one who was kept had comes first, and then the shortest cadence.
         for edge in sorted(edges, key=lambda edge: self.by_id[_about(edge)].id != _about(edge)):
             node = self.by_id[_about(edge)]
@@ -172,10 +182,25 @@ class Graph:
         columns = tables.contacts.c
         met = func.max(case((columns.how == "meeting", columns.at)))
         latest = select(columns.person_id, func.max(columns.at), met).where(~columns.struck).group_by(columns.person_id)
-        for person_id, at, met_at in tx.execute(latest):
+        for person_id, at, met_at in tx.execute(latest.where(self._among(columns.person_id))):
             for node in filter(None, (self.by_id[person_id], self.by_id[person_id].organisation)):
                 node.last_contact = max(at, node.last_contact or at)
                 node.last_met = max(filter(None, (met_at, node.last_met)), default=None)
+
+
+def _wholly(tx: Transaction, ids: Collection[str]) -> set[str]:
+    """With all who are merged with them."""
+    people = tables.people.c
+    wholes = select(people.whole_id).where(people.id.in_(ids))
+    return set(tx.execute(select(people.id).where(people.whole_id.in_(wholes))).scalars())
+
+
+def _with_colleagues(tx: Transaction, ids: set[str]) -> set[str]:
+    """With the members of those that are organisations, and then the organisations of all."""
+    edges = tables.relationships.c
+    for given, found in ((edges.to_id, edges.from_id), (edges.from_id, edges.to_id)):
+        ids = ids | _wholly(tx, tx.execute(select(found).where(edges.kind == WORKS_AT, given.in_(ids))).scalars().all())
+    return ids
 
 
 def _about(edge: Stored) -> str:

@@ -9,7 +9,8 @@ from app.people.items import MAX_NAME, Platform
 from app.sources.calendar.guests import ADDRESS
 
 MAX_HANDLE = 320
-_TITLES = frozenset({"mr", "mrs", "ms", "mx", "dr", "prof"})
+TITLES = frozenset({"mr", "mrs", "ms", "mx", "dr", "prof"})
+_WORD = re.compile(r"[^\W_]+")
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|\s[|] .*)")
 _AFTER_A_NAME = re.compile(r"(?i)(?:jr|sr|ii|iii|ph\.?d|md|esq|inc|ltd|llc)\.?")
 _DOMAIN = re.compile(r"(?:[\w-]{1,63}\.){1,8}[^\W\d_][\w-]{1,62}")
@@ -23,9 +24,10 @@ _PROVIDER = re.compile(
 
 def key_of(name: str) -> str:
     """The same whatever the case, accents, punctuation and title."""
-    plain = "".join(each for each in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(each))
-    words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", plain))
-    return " ".join(words[1:] if len(words) > 2 and words[0] in _TITLES else words)
+    if not (plain := name.casefold()).isascii():
+        plain = "".join(each for each in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(each))
+    words = _WORD.findall(plain.replace("'", "").replace("\u2019", ""))
+    return " ".join(words[1:] if len(words) > 2 and words[0] in TITLES else words)
 
 
 def checked_name(typed: str) -> str:

@@ -8,6 +8,7 @@ from sqlalchemy import delete, select, update
 
 from app.base.database import Transaction
 from app.people import mentions, merging, store, tables
+from app.people.circle import circle
 from app.people.graph import Graph, Node
 from app.people.items import MAX_PEOPLE, How
 from app.people.names import domain_of, is_provider, key_of, name_from
@@ -22,6 +23,13 @@ NEW_AT_ONCE = 5
 """A reminder that falls due must not wait for a week of meetings to be taken in."""
 COLLEAGUES_FOR_AN_ORGANISATION = 2
 REMINDERS_RECALLED = timedelta(days=30)
+
+
+def around(tx: Transaction, events: Sequence[Event], *, kept_up: bool = False) -> Graph:
+    """All who may be in them."""
+    guests = {(guest.name, guest.address) for each in events for guest in each.guests}
+    texts = {each.title for each in events} | {name_from(*each) for each in guests}
+    return circle(tx, texts, {address for _, address in guests}, kept_up=kept_up)
 
 
 def present(event: Event, graph: Graph) -> dict[Node, str]:
@@ -44,7 +52,7 @@ def meetings(tx: Transaction, ended: Sequence[Event], now: datetime) -> bool:
     if not ended:
         return True
     tx.execute(delete(tables.removed).where(tables.removed.c.until <= now))
-    removed, graph = set(tx.execute(select(tables.removed.c.digest)).scalars()), Graph(tx)
+    removed, graph = set(tx.execute(select(tables.removed.c.digest)).scalars()), around(tx, ended)
     seen: set[tuple[str, str]] = set()
     new = 0
     for event in ended:
@@ -69,8 +77,9 @@ def meetings(tx: Transaction, ended: Sequence[Event], now: datetime) -> bool:
 
 def mail(tx: Transaction, recent: Sequence[Mail]) -> None:
     """A mail makes nobody known and is no contact. Its sender's name only suggests an address."""
-    graph, taken = Graph(tx), Counter[Node]()
-    for each in {each.address: each for each in reversed(recent) if not each.bulk}.values():
+    latest, taken = {each.address: each for each in reversed(recent) if not each.bulk}, Counter[Node]()
+    graph = circle(tx, [name_from(each.sender) for each in latest.values()], latest)
+    for each in latest.values():
         if known := graph.handles.get(each.address):
             if each.at > known.seen_at:
                 _seen(tx, each.address, each.at)
@@ -83,7 +92,7 @@ def mail(tx: Transaction, recent: Sequence[Mail]) -> None:
 
 def reminders(tx: Transaction, now: datetime) -> None:
     """A Done that is taken back takes its contact with it."""
-    graph, since, columns = Graph(tx), now - REMINDERS_RECALLED, tables.contacts.c
+    since, columns = now - REMINDERS_RECALLED, tables.contacts.c
     drawn = tx.execute(select(tables.contacts).where(columns.how.in_(["reminder", "follow-up"]), columns.at >= since))
     done = tasks.fetch(
         tx, tasks.SELECT_TASKS.where(tasks.tasks.c.changed_at >= since, tasks.tasks.c.last_done >= since)
@@ -92,6 +101,7 @@ def reminders(tx: Transaction, now: datetime) -> None:
         task = tasks.find(tx, row.ref.partition("@")[0])
         if task and (task.last_done is None or task.last_done < row.at):
             tx.execute(delete(tables.contacts).filter_by(id=row.id))
+    graph = circle(tx, [each.description for each in done], kept_up=True)
     noted = _noted(tx, graph, since=since)
     follow_ups = {bond.task_id: node for node in graph.nodes for bond in node.bonds}
     for task in done:
@@ -173,7 +183,7 @@ def _counted(tx: Transaction, address: str) -> bool:
 def _noted(tx: Transaction, graph: Graph, *, since: datetime) -> set[tuple[Node, str]]:
     columns = tables.contacts.c
     rows = tx.execute(select(columns.person_id, columns.ref).where(columns.at >= since))
-    return {(graph.by_id[person_id], ref) for person_id, ref in rows}
+    return {(graph.by_id[person_id], ref) for person_id, ref in rows if person_id in graph.by_id}
 
 
 def _seen(tx: Transaction, handle: str, at: datetime) -> None:

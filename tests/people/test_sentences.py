@@ -194,3 +194,36 @@ async def test_having_called_a_stranger_finishes_the_call_and_not_another_remind
     await kith.ask("I've just called Robin")
     states = {each.task_id: each.state for each in await kith.inbox()}
     assert (states[gift.id], states[call.id]) == ("open", "completed")
+
+
+async def test_undo_takes_back_each_kind_of_sentence(kith, book):
+    await book.keep("Pat", "weekly")
+    before = await book.all()
+    for text in (
+        "I called Pat",
+        "keep in touch with Pat and Jo monthly",
+        "make Pat a VIP",
+        "make Robin a VIP",
+        "stop keeping in touch with Pat",
+    ):
+        await kith.ask(text)
+        assert await book.all() != before
+        assert (await kith.ask("undo")).startswith("Undid"), text
+        assert [(x.name, x.every, x.vip, x.last_contact) for x in await book.all()] == [
+            ("Pat", "every week", False, None)
+        ]
+    assert "nothing to undo" in await kith.ask("undo")
+
+
+async def test_undoing_a_contact_brings_back_its_follow_up_and_keeps_someone_who_has_been_added_to(kith, book):
+    await kith.ask("keep in touch with Pat daily")
+    await book.edit("Pat", notes="Sails")
+    await kith.ask("undo")
+    assert [(each.notes, each.every) for each in await book.all()] == [("Sails", None)]
+
+    await book.keep("Pat", "daily")
+    await kith.until("2027-03-02T10:00")
+    await kith.ask("I called Pat")
+    await kith.ask("undo")
+    await kith.until("10:01")
+    assert [each.state for each in await kith.inbox()] == ["open", "completed"]

@@ -30,9 +30,8 @@ class Acts:
 
     def contact(self, person: Person) -> None:
         async def note() -> None:
-            await self._book.contact(person.id)
-            noted = next(each for each in (await self._book.show(person.id)).contacts if each.how == "said")
-            self._desk.did(f"Noted that you were in touch with {person.name}.", partial(self._book.strike, noted.id))
+            _, noted = await self._book.note(person.id)
+            self._desk.did(f"Noted that you were in touch with {person.name}.", partial(self._book.strike, noted))
 
         self._attempt(note)
 
