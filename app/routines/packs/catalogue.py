@@ -68,6 +68,8 @@ class Pack(BaseModel):
     icon: Name
     order: Whole
     """In lists, and in a message that items of several packs share."""
+    alias: Name | None = None
+    """What LifeOps calls it."""
     items: tuple[Item, ...] = Field(min_length=1)
 
 
@@ -90,7 +92,7 @@ def named(name: str) -> tuple[Pack, Sequence[Item]]:
     """A pack with all its items, or with the one that is meant. Takes an id, `pack/item` or a title."""
     wanted = _plain(name)
     for pack in shipped():
-        if wanted in (_plain(pack.id), _plain(pack.title)):
+        if wanted in map(_plain, (pack.id, pack.title, pack.alias or pack.id)):
             return pack, pack.items
     for pack in shipped():
         for item in pack.items:

@@ -7,14 +7,15 @@ from datetime import date, datetime, timedelta
 
 from app.base.database import Transaction
 from app.base.errors import KithError
+from app.delivery import inbox
 from app.delivery.holding import quiet_until
-from app.routines.packs import needs, store
+from app.routines.packs import absence, needs, store
 from app.routines.packs.catalogue import Item, shipped
 from app.routines.packs.compiling import by_task, is_meant, lateness, task_id, when_of
 from app.routines.packs.parts import Parts
-from app.routines.packs.pen import Pen, Silence, Written, sentence
+from app.routines.packs.pen import Pen, Silence, sentence
 from app.routines.packs.scene import Scene
-from app.routines.packs.store import Choices
+from app.routines.packs.store import Choices, Ending
 from app.routines.packs.writers.aloud import so_many
 from app.routines.packs.writers.named import WRITERS
 from app.schedule.days import WHOLE_DAY
@@ -34,12 +35,12 @@ class Passage:
     pen: Pen
     lines: Sequence[str]
     silence: str = ""
-    failed: bool = False
+    ending: Ending = "said"
 
 
 async def compose(parts: Parts, task: Task, run: Run) -> Outcome | Postponed:
     scene, choices = Scene(parts), await parts.database.read(store.chosen)
-    items = by_task(shipped(), choices).get(task.id, [])
+    items = its_items = by_task(shipped(), choices).get(task.id, [])
     meant = any(is_meant(each, when_of(each, choices)) for each in items)
     if not run.by_hand:
         if not meant and (end := quiet_until(scene.settings.notify, scene.now, scene.zone)):
@@ -51,12 +52,20 @@ async def compose(parts: Parts, task: Task, run: Run) -> Outcome | Postponed:
             return await _passed_over(parts, items, "its time was over")
         weekday = _day_of(task, run, scene).weekday()
         items = [each for each in items if weekday in (when_of(each, choices).weekdays or range(7))]
+        if resting := await parts.database.write(lambda tx: absence.rest(tx, items, choices, scene)):
+            if resting == items:
+                return Outcome(reason=absence.AWAY)
+            items = [each for each in items if each not in resting]
     passages = await written(scene, items, choices, due_at=run.due_at)
 
     def record(tx: Transaction) -> None:
         for each in passages:
-            store.log(tx, each.item.id, each.silence, scene.now)
-            store.note(tx, each.item.id, () if each.failed else each.pen.noted, run.due_at)
+            store.log(tx, each.item.id, each.ending, each.silence, scene.now)
+            store.note(tx, each.item.id, () if each.ending == "failed" else each.pen.noted, run.due_at)
+        if any(each.lines for each in passages) and all(WRITERS[each.writer].spoken for each in its_items):
+            # Yesterday's greeting and brief are of no use beside today's.
+            stale = [each for each in inbox.newest(tx, task_id=task.id, limit=1) if each.state == "open"]
+            inbox.close(tx, stale, "expired", scene.now)
 
     await parts.database.write(record)
     if not (said := [each for each in passages if each.lines]):
@@ -73,21 +82,23 @@ async def written(scene: Scene, items: Sequence[Item], choices: Choices, *, due_
     for item in items:
         since = choices[item.id].since if item.id in choices and choices[item.id].enabled else scene.now
         pen = Pen(scene, item.text, task_id(item, when_of(item, choices)), since, known[item.id], due_at is None)
-        try:
-            lacking = needs.missing(item, there)
-            result: Written = (
-                Silence(f"it needs {needs.in_words(lacking)}") if lacking else await WRITERS[item.writer].write(pen)
-            )
-        except KithError as error:
-            passages.append(Passage(item, pen, (), f"it could not be made. {error.title.rstrip('.')}", failed=True))
-        except Exception as error:
-            log.exception("The item %s broke", item.id)
-            passages.append(Passage(item, pen, (), f"Kith met an error of its own ({type(error).__name__})", True))
-        else:
-            passages.append(
-                Passage(item, pen, (), result.reason) if isinstance(result, Silence) else Passage(item, pen, result)
-            )
+        passages.append(await _passage(item, pen, needs.missing(item, there)))
     return passages
+
+
+async def _passage(item: Item, pen: Pen, lacking: tuple[str, ...]) -> Passage:
+    if lacking:
+        return Passage(item, pen, (), f"it needs {needs.in_words(lacking)}", "lacking")
+    try:
+        result = await WRITERS[item.writer].write(pen)
+    except KithError as error:
+        return Passage(item, pen, (), f"it could not be made. {error.title.rstrip('.')}", "failed")
+    except Exception as error:
+        log.exception("The item %s broke", item.id)
+        return Passage(item, pen, (), f"Kith met an error of its own ({type(error).__name__})", "failed")
+    return (
+        Passage(item, pen, (), result.reason, "silent") if isinstance(result, Silence) else Passage(item, pen, result)
+    )
 
 
 async def _joined(scene: Scene, task: Task, said: Sequence[Passage]) -> str:
@@ -119,7 +130,7 @@ def _day_of(task: Task, run: Run, scene: Scene) -> date:
 async def _passed_over(parts: Parts, items: Sequence[Item], reason: str) -> Outcome:
     def record(tx: Transaction) -> None:
         for each in items:
-            store.log(tx, each.id, reason, parts.clock.now())
+            store.log(tx, each.id, "silent", reason, parts.clock.now())
 
     await parts.database.write(record)
     return Outcome(reason=reason)

@@ -94,11 +94,7 @@ class Scene:
         return found if found and self.now - found.touched_at <= facts.STALLED_AFTER else None
 
     async def last_heard(self) -> datetime | None:
-        def read(tx: Transaction) -> datetime | None:
-            signs = (triggers.last_active(tx), activity.interactions(tx, since=self.now).last_at)
-            return max(filter(None, signs), default=None)
-
-        return await self.parts.database.read(read)
+        return await self.parts.database.read(lambda tx: last_heard(tx, self.now))
 
     async def _freshen(self) -> None:
         """After a night's sleep the morning's items are due before the sources' own round has ended."""
@@ -108,6 +104,10 @@ class Scene:
         read_at = [each.last_success for each in await sources.standing() if each.status != "refused"]
         if any(at is None or self.now - at > FRESH_FOR for at in read_at):
             await asyncio.wait([self.parts.work.spawn(sources.refresh())], timeout=PATIENCE_SECONDS)
+
+
+def last_heard(tx: Transaction, now: datetime) -> datetime | None:
+    return max(filter(None, (triggers.last_active(tx), activity.interactions(tx, since=now).last_at)), default=None)
 
 
 def arrived(mail: Mail) -> datetime:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Literal
 
 from sqlalchemy import delete, insert, select
 
@@ -14,6 +15,7 @@ from app.routines.packs.tables import choices, mentions
 from app.routines.packs.timing import When, read_when
 
 LOG_KEPT = timedelta(days=30)
+Ending = Literal["said", "silent", "lacking", "failed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +60,9 @@ def forget_notes(tx: Transaction, item_ids: Collection[str]) -> None:
     tx.execute(delete(mentions).where(mentions.c.item.in_(item_ids)))
 
 
-def log(tx: Transaction, item_id: str, silence: str, now: datetime) -> None:
+def log(tx: Transaction, item_id: str, kind: Ending, silence: str, now: datetime) -> None:
     """Under the item's own name, as its task may be one that several share."""
-    journal.record(tx, Entry(now, "silent" if silence else "said", _subject(item_id), silence))
+    journal.record(tx, Entry(now, kind, _subject(item_id), silence))
     journal.prune(tx, _subject(item_id), before=now - LOG_KEPT)
 
 

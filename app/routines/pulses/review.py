@@ -9,7 +9,7 @@ from app.base import journal
 from app.base.database import Transaction
 from app.base.text import counted, one_line, quoted
 from app.delivery import inbox
-from app.delivery.message import Message
+from app.routines.packs.service import OWNER as PACKS
 from app.routines.pulses.parts import NOTHING, OWNER
 from app.routines.pulses.survey import Found
 from app.schedule import owned
@@ -20,7 +20,6 @@ LEAST_RUNS = 2
 MOST_NAMED = 15
 MOST_COUNTED = 2000
 JOB_SHOWN = 300
-_KINDS = {OWNER: "pulse", "pack": "pack item"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,19 +35,18 @@ def idle_routines(tx: Transaction, found: Sequence[Found], now: datetime) -> lis
         Idle(each.task_id, f"{quoted(each.title)} (pulse) cannot run. {each.error}") for each in found if each.error
     ]
     spared = {each.task_id for each in found if each.error or (each.definition and each.definition.reviews)}
-    idle, since = [], now - LOOKS_BACK
-    for owner, kind in _KINDS.items():
-        for task in owned.of(tx, owner):
-            if task.status != "active" or task.id in spared:
-                continue
-            log = (each for each in journal.about(tx, task.id, limit=MOST_COUNTED) if each.at >= since)
-            # A pulse that was held back has had no chance to be of use.
-            ends = Counter(
-                each.kind for each in log if each.kind != "silent" or owner != OWNER or each.reason == NOTHING
-            )
-            if verdict := _verdict(ends, inbox.newest(tx, limit=MOST_COUNTED, task_id=task.id), since):
-                idle.append(Idle(task.id, f"{quoted(task.description)} ({kind}) {verdict}."))
-    return broken + idle
+    since = now - LOOKS_BACK
+    pulses = (task for task in owned.of(tx, OWNER) if task.status == "active" and task.id not in spared)
+    tallies = [("pulse", task.id, task.description, _wasted(tx, task.id, since)) for task in pulses]
+    if owned.of(tx, PACKS):
+        from app.routines.packs.tally import tallied
+
+        tallies += [("pack item", *each) for each in tallied(tx, since)]
+    return broken + [
+        Idle(task_id, f"{quoted(title)} ({kind}) {verdict}.")
+        for kind, task_id, title, wasted in tallies
+        if (verdict := _verdict(wasted))
+    ]
 
 
 def in_words(idle: Sequence[Idle]) -> str:
@@ -71,21 +69,22 @@ def for_model(idle: Sequence[Idle], found: Sequence[Found]) -> str:
     )
 
 
-def _verdict(ends: Counter[str], messages: Sequence[Message], since: datetime) -> str:
-    """Empty if one run was of use: a reminder that was done, or a result that had not been given before."""
-    wasted = Counter({"had nothing to say": ends["silent"], "failed": ends["failed"]})
+def _wasted(tx: Transaction, task_id: str, since: datetime) -> Counter[str]:
+    """Empty if one run gave a result that had not been given before. One that was held back had no chance to."""
+    log = [each for each in journal.about(tx, task_id, limit=MOST_COUNTED) if each.at >= since]
+    wasted = Counter("had nothing to say" for each in log if (each.kind, each.reason) == ("silent", NOTHING))
+    wasted["failed"] = sum(each.kind == "failed" for each in log)
     said: set[str] = set()
-    for message in reversed(messages):
-        again = message.text in said
-        said.add(message.text)
-        if message.sent_at < since or message.kind not in ("reminder", "result"):
-            continue
-        if message.kind == "reminder" and message.state in ("skipped", "expired"):
-            wasted["was skipped" if message.state == "skipped" else "went unanswered"] += 1
-        elif message.kind == "result" and again:
+    for message in reversed(inbox.newest(tx, limit=MOST_COUNTED, task_id=task_id)):
+        if message.sent_at >= since and message.kind == "result":
+            if message.text not in said:
+                return Counter()
             wasted["repeated itself"] += 1
-        elif message.kind == "result" or not message.live:
-            return ""
+        said.add(message.text)
+    return wasted
+
+
+def _verdict(wasted: Counter[str]) -> str:
     if wasted.total() < LEAST_RUNS:
         return ""
     return listed(f"{what} {_times(number)}" for what, number in wasted.most_common() if number)

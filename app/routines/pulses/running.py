@@ -9,6 +9,7 @@ from app.autonomy.tables import approvals
 from app.base import journal
 from app.base.database import Transaction
 from app.base.errors import KithError
+from app.conversation.job_forms import task_of
 from app.delivery import inbox
 from app.delivery.message import Message
 from app.delivery.quiet import quiet_at
@@ -28,7 +29,7 @@ _LOG_READ = 5
 
 def awaits_approval(tx: Transaction, task_id: str, now: datetime) -> bool:
     undecided = [*queue.waiting(tx, now), *queue.fetch(tx, approvals.c.state == "approved")]
-    return any((each.conversation_id or "").rpartition("-")[0] == task_id for each in undecided)
+    return any(task_of(each.conversation_id or "") == task_id for each in undecided)
 
 
 class Running:
@@ -89,7 +90,8 @@ class Running:
             return
         for late in newest:
             if late.kind == "result" and late.channels and late.sent_at >= since:
-                await self._filed(found, Outcome(late.text, outside=late.outside))
+                note = await self._parts.database.read(lambda tx: asking.last_note(tx, found.task_id))
+                await self._keep(found, asking.parted(late.text, found.worker)[0], note, outside=late.outside)
         await self._parts.database.write(lambda tx: store.await_since(tx, found.place.name, None))
 
     def _held(
@@ -134,20 +136,23 @@ class Running:
         return await self._filed(found, replace(advice, quiet=False), before=counts)
 
     async def _filed(self, found: Found, outcome: Outcome, *, before: str = "") -> Outcome:
-        """A folder that cannot be written to must not cost the user the result."""
-        clock, folder = self._parts.clock, found.place.folder(self._parts.root)
         if outcome.quiet:
-            await self._parts.database.record(lambda tx: store.await_since(tx, found.place.name, clock.now()))
+            now = self._parts.clock.now()
+            await self._parts.database.record(lambda tx: store.await_since(tx, found.place.name, now))
             self._compiler.stamps.doubtful = True
             return outcome
         result, note = asking.parted(outcome.text, found.worker)
-        result, at = f"{before}\n\n{result}".strip(), clock.now().astimezone(clock.zone())
-        troubles = []
+        result = f"{before}\n\n{result}".strip()
+        said = "\n\n".join([result, *await self._keep(found, result, note, outside=outcome.outside)]).strip()
+        return replace(outcome, text=said) if said else Outcome(reason=NOTHING)
+
+    async def _keep(self, found: Found, result: str, note: str, *, outside: bool) -> list[str]:
+        """What went wrong. A folder that cannot be written to must not cost the user the result."""
+        clock, folder, troubles = self._parts.clock, found.place.folder(self._parts.root), []
         for add, text, what in ((papers.add_result, result, "This result"), (papers.add_note, note, "Its note")):
             try:
                 if text:
-                    await asyncio.to_thread(add, folder, Paper(text, outcome.outside), at)
+                    await asyncio.to_thread(add, folder, Paper(text, outside), clock.now().astimezone(clock.zone()))
             except KithError as error:
                 troubles.append(f"{what} was not kept in the pulse's folder. {error.title}")
-        said = "\n\n".join([result, *troubles]).strip()
-        return replace(outcome, text=said) if said else Outcome(reason=NOTHING)
+        return troubles

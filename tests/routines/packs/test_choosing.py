@@ -5,7 +5,7 @@ import pytest
 from app.base.errors import BadInput, NotFound
 from app.routines.packs import composing, store
 from app.routines.packs.writers.named import WRITERS, Writer
-from app.schedule import owned
+from app.schedule import owned, triggers
 from app.schedule.runs import Run
 from app.voice.spoken import speakable
 from tests.support.process import QuickKith
@@ -194,3 +194,47 @@ def test_the_commands_and_the_interviews_offer(tmp_path):
         assert "at 08:30 on weekdays" in kith.run("pack", "retime", "brief", "weekdays", "at", "8:30").output
         assert kith.run("pack", "disable", "morning", "brief").output.strip() == "Morning brief is off."
         assert "kith pack list" in kith.refuses("pack", "enable", "nothing")
+
+
+@pytest.mark.parametrize("watcher", [[], ["quiet"]])
+async def test_habits_and_greetings_rest_while_the_user_is_away_which_is_said_once(kith, packs, sent, watcher):
+    for name in ("morning", "water", *watcher):
+        await packs.enable(name)
+    await kith.until("2027-03-07T09:00")
+    [told] = [each for each in await kith.inbox() if "rest until" in each.text]
+    assert kith.on_the_wall((await sent())[-1].sent_at) < "2027-03-05"
+    assert (await item(packs, "water")).last_silence == "you have answered nothing for three days"
+
+    await kith.engine.answers.answer_message(told.id, "acknowledged")
+    await kith.until("2027-03-08T08:01")
+    assert [each.text[:7] for each in (await sent())[-2:]] == ["Drink a", "Good mo"]
+
+
+async def test_a_week_with_the_machine_off_rests_nothing(kith, packs, sent):
+    await packs.enable("water")
+    await kith.until("11:00")
+    await kith.off_until("2027-03-08T10:00")
+    await kith.until("11:00")
+
+    assert [kith.on_the_wall(each.sent_at)[:10] for each in await sent()] == ["2027-03-01", "2027-03-08"]
+
+
+async def test_someone_who_only_listens_is_still_greeted_and_old_greetings_do_not_stay_open(kith, packs, sent):
+    await packs.enable("night")
+    await kith.until(timedelta(days=5))
+
+    assert [each.state for each in await sent()] == ["expired"] * 4 + ["open"]
+
+
+async def test_a_pack_answers_to_its_name_in_lifeops(packs):
+    assert (await packs.enable("habit-starters")).id == "habits"
+
+
+async def test_activity_is_no_longer_written_once_the_last_pack_is_off(kith, packs):
+    await packs.enable("water")
+    await kith.until("11:00")
+    await packs.disable("water")
+    kith.engine.triggers.active()
+    await kith.engine.settled()
+
+    assert await kith.engine.database.read(triggers.last_active) is None

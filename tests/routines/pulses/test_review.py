@@ -2,9 +2,6 @@
 
 from datetime import timedelta
 
-from app.schedule.follow import read_follow
-from app.schedule.task import Task
-from app.when.schedule import Recurring
 from tests.support.pulses import said, write
 
 
@@ -41,15 +38,17 @@ async def test_a_result_that_was_given_before_is_of_no_use(kith, llm):
     assert review.last_result.endswith("- “Parrot” (pulse) repeated itself 3 times.")
 
 
-async def test_it_needs_no_model_and_counts_pack_items_and_broken_files(kith):
-    now, daily, follow = kith.clock.now(), Recurring(cron=("0 9 * * *",)), read_follow({"kind": "reminder"})
-    items = [Task(f"pack:habits:{name}", name, daily, now, now, follow=follow) for name in ("Stretch", "Water")]
-    await kith.engine.tasks.keep("pack", items)
-    await kith.until("09:30")
-    await kith.engine.answers.done("pack:habits:Water")
-    await kith.until(timedelta(days=3))
+async def test_it_needs_no_model_and_names_broken_files_and_pack_items_but_no_rightly_silent_one(kith):
+    for name in ("water", "floss", "deadlines", "clashes", "quiet"):
+        await kith.engine.packs.choosing.enable(name)
+    await kith.until("11:00")
+    await kith.press("Done")
+    await kith.until("2027-03-03T21:30")
     write(kith, "bad", "now and then")
 
     lines = (await kith.engine.pulses.keeper.run("weekly-review")).last_result.splitlines()
     assert lines[1].startswith("- “Bad” (pulse) cannot run. The schedule")
-    assert lines[2:] == ["- “Stretch” (pack item) went unanswered 3 times."]
+    assert lines[2:] == [
+        "- “Floss” (pack item) went unanswered twice.",
+        "- “Clashes” (pack item) lacked what it needs 3 times.",
+    ]

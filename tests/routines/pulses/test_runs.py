@@ -63,11 +63,13 @@ async def test_a_run_that_waits_for_approval_is_not_overlapped_and_its_result_is
     await kith.until("08:35")
     assert (len(llm.requests), (await shown(kith)).state) == (1, "awaits approval")
 
-    llm.say("412 readers.")
+    llm.say("412 readers.\nNote for next time: it was 412.")
     await kith.press("Approve")
     await wake(kith)
     await wake(kith)
     assert [each.read_text() for each in (folder / "results").iterdir()] == [f"{papers.OUTSIDE}\n412 readers.\n"]
+    assert ((await said(kith))[-1], "it was 412." in (notes := papers.notes(folder)).text) == ("412 readers.", True)
+    assert notes.outside
 
 
 async def test_a_run_due_in_its_quiet_hours_happens_once_afterwards_and_one_by_hand_at_once(kith, model):

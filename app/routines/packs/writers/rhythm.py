@@ -19,8 +19,8 @@ from app.when.wording import listed
 
 HABIT = "habit"
 RESTS_AFTER = timedelta(days=2)
-"""Only the question rests. Someone who just listens to the greetings gives Kith no sign of being there."""
 QUIET_AFTER = timedelta(days=3)
+RESTING = "While habits go unanswered, they and the spoken routines rest until you answer something or open Kith."
 SHORTEST_STREAK = 2
 MOST_RINGS = 100
 
@@ -62,9 +62,12 @@ async def quiet_user(pen: Pen) -> Written:
         return Silence("it has been said once since you were last here")
     overdue = (await pen.scene.tasks(Section.OVERDUE)).counts.get(Section.OVERDUE, 0)
     waiting = f"{counted(overdue, 'reminder')} {'waits' if overdue == 1 else 'wait'} under Today."
+    tasks = await pen.scene.parts.database.read(lambda tx: owned.of(tx, OWNER))
+    has_habits = any(HABIT in each.tags and each.status == "active" for each in tasks)
+    advice = RESTING if has_habits else "If you are away, Pause in Kith's menu rests the routines."
     return [
         f"I have not heard from you for {silent.days} days.",
-        f"{waiting if overdue else 'Nothing is overdue.'} If you are away, Pause in Kith's menu rests the routines.",
+        f"{waiting if overdue else 'Nothing is overdue.'} {advice}",
     ]
 
 
