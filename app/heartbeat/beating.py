@@ -32,6 +32,8 @@ class Beating:
         self._trusted: tuple[datetime, datetime] | None = None
         self.trouble = ""
         """Why the model's latest judgement failed."""
+        self.awaits_resume = False
+        """Whether a meeting's alert waits for the pause to end."""
 
     @property
     def outdated(self) -> bool:
@@ -85,6 +87,7 @@ class Beating:
     async def _by_rule(self, cause: Cause) -> tuple[Beat, Scene, Ruling] | None:
         parts, self._trusted = self._parts, None
         outside, draft, moved = await self._look(checking=cause != "asked")
+        self.awaits_resume = bool(draft.postponed)
         recorded = cause != "news" or draft.eventful or bool(moved)
         context = await bundle_of(parts, outside) if recorded else {}
 

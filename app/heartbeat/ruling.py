@@ -24,6 +24,8 @@ class Ruling:
     settled: list[Fact] = field(default_factory=list)
     unclear: list[Fact] = field(default_factory=list)
     """What is left for a model."""
+    postponed: list[datetime] = field(default_factory=list)
+    """The starts of the meetings whose alerts wait for the pause to end."""
     notes: list[str] = field(default_factory=list)
     """Why the rest was not said."""
     wake_at: datetime | None = None
@@ -57,7 +59,8 @@ def ruling_on(scene: Scene) -> Ruling:
     ahead = {facts.meeting_key(each) for each in scene.outside.events if each.end > now or each.end == each.start}
     ruling.retired += [each for each in scene.showing if each.facts[0].key not in ahead]
     alerts = (each.start - scene.outside.lead for each in scene.outside.events if facts.is_meeting(each))
-    moments = (held, scene.next_deadline, *alerts, *(each.at for each in scene.later))
+    resumed = scene.paused_until if ruling.postponed else None
+    moments = (held, resumed, scene.next_deadline, *alerts, *ruling.postponed, *(each.at for each in scene.later))
     ruling.wake_at = min((at for at in moments if at and at > now), default=None)
     return ruling
 
@@ -85,7 +88,12 @@ def _sift(scene: Scene, ruling: Ruling) -> list[Fact]:
     """The new facts that a rule wants said."""
     wanted: list[Fact] = []
     dropped = []
+    starts = {facts.meeting_key(each): each.start for each in scene.outside.events if each.start > scene.outside.now}
     for fact in scene.new:
+        if scene.paused and fact.key in starts:
+            dropped.append(f"{PAUSED}, so a meeting is announced only if the pause ends before it starts.")
+            ruling.postponed.append(starts[fact.key])
+            continue
         if scene.paused:
             dropped.append(f"{PAUSED}, so what was new is skipped.")
         elif quieted := next((each for each in scene.quieted if each.covers(fact)), None):

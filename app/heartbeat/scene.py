@@ -57,6 +57,7 @@ class Scene:
     showing: list[Nudge]
     next_deadline: datetime | None
     paused: bool
+    paused_until: datetime | None
     quiet_until: datetime | None
     room: int
     """How many more nudges the day allows."""
@@ -82,6 +83,7 @@ def scene_of(tx: Transaction, outside: Outside) -> Scene:
     taken = store.taken(tx, [each.key for each in true], now)
     unconfirmed = {f"mail:{each.id}" for each in outside.mail if each.source_id in stale}
     new = {each.key: each for each in true if each.key not in taken}
+    quiet = quiet_at(tx, now)
     return Scene(
         outside,
         true,
@@ -91,7 +93,8 @@ def scene_of(tx: Transaction, outside: Outside) -> Scene:
         nudge.in_state(tx, "later"),
         nudge.in_state(tx, "showing"),
         tx.execute(rhythm.UNANNOUNCED.where(deadlines.c.deadline > now).limit(1)).scalar(),
-        quiet_at(tx, now).paused,
+        quiet.paused,
+        quiet.paused_until,
         quiet_until(outside.settings.notify, now, zone),
         nudge.room_today(tx, outside.settings.da.nudges_per_day, now, zone),
     )

@@ -158,6 +158,8 @@ class Heartbeat:
         """Many kinds of change can end a deadline, but only saving its task can begin one."""
         if self._deadline or self._failed:
             self._following_deadlines.request()
+        if self._beating and self._beating.awaits_resume:
+            self._news.request()
 
     def _settings_changed(self, change: SettingsChanged) -> None:
         if any(getattr(change.before, name) != getattr(change.after, name) for name in _SECTIONS):

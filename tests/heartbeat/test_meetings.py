@@ -79,11 +79,28 @@ async def test_an_alert_ignores_quiet_hours_and_the_daily_limit_but_not_the_paus
     await change(kith, nudges_per_day=0, meeting_lead_minutes=5)
     await with_file(kith, event("First", "20270301T081000", minutes=5), event("Second", "20270301T083000"))
     await kith.until("08:20")
-    await kith.engine.pause.begin("7 minutes")
+    await kith.engine.pause.begin("12 minutes")
     await kith.until("08:35")
 
     assert kith.screen.titles == kith.voice.titles == ["First starts in 5 minutes"]
     assert any("paused" in each.reason for each in await beats(kith))
+
+
+@pytest.mark.parametrize("length", ["7 minutes", ""], ids=["runs out", "is ended"])
+async def test_an_alert_that_falls_in_a_pause_comes_if_the_pause_ends_before_the_meeting(kith, length):
+    await change(kith, meeting_lead_minutes=5)
+    await with_file(kith, event("Review", "20270301T083000"))
+    await kith.until("08:20")
+    await kith.engine.pause.begin(length)
+    await kith.until("08:26")
+    assert kith.screen.titles == []
+
+    await kith.until("08:27")
+    if not length:
+        await kith.engine.pause.end()
+    await kith.until("08:45")
+
+    assert kith.screen.titles == ["Review starts in 3 minutes"]
 
 
 @pytest.mark.parametrize("wanted", [True, False])
