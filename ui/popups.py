@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QMouseEvent
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from app.base.errors import KithError
@@ -27,6 +27,7 @@ BODY_LINES = 7
 LINE_WIDTH = 200
 PASSING_MILLISECONDS = 7000
 STEADY_SECONDS = 0.6
+DISMISS_KEY = "Shift+Esc"
 
 
 class Popups(Floating):
@@ -40,6 +41,10 @@ class Popups(Floating):
         self._waiting: dict[str, Announcement] = {}
         self._cards = column(gap=0)
         self.setLayout(self._cards)
+        self.divert: Callable[[Announcement], None] | None = None
+        """Where it is set, it takes what is said in passing."""
+        shortcut = QShortcut(QKeySequence(DISMISS_KEY), self, self._dismiss)
+        shortcut.setContext(Qt.ShortcutContext.ApplicationShortcut)
 
     def post(self, announcement: Announcement) -> None:
         if announcement.key not in self._order:
@@ -51,7 +56,8 @@ class Popups(Floating):
 
     def say(self, key: str, title: str, body: str = "", *buttons: channel.Button, stays: bool = False) -> None:
         """For a window's answer to something that the user has just done."""
-        self.post(Announcement(key, title, body, "", stays=stays, buttons=buttons))
+        show = self.divert if self.divert and not stays else self.post
+        show(Announcement(key, title, body, "", stays=stays, buttons=buttons))
 
     def complain(self, error: KithError) -> None:
         self.post(Announcement("error", error.title, error.remedy, "", "high", stays=True))
@@ -62,9 +68,17 @@ class Popups(Floating):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous():
-            self._waiting = {key: each for key, each in self._waiting.items() if each.must_do}
-            self._arrange()
+            self._dismiss()
             event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Only Wayland hands a pop-up the keyboard."""
+        if event.key() == Qt.Key.Key_Escape:
+            self._dismiss()
+
+    def _dismiss(self) -> None:
+        self._waiting = {key: each for key, each in self._waiting.items() if each.must_do}
+        self._arrange()
 
     def _expire(self, announcement: Announcement) -> None:
         if self._waiting.get(announcement.key) is not announcement:
@@ -135,7 +149,9 @@ class _Card(QWidget):
             lines.addLayout(row(*buttons, STRETCH, margins=(0, 2, 0, 0)))
         layout = row(at_top(glyph), lines, gap=3, margins=(4, 3, 2, 4), grows=lines)
         if not (announcement.must_do and announcement.buttons):
-            layout.addLayout(at_top(Button("", partial(press, None), look="quiet", icon="close", name="Dismiss")))
+            dismiss = Button("", partial(press, None), look="quiet", icon="close", name="Dismiss")
+            dismiss.setToolTip(f"Dismiss ({DISMISS_KEY} in any of Kith's windows)")
+            layout.addLayout(at_top(dismiss))
         self.setLayout(layout)
         # Wayland may hand the pop-up the keyboard, and a space typed for another window must not press Done.
         for each in self.findChildren(Button):

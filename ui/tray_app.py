@@ -103,6 +103,11 @@ async def _live(
 
             stay_awake()
             shell = Shell(engine, looks.theme, tray, looks.popups, stopping.set)
+            if application.platformName().startswith("wayland"):
+                from ui.receipts import Receipts
+
+                desktop = next(each for each in channels if isinstance(each, NotificationChannel))
+                looks.popups.divert = Receipts(desktop, looks.popups, shell.jobs).show
             shell.start()
             shell.recall(waiting)
             if not background:

@@ -1,10 +1,12 @@
 from datetime import timedelta
 
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from app.base.errors import Unavailable
 from tests.support.at_the_windows import buttons, said
+from ui import receipts
 
 
 async def test_without_notifications_the_reminder_pops_up_and_its_buttons_work(user):
@@ -87,3 +89,50 @@ async def test_a_start_with_no_window_says_what_was_left_unanswered(user):
     await user.kith.ask("done")
     await user.settle()
     assert "1 reminder still waiting" not in said(user.popups)
+
+
+async def test_a_key_dismisses_the_pop_ups_but_not_what_must_be_done(user):
+    await user.kith.ask("make sure I take my pills at 9am")
+    await user.wait_until("09:00")
+    await user.open("today")
+    user.shell.window.activateWindow()
+    await user.settle()
+    assert "Start Kith when you log in?" in said(user.popups)
+
+    await user.press("Shift+Esc")
+    assert set(buttons(user.popups)) == {"Done", "Snooze", "Skip"}
+
+    user.popups.say("offer", "An offer", stays=True)
+    QTest.keyClick(user.popups, Qt.Key.Key_Escape)
+    assert {"An offer", "take my pills"} & set(said(user.popups)) == {"take my pills"}
+
+
+async def test_a_pop_up_regains_its_height_when_the_compositor_answers_with_an_earlier_one(user):
+    user.popups.say("first", "Saved", stays=True)
+    earlier = user.popups.size()
+    user.popups.say("second", "An offer", "With a reason.", stays=True)
+    await user.settle()
+    needed = user.popups.height()
+
+    user.popups.windowHandle().resize(earlier)
+    await user.settle()
+
+    assert user.popups.height() == needed > earlier.height()
+
+
+async def test_on_wayland_a_receipt_is_a_passing_notification_and_a_pop_up_only_failing_that(user, monkeypatch):
+    monkeypatch.setattr(receipts, "PASSING_MILLISECONDS", 0)
+    screen = user.kith.screen
+    user.popups.divert = receipts.Receipts(screen, user.popups, user.shell.jobs).show
+    await user.open("quick-ask")
+    await user.type("at 9am to stretch")
+    await user.press("Return")
+
+    [receipt] = screen.heard
+    assert ("stretch" in receipt.title, [each.label for each in receipt.buttons]) == (True, ["Undo"])
+    assert receipt.title not in said(user.popups)
+    await user.sees(lambda: not screen.showing, "the receipt to go")
+
+    screen.error = Unavailable("There are no notifications.")
+    receipt.buttons[0].press()
+    await user.sees(lambda: "Undone" in said(user.popups), "the pop-up")

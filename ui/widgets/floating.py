@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QCursor, QGuiApplication, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -39,6 +39,9 @@ class Floating(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), LARGE_RADIUS, LARGE_RADIUS)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # A Wayland compositor's late answer to an earlier size overrules the fixed height, and squashes the content.
+        if self.minimumHeight() == self.maximumHeight() != self.height() and not self.windowState():
+            QTimer.singleShot(0, self, lambda: self.resize(self.width(), self.minimumHeight()))
         # With no compositor, X11 shows black where a window is translucent.
         if QGuiApplication.platformName() == "xcb":
             shape = QRegion()

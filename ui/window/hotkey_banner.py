@@ -5,16 +5,14 @@ from PySide6.QtWidgets import QApplication
 from app.base.events import WindowWanted
 from ui.desktop.command import command_line
 from ui.desktop.gnome import is_gnome
+from ui.desktop.hotkey.purpose import NO_PORTAL
 from ui.quick_key import QuickKey
 from ui.told import Told
 from ui.widgets.basic import Button, Glyph, Label, Panel
 from ui.widgets.layout import STRETCH, at_top, column, row
 from ui.window.desk import Desk
 
-ADVICE = (
-    "Bind the command “kith show quick-ask” to a key in your desktop's keyboard settings, "
-    "or choose another hotkey under Settings."
-)
+ADVICE = "Bind the command “kith show quick-ask” to a key in your desktop's keyboard settings"
 
 
 class HotkeyBanner(Panel):
@@ -22,6 +20,8 @@ class HotkeyBanner(Panel):
         super().__init__()
         self._desk, self._key, self._told = desk, key, told
         self.reason = Label(strong=True, wraps=True)
+        self._advice = Label(tone="muted", wraps=True)
+        self._another: Button | None = None
         buttons = [Button("Copy the command", self._copy)]
         if is_gnome():
             buttons.insert(
@@ -29,8 +29,9 @@ class HotkeyBanner(Panel):
             )
             buttons[0].setShortcut("Alt+G")
         else:
-            buttons.append(Button("Choose another", lambda: desk.engine.events.publish(WindowWanted("settings"))))
-        words = column(self.reason, Label(ADVICE, tone="muted", wraps=True), row(*buttons, STRETCH))
+            self._another = Button("Choose another", lambda: desk.engine.events.publish(WindowWanted("settings")))
+            buttons.append(self._another)
+        words = column(self.reason, self._advice, row(*buttons, STRETCH))
         dismiss = Button("", self._dismiss, look="quiet", icon="close", name="Dismiss")
         self.setLayout(row(at_top(Glyph("keyboard", "caution")), words, at_top(dismiss), gap=3, margins=3, grows=words))
         self.hide()
@@ -38,6 +39,9 @@ class HotkeyBanner(Panel):
     def refresh(self) -> None:
         reason = self._key.problem.title if self._key.problem else ""
         self.reason.say(reason)
+        self._advice.say(f"{ADVICE}." if reason == NO_PORTAL else f"{ADVICE}, or choose another hotkey under Settings.")
+        if self._another:
+            self._another.setVisible(reason != NO_PORTAL)
         self.setVisible(bool(reason) and reason not in self._told)
 
     def _copy(self) -> None:

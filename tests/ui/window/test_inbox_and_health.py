@@ -1,7 +1,8 @@
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from app.base.errors import KithError, Unavailable
-from tests.support.at_the_windows import said
+from tests.support.at_the_windows import buttons, said
+from ui.desktop.hotkey.purpose import NO_PORTAL
 from ui.told import Told
 
 
@@ -69,3 +70,12 @@ async def test_a_refused_hotkey_is_explained_with_a_command_to_bind_until_dismis
     await user.click(banner, "Dismiss")
     assert not banner.isVisible()
     assert "Another program has Ctrl+Alt+Space." in Told(user.kith.home)
+
+
+async def test_another_hotkey_is_offered_only_where_one_could_be_had(user):
+    await user.open("today")
+    for reason, helps in (("Another program has Ctrl+Alt+Space.", True), (NO_PORTAL, False)):
+        user.shell.key.problem = Unavailable(reason)
+        user.shell.key.changed.emit()
+        banner = user.shell.window.banner
+        assert ("Choose another" in buttons(banner)) == ("another hotkey" in " ".join(said(banner))) == helps

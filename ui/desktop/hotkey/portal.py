@@ -13,7 +13,7 @@ from app.base.errors import Unavailable
 from ui.desktop.command import APP_ID
 from ui.desktop.desktop_entry import install_launcher
 from ui.desktop.focus import Activation
-from ui.desktop.hotkey.purpose import Purpose
+from ui.desktop.hotkey.purpose import NO_PORTAL, Purpose
 from ui.desktop.keysyms import keysym_name
 
 log = logging.getLogger(__name__)
@@ -132,7 +132,7 @@ class _Shortcut:
             reply = await self._send(call)
         except DBusError as problem:
             if problem.type in _ABSENT:
-                raise Unavailable("This Wayland desktop has no GlobalShortcuts portal to grant a hotkey.") from problem
+                raise Unavailable(NO_PORTAL) from problem
             raise Unavailable(f"The desktop's GlobalShortcuts portal refused: {problem.text}.") from problem
 
         self._portal = reply.sender or ""

@@ -12,3 +12,5 @@ class Purpose:
 
 QUICK_ASK = Purpose("quick-ask", "Open quick-ask", ("show", "quick-ask"))
 TALK = Purpose("talk", "Push to talk", ("listen",))
+NO_PORTAL = "This desktop lets no program set a hotkey: it has no GlobalShortcuts portal."
+"""The one refusal that choosing another key does not mend."""
