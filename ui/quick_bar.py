@@ -51,10 +51,12 @@ class QuickBar(Floating):
         super().__init__(title, WIDTH)
         self._engine, self.answer = engine, answer
         self._prompt = self._verb = ""
-        self._needs_room = True
+        self._needs_room = self._idle = True
         self.key_is_down = False
         self.dictation = Dictation(engine, jobs, margins=(5, 4))
         self.dictation.changed.connect(self._fit)
+        # Like the hints it has a key, and Tab leads straight to the choices.
+        self.dictation.button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.sentence = Sentence("What should Kith do?", PROMPT)
         self.sentence.setObjectName("bare")
         self.sentence.setFont(font("title"))
@@ -90,7 +92,7 @@ class QuickBar(Floating):
             self._preview.show_text(f"You said: {one_line(said, width=200)}", "ask", "muted")
         else:
             self._preview.show_text(EXAMPLES, "ask", "muted", title="Say what and when, in your own words")
-        self._offer("", needs_room=bool(said))
+        self._offer("", needs_room=bool(said), idle=not said)
 
     def show_plan(self, plan: "Plan") -> None:
         self.sentence.mark(() if plan.for_model else plan.reading.spans)
@@ -189,9 +191,11 @@ class QuickBar(Floating):
         self.winId()
         self.grab()
 
-    def _offer(self, verb: str, *, needs_room: bool = True, to_model: bool = False, connect: bool = False) -> None:
-        """Beside a model's reply, the preview shows only where it `needs_room`."""
-        self._verb, self._needs_room = verb, needs_room
+    def _offer(
+        self, verb: str, *, needs_room: bool = True, to_model: bool = False, connect: bool = False, idle: bool = False
+    ) -> None:
+        """Beside a model's reply, the preview shows only where it `needs_room`. An `idle` one yields to dictation."""
+        self._verb, self._needs_room, self._idle = verb, needs_room, idle
         self._to_model.setVisible(to_model)
         self._connect.setVisible(connect)
         self._fit()
@@ -205,7 +209,7 @@ class QuickBar(Floating):
         self.sentence.setPlaceholderText(self._prompt or usual)
         self._enter.rename(verb := "Finish" if take else self._verb)
         self._enter.setVisible(bool(verb))
-        has_the_floor = take or not (self.dictation.isHidden() or self.sentence.text())
+        has_the_floor = take or (self._idle and not self.dictation.isHidden())
         self._body.setVisible((self._needs_room or answer.turn is None) and not has_the_floor)
         name = one_line(self._engine.registry.name, width=20)
         self._open.rename("Continue in chat" if answer.turn else f"Open {name}")

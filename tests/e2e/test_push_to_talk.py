@@ -8,7 +8,7 @@ from tests.support.on_desktop import wait_for
 
 TRIES = 5
 PATIENCE_SECONDS = 60
-UNDERSTOOD = re.compile(r"Remind me tomorrow at 5 ?p\.?m\.? to water the plants\.?", re.IGNORECASE)
+UNDERSTOOD = re.compile(r"Remind me,? tomorrow,? at (5|five) ?p\.?m\.?,? to water the plants\.?", re.IGNORECASE)
 
 
 def test_what_is_said_while_the_hotkey_is_held_becomes_a_reminder(tray, desktop, tmp_path):

@@ -93,7 +93,9 @@ async def test_the_chosen_device_is_open_only_while_it_listens(ready, kith, insi
     await eventually(lambda: take.levels, "the first sound")
     assert (listeners(inside, "headset"), listeners(inside)) == (1, 0)
     take.finish()
-    assert (await heard, listeners(inside, "headset"), len(recorders())) == ("Hello", 0, 1)
+    assert await heard == "Hello"
+    await eventually(lambda: not listeners(inside, "headset"), "the device to be let go")
+    assert len(recorders()) == 1
 
     await kith.engine.settings.change({"microphone.input_device": "Gone"})
     heard = listen(kith, take := Take(held=True))
@@ -110,7 +112,8 @@ async def test_the_limit_ends_a_recording(ready, kith, inside, monkeypatch):
     script_whisper(monkeypatch, "")
     monkeypatch.setattr("app.voice.take.LONGEST_SECONDS", 0.3)
 
-    assert (await listen(kith, take := Take(held=True)), take.at_limit, listeners(inside)) == ("", True, 0)
+    assert (await listen(kith, take := Take(held=True)), take.at_limit) == ("", True)
+    await eventually(lambda: not listeners(inside), "the device to be let go")
 
 
 async def test_kith_falls_silent_and_a_reminder_that_comes_meanwhile_is_said_afterwards(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from app.base.chord import parse_chord
+from app.base.sample import is_sample
 from app.base.sections.microphone import USUAL_HOTKEY
 from app.engine import Engine
 from ui.desktop.focus import Activation
@@ -24,6 +25,8 @@ class TalkKey(QuickKey):
     def due(self) -> str:
         """The usual key is not taken from other programs, nor a Wayland user asked for it, until it is of use."""
         name = self._engine.settings.now.microphone.hotkey
+        if is_sample(self._engine.home):
+            return ""
         return name if name != USUAL_HOTKEY or self._engine.hearing.readiness().ready else ""
 
     async def start(self, on_press: Callable[[Activation], None]) -> None:
