@@ -1,6 +1,7 @@
 """Against the test desktop's real GNOME Keyring."""
 
 import asyncio
+from importlib import import_module
 
 import psutil
 import pytest
@@ -79,7 +80,8 @@ async def test_a_keyring_that_keeps_plain_text_is_given_no_key(tmp_path, monkeyp
     (tmp_path / "in_a_file.py").write_text(PLAIN_TEXT_BACKEND)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "in_a_file.InAFile")
-    # The class would otherwise stay on offer for the tests that follow.
+    # For the tests that follow, the real keyrings must stay on offer, and this class must not.
+    import_module("keyring.backends.SecretService")
     monkeypatch.setattr("keyring.backend.KeyringBackend._classes", set())
     monkeypatch.setattr("keyring.backend.get_all_keyring", list)
 
