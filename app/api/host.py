@@ -93,7 +93,7 @@ async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIt
     if mode != "tray":
         engine.health.register("hotkey", no_hotkey, slow=True)
     calls.register(status=status, quit=quit_, show=show, look=look)
-    server, moves = Server(calls, token=ensure_token(home), mode=mode), Work()
+    server, moves, settling = Server(calls, token=ensure_token(home), mode=mode), Work(), Work()
     stop_moving = engine.events.subscribe(SettingsChanged, follow_port)
     try:
         await engine.start()
@@ -104,14 +104,24 @@ async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIt
         gc.freeze()
         log.info("Started as %s on port %d", mode, server.port)
         engine.dispatcher.work.spawn(engine.dispatcher.warm_up())
+        settling.spawn(_settle_in(engine))
         yield
     finally:
         stop_moving()
+        await settling.drain(seconds=0)
         await moves.finished()
         home.instance.unlink(missing_ok=True)
         await server.stop()
         await engine.stop()
         log.info("Stopped")
+
+
+async def _settle_in(engine: Engine) -> None:
+    """The features go on loading after the engine is ready, and their first queries fill its caches."""
+    await engine.settled()
+    gc.collect()
+    gc.freeze()
+    await engine.database.lighten()
 
 
 def prepared_engine(home: Home, settings: Settings, channels: Sequence[Channel]) -> Engine:

@@ -1,6 +1,5 @@
 """Checking input with pydantic, and saying in a sentence what it found wrong."""
 
-from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, ValidationError
@@ -51,6 +50,8 @@ def first_problem(error: ValidationError, *, known: tuple[str, ...] = ()) -> tup
 
 
 def did_you_mean(word: str, known: tuple[str, ...]) -> str:
+    from difflib import get_close_matches
+
     close = get_close_matches(word, known, n=1, cutoff=0.75)
     return f' Did you mean "{close[0]}"?' if close else ""
 

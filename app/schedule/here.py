@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from dataclasses import replace
 from datetime import datetime, timedelta, tzinfo
 from functools import lru_cache
+from typing import cast
 
 from app.base.clock import Clock
 from app.base.errors import BadInput
@@ -17,9 +18,8 @@ from app.base.sections.desktop import Time
 from app.base.settings import Settings
 from app.base.zones import instant, zone_named
 from app.schedule.plan import follows_zone
-from app.when.read import read_time
 from app.when.reading import Context, Habits, Reading
-from app.when.schedule import Manual, Once, Schedule
+from app.when.schedule import Anchor, Manual, Once, Schedule
 
 callers_zone: ContextVar[tzinfo | None] = ContextVar("callers_zone", default=None)
 """The zone of the command that is being served, where it was given one through `TZ`."""
@@ -28,10 +28,16 @@ _MONTH_FIRST_LANDS = {"US", "PH", "CA", "PR", "GU", "AS", "VI", "UM", "FM", "CN"
 _HALF_A_YEAR = timedelta(days=182)
 
 
-def habits_of(settings: Time, environment: Mapping[str, str] = os.environ) -> Habits:
+def habits_of(settings: Time, environment: Mapping[str, str] = os.environ, *, day: Day | None = None) -> Habits:
     by_locale = settings.date_order == "locale"
     day_first = _locale_is_day_first(environment) if by_locale else settings.date_order == "day-first"
-    return Habits(settings.morning, settings.afternoon, settings.evening, settings.night, day_first, settings.languages)
+    parts = (settings.morning, settings.afternoon, settings.evening, settings.night)
+    habits = Habits(*parts, day_first, settings.languages)
+    if day is None or day == Day():
+        return habits
+    from app.schedule.days import timed
+
+    return replace(habits, anchors=tuple(cast(Anchor, timed(each, day)) for each in habits.anchors))
 
 
 def channels_of(settings: Settings) -> frozenset[str]:
@@ -59,7 +65,7 @@ class Here:
 
     def context(self) -> Context:
         settings, zone = self._settings.now, callers_zone.get() or self._clock.zone()
-        return Context(self._clock.now(), zone, self._habits(settings.time), channels_of(settings))
+        return Context(self._clock.now(), zone, self._habits(settings.time, day=settings.day), channels_of(settings))
 
     def pinned(self, schedule: Schedule) -> Schedule:
         """A caller in another zone than the machine's has, in effect, named that zone."""
@@ -76,6 +82,8 @@ class Here:
 
     def read_time(self, text: str, *, like: datetime | None = None) -> Reading:
         """Raises `BadInput` with the question where the text is no usable time."""
+        from app.when.read import read_time
+
         reading = read_time(text, self.context(), like=like)
         if reading.schedule is None:
             raise BadInput(reading.summary)

@@ -24,8 +24,6 @@ from app.schedule.store import ENDED, SELECT_TASKS, USERS_OWN, tasks
 from app.schedule.streaks import Streak, streak
 from app.schedule.task import Clause, Notify, Prompt, Task
 from app.schedule.waiting import drop_all
-from app.when.errand import read_errand
-from app.when.read import read
 from app.when.reading import MAX_TEXT, Reading
 from app.when.schedule import Once, Schedule
 
@@ -53,6 +51,9 @@ class Tasks:
         self._here = here
 
     async def remind(self, text: str) -> Change:
+        from app.when.errand import read_errand
+        from app.when.read import read
+
         context = self._here.context()
         reading = (self._has_model() and read_errand(text, context)) or read(text, context)
         if reading.kind == "none":

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from app.base.clock import Clock
 from app.base.database import Database, StorageError
@@ -10,15 +11,16 @@ from app.base.events import Events
 from app.base.live_settings import LiveSettings
 from app.base.work import Work
 from app.llm.gateway import Gateway
-from app.memory.recall import lookup, word_index
+from app.memory.recall import word_index
 from app.memory.recall.embedder import MINILM, Embedder, Model
 from app.memory.recall.hit import Hit
 from app.memory.recall.indexing import WORTH_A_START, WORTH_A_WRITE, Indexing
 from app.memory.recall.link import Link
-from app.memory.recall.lookup import Leads, Only
-from app.memory.recall.matches import HURRIED, THOROUGH
-from app.memory.recall.ranking import CLOSE
 from app.when.reading import Context
+
+# An idle engine loads this file to keep the indexes up, so what only a search needs is imported by the search.
+if TYPE_CHECKING:
+    from app.memory.recall.lookup import Leads, Only
 
 MOST_HITS = 1000
 HURRIED_SECONDS = 0.05
@@ -36,8 +38,10 @@ class Searching:
         self.indexing = Indexing(database, events, work, self.embedder)
 
     async def search(
-        self, query: str, context: Context, *, limit: int | None, only: Only, assistant_id: str | None, hurried: bool
+        self, query: str, context: Context, *, limit: int | None, only: "Only", assistant_id: str | None, hurried: bool
     ) -> list[Hit]:
+        from app.memory.recall import lookup
+
         limit = MOST_HITS if limit is None else min(limit, MOST_HITS)
         leads, likeness = await self.gather(query, context, limit=limit, only=only, hurried=hurried)
         return await self._database.read(
@@ -45,9 +49,12 @@ class Searching:
         )
 
     async def gather(
-        self, query: str, context: Context, *, limit: int, only: Only = None, hurried: bool = False
-    ) -> tuple[Leads, dict[int, float]]:
+        self, query: str, context: Context, *, limit: int, only: "Only" = None, hurried: bool = False
+    ) -> tuple["Leads", dict[int, float]]:
         """The leads by words, and the cosine of each entry that was compared by meaning."""
+        from app.memory.recall import lookup
+        from app.memory.recall.matches import HURRIED, THOROUGH
+
         # On a full disk, what was indexed before can still be found.
         with suppress(StorageError):
             await self.indexing.words(last=0 if only == "memory" else word_index.LAST_KEY, once=hurried)
@@ -71,7 +78,7 @@ class Searching:
             self.embedder.failed(model, error)
         return leads, {}
 
-    async def _patiently(self, model: Model, leads: Leads, *, most: int) -> dict[int, float]:
+    async def _patiently(self, model: Model, leads: "Leads", *, most: int) -> dict[int, float]:
         try:
             async with asyncio.timeout(PROVIDER_SECONDS if model.source == "provider" else None):
                 if not self.indexing.busy:
@@ -81,7 +88,11 @@ class Searching:
         except TimeoutError:
             raise KithError(f"{model.name} gave no embedding in {PROVIDER_SECONDS} seconds.", "Try again.") from None
 
-    async def _compared(self, model: Model, leads: Leads, *, most: int, longest: int | None = None) -> dict[int, float]:
+    async def _compared(
+        self, model: Model, leads: "Leads", *, most: int, longest: int | None = None
+    ) -> dict[int, float]:
+        from app.memory.recall.ranking import CLOSE
+
         vectors: dict[str, bytes] = {}
         likeness: dict[int, float] = {}
         question = leads.question
