@@ -3,9 +3,16 @@
 import compileall
 import importlib
 import sys
+import traceback
 from pathlib import Path
 
+import pytest
+
+from benchmarks.report import NOT_RUN, Lacking
+
+FAILED = 4
 BENCHMARKS = {
+    "all": "every one of these beside its target, and a summary of what was missed",
     "lightness": "start-up, idle memory, wake-ups, hotkey, lateness and commands, beside a bare Qt program",
     "scale": "the engine with 10,000 and 100,000 tasks, beside an empty home",
     "long_list": "stalls while the window scrolls and searches 10,000 tasks",
@@ -20,11 +27,13 @@ BENCHMARKS = {
     "sources": "CPU, stalls and memory with a 5,000-event calendar and a 50,000-message mailbox",
     "week": "a scripted working week of meetings and mail, and a beat over large sources",
     "fortnight": "two weeks with every pack on: what is doubled, empty or at night",
+    "month": "growth in memory, threads and handles over a simulated month in one process",
     "recall": "how much of a question's evidence is found, beside FTS5",
     "recall_speed": "warm recall over 100,000 turns, and memory and lateness around an import",
     "forgetting": "what memory adds to a prompt and a preview, and how long forgetting holds up a write",
     "api_load": "errors and lateness while twenty clients read the API flat out",
     "demo": "how long a sample home of 90 days and of a year takes to make",
+    "moving": "a year of use, exported and imported into an empty home",
 }
 
 
@@ -36,7 +45,16 @@ def main(arguments: list[str]) -> int:
     # Set-up compiles the sources once. Any that were edited since would be compiled again at every measured start.
     for package in ("app", "ui", "resources"):
         compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
-    return int(importlib.import_module(f"benchmarks.{arguments[0]}").main(arguments[1:]))
+    module = "everything" if arguments[0] == "all" else arguments[0]
+    try:
+        return int(importlib.import_module(f"benchmarks.{module}").main(arguments[1:]))
+    except (Lacking, pytest.skip.Exception) as lack:
+        print(f"{NOT_RUN}{lack}")
+        return Lacking.STATUS
+    except (Exception, pytest.fail.Exception):
+        # Python's own status for this would be that of a missed target.
+        traceback.print_exc()
+        return FAILED
 
 
 if __name__ == "__main__":

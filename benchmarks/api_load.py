@@ -24,7 +24,7 @@ def task(description: str, at: datetime) -> dict[str, object]:
     return {"description": description, "schedule": {"type": "once", "at": at.isoformat()}, "speech": "off"}
 
 
-async def measure(home: Home, report: Report, tasks: int) -> None:
+async def measure(home: Home, report: Report, tasks: int, reminders: int) -> None:
     address, token = f"http://127.0.0.1:{announced(home).port}", home.token.read_text().strip()
     statuses, waits = Counter[int](), []
     async with aiohttp.ClientSession(address, headers={"Authorization": f"Bearer {token}"}) as http:
@@ -47,7 +47,7 @@ async def measure(home: Home, report: Report, tasks: int) -> None:
         later = datetime.now(UTC) + timedelta(days=30)
         await call("tasks.add", forms=[task(f"later {n}", later + timedelta(hours=n)) for n in range(tasks)])
         first = datetime.now(UTC) + timedelta(seconds=3)
-        times = [first + timedelta(seconds=n * APART_SECONDS) for n in range(REMINDERS)]
+        times = [first + timedelta(seconds=n * APART_SECONDS) for n in range(reminders)]
         await call("tasks.add", forms=[task(f"soon {n}", at) for n, at in enumerate(times)])
         end, began = times[-1] + timedelta(seconds=1), time.monotonic()
         await asyncio.gather(*map(read, range(CLIENTS)))
@@ -58,7 +58,7 @@ async def measure(home: Home, report: Report, tasks: int) -> None:
     report.figure(f"requests a second, {CLIENTS} clients, {tasks:,} tasks", statuses.total() / seconds)
     report.figure("a request's wait, 99th percentile", 1000 * percentile(waits, 99), "ms")
     report.figure("errors", statuses.total() - statuses[200], at_most=0)
-    report.figure("reminders that fired", len(fired), at_least=REMINDERS)
+    report.figure("reminders that fired", len(fired), at_least=reminders)
     report.figure("lateness, median", 1000 * percentile(late, 50), "ms")
     report.figure("lateness, worst", 1000 * max(late), "ms", at_most=100)
 
@@ -66,9 +66,10 @@ async def measure(home: Home, report: Report, tasks: int) -> None:
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", type=int, default=TASKS)
-    report, tasks = Report(), parser.parse_args(arguments).tasks
+    parser.add_argument("--reminders", type=int, default=REMINDERS, help="how many fire meanwhile")
+    given, report = parser.parse_args(arguments), Report()
     with tempfile.TemporaryDirectory() as folder:
         (home := Home.at(Path(folder))).config.write_text("[api]\nport = 0\n")
         with running_kith(Path(folder), "serve"):
-            asyncio.run(measure(home, report, tasks))
+            asyncio.run(measure(home, report, given.tasks, given.reminders))
     return report.status

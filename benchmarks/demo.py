@@ -15,11 +15,13 @@ SECONDS = {90: 10, 365: 40}
 
 
 def main(arguments: list[str]) -> int:
-    argparse.ArgumentParser(description=__doc__).parse_args(arguments)
-    report = Report()
+    parser = argparse.ArgumentParser("bench demo", description=__doc__)
+    parser.add_argument("--keep", type=Path, metavar="HOME", help="leave the sample of a year there")
+    given, report = parser.parse_args(arguments), Report()
     for days, seconds in SECONDS.items():
         with tempfile.TemporaryDirectory() as folder:
-            words = ["demo", "--days", str(days), "--into", str(Path(folder, "sample")), "--json"]
+            home = given.keep if given.keep and days == max(SECONDS) else Path(folder, "sample")
+            words = ["demo", "--days", str(days), "--into", str(home), "--json"]
             began, before = time.perf_counter(), os.times()
             done = subprocess.run(
                 [sys.executable, "-m", "ui.launch", *words],

@@ -13,8 +13,6 @@ from tests.support.kills import kill_while_firing
 from tests.support.on_desktop import Desktop, end
 from tests.support.served import Notifications, Served, in_seconds
 
-ABSENCES = 5
-
 
 def _seconds_to_digest(desktop: Desktop, folder: Path) -> float:
     """From starting the program until the pop-up for four missed reminders is on screen."""
@@ -35,11 +33,12 @@ def _seconds_to_digest(desktop: Desktop, folder: Path) -> float:
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="bench kills", description=__doc__)
     parser.add_argument("--kills", type=int, default=200, help="how many times (default 200)")
+    parser.add_argument("--absences", type=int, default=5, help="how many starts with missed reminders are timed")
     parser.add_argument("--seed", type=int, default=100)
     given = parser.parse_args(arguments)
     with Desktop() as desktop, tempfile.TemporaryDirectory() as folder:
         found = kill_while_firing(desktop, Path(folder), kills=given.kills, seed=given.seed)
-        digests = [_seconds_to_digest(desktop, Path(folder, str(number))) for number in range(ABSENCES)]
+        digests = [_seconds_to_digest(desktop, Path(folder, str(number))) for number in range(given.absences)]
     report = Report()
     report.figure("Kills", given.kills)
     report.figure("Of those, with a delivery or a script under way", found["caught"], at_least=1)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,7 @@ from Xlib.ext import xtest
 
 from app.api.client import find_engine
 from app.base.home import Home
-from benchmarks.report import Report, percentile
+from benchmarks.report import PEERS, Report, percentile
 from benchmarks.running import KITH, Started, pss_megabytes, running_kith, until, wake_ups
 from tests.support.on_desktop import Desktop, end
 from tests.support.x_screen import XScreen
@@ -27,7 +28,6 @@ from ui.theme.tokens import KITH_COLOUR
 
 SETTLE_SECONDS = 5
 PRESSES = 30
-FIRES = 100
 FIRES_APART = timedelta(milliseconds=437)
 COMMANDS = 21
 
@@ -36,22 +36,33 @@ def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser("bench lightness")
     parser.add_argument("--starts", type=int, default=9, help="how many starts the medians are of")
     parser.add_argument("--idle", type=int, default=60, help="how many seconds wake-ups are counted for")
+    parser.add_argument("--fires", type=int, default=100, help="how many reminders are timed")
+    parser.add_argument("--home", type=Path, help="a sample home, of which a copy stands in for the empty one")
     given, report = parser.parse_args(arguments), Report()
     with (
         Desktop() as desktop,
         closing(XScreen(desktop.env["DISPLAY"])) as screen,
         tempfile.TemporaryDirectory() as folder,
     ):
-        home = Path(folder)
-        (home / "config.toml").write_text("[api]\nport = 0\n")
+        home = Path(shutil.copytree(given.home, Path(folder, "home"))) if given.home else empty(Path(folder, "home"))
         start_up(report, desktop, screen, home, given.starts)
         idle(report, desktop, home, given.idle)
+        if not given.home:
+            with_packs(report, desktop, empty(Path(folder, "packs")), given.idle)
         with running_kith(home, "--background", env=desktop.env) as kith:
             time.sleep(SETTLE_SECONDS)
-            hotkey(report, screen)
+            # A sample has no hotkey.
+            if not given.home:
+                hotkey(report, screen)
             commands(report, kith)
-            lateness(report, desktop, home)
+            lateness(report, desktop, home, given.fires)
     return report.status
+
+
+def empty(home: Path) -> Path:
+    home.mkdir()
+    (home / "config.toml").write_text("[api]\nport = 0\n")
+    return home
 
 
 @contextmanager
@@ -82,7 +93,7 @@ def start_up(report: Report, desktop: Desktop, screen: XScreen, home: Path, star
     report.figure("Bare program ready", median(bare), "s")
     report.figure("Tray icon visible", median(icon), "s")
     report.figure("  as a share of the bare program's time", median(icon) / median(bare), at_most=0.5)
-    report.figure("Engine ready", median(ready), "s", at_most=2)
+    report.figure("Engine ready", median(ready), "s", at_most=2, beside=f"the bare program {median(bare):.2f}")
     report.figure("  as a multiple of the bare program's time", median(ready) / median(bare), at_most=1.7)
 
 
@@ -92,17 +103,39 @@ def idle(report: Report, desktop: Desktop, home: Path, seconds: int) -> None:
         time.sleep(SETTLE_SECONDS)
         bare = pss_megabytes(pid)
     report.figure("Bare program's memory (PSS)", bare, "MB")
-    ways = {"In the tray": ["--background"], "With the main window open": [], "kith serve": ["serve"]}
-    for name, words in ways.items():
-        with running_kith(home, *words, env=desktop.env) as kith:
-            time.sleep(SETTLE_SECONDS)
-            before = wake_ups(kith.process.pid)
-            time.sleep(seconds)
-            woken, memory = wake_ups(kith.process.pid) - before, pss_megabytes(kith.process.pid)
-        report.figure(f"{name}: memory (PSS)", memory, "MB", at_most=72 if "serve" in words else None)
-        if "serve" not in words:
-            report.figure("  as a multiple of the bare program's", memory / bare, at_most=1.6)
-        report.figure(f"{name}: wake-ups a minute", woken * 60 / seconds, at_most=30)
+    for name, words in {"In the tray": ["--background"], "With the main window open": []}.items():
+        memory, woken = at_rest(desktop, home, words, seconds)
+        report.figure(f"{name}: memory (PSS)", memory, "MB")
+        report.figure("  as a multiple of the bare program's", memory / bare, at_most=1.6)
+        report.figure(f"{name}: wake-ups a minute", woken, at_most=30)
+    served(report, "kith serve", desktop, home, seconds)
+
+
+def at_rest(desktop: Desktop, home: Path, words: list[str], seconds: int) -> tuple[float, float]:
+    """The megabytes, and the wake-ups a minute."""
+    with running_kith(home, *words, env=desktop.env) as kith:
+        time.sleep(SETTLE_SECONDS)
+        before = wake_ups(kith.process.pid)
+        time.sleep(seconds)
+        return pss_megabytes(kith.process.pid), (wake_ups(kith.process.pid) - before) * 60 / seconds
+
+
+def served(report: Report, name: str, desktop: Desktop, home: Path, seconds: int) -> None:
+    memory, woken = at_rest(desktop, home, ["serve"], seconds)
+    report.figure(f"{name}: memory (PSS)", memory, "MB", at_most=72, beside=PEERS["memory"])
+    report.figure(f"{name}: wake-ups a minute", woken, at_most=30, beside=PEERS["wake-ups"])
+
+
+def with_packs(report: Report, desktop: Desktop, home: Path, seconds: int) -> None:
+    with running_kith(home, "serve"):
+        engine = find_engine(Home.at(home))
+        assert engine
+        engine.call("interview", {"answers": {"principal": "Sam", "name": "Wren"}})
+        for pack in json.loads(engine.call("pack.list", {})):
+            engine.call("pack.enable", {"name": pack["id"]})
+        for person in ("Pat", "Jo", "Priya"):
+            engine.call("ask", {"text": f"keep in touch with {person} every two weeks"})
+    served(report, "With every pack on and three people", desktop, home, seconds)
 
 
 def hotkey(report: Report, screen: XScreen) -> None:
@@ -137,20 +170,22 @@ def commands(report: Report, kith: Started) -> None:
         report.figure(f"kith {' '.join(words)}, median", median(waits), "ms", at_most=150)
 
 
-def lateness(report: Report, desktop: Desktop, home: Path) -> None:
-    """With the main window open and speech on. A monitor on the bus notes when each notification is sent."""
-    engine, first = find_engine(Home.at(home)), datetime.now(UTC) + timedelta(seconds=3)
+def lateness(report: Report, desktop: Desktop, home: Path, fires: int) -> None:
+    """With the main window open. A monitor on the bus notes when each notification is sent."""
+    engine, first = find_engine(Home.at(home)), datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=4)
     assert engine
-    due = [first + number * FIRES_APART for number in range(FIRES)]
+    due = [first + number * FIRES_APART for number in range(fires)]
     forms = [{"description": "tea", "schedule": {"type": "once", "at": at.isoformat()}} for at in due]
     monitor = desktop.spawn("dbus-monitor", "--profile", "member=Notify", stdout=subprocess.PIPE, text=True)
     engine.call("tasks.add", {"forms": forms})
     sent = (float(line.split()[1]) for line in monitor.stdout if line.split()[-1] == "Notify")
-    on_screen = [(at_bus - at.timestamp()) * 1000 for at, at_bus in zip(due, sent, strict=False)]
+    # One that comes before the reminder is due is about something else, such as a meeting.
+    on_screen = [next(at_bus - at for at_bus in sent if at_bus >= at) * 1000 for at in map(datetime.timestamp, due)]
     in_inbox = [
         (datetime.fromisoformat(each["sent_at"]) - datetime.fromisoformat(each["due_at"])).total_seconds() * 1000
         for each in json.loads(engine.call("inbox", {}))
+        if each["message"] == "tea"
     ]
     report.figure("A reminder enters the inbox late by, 99th percentile", percentile(in_inbox, 99), "ms", at_most=50)
-    report.figure("Its notification is sent late by, median", median(on_screen), "ms")
+    report.figure("Its notification is sent late by, median", median(on_screen), "ms", beside=PEERS["lateness"])
     report.figure("Its notification is sent late by, 99th percentile", percentile(on_screen, 99), "ms", at_most=50)

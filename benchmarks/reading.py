@@ -5,7 +5,6 @@ import statistics
 import time
 import warnings
 from argparse import ArgumentParser
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,6 +15,7 @@ from zoneinfo import ZoneInfo
 
 from app.when.read import read
 from app.when.reading import MAX_TEXT, Context
+from benchmarks.report import NOT_RUN, Lacking, Report
 
 OWN_SENTENCES = Path(__file__).parents[1] / "tests" / "when" / "sentences"
 OWN_NOW = "2026-03-04T10:15"
@@ -115,27 +115,28 @@ def _forgiving(reader: Callable[[Case], Answer]) -> Callable[[Case], Answer]:
     return answer
 
 
-def _score(name: str, cases: Sequence[Case], readers: dict[str, Callable[[Case], Answer]], misses: bool) -> bool:
-    """Prints a row for each reader, and tells whether Kith meets its targets."""
-    met = True
-    for reader, answer in readers.items():
-        answers = [answer(case) for case in cases]
-        verdicts = list(map(Case.verdict, cases, answers))
-        counts = Counter(verdicts)
-        right, wrong = (100 * counts[verdict] / len(cases) for verdict in ("right", "wrong"))
-        print(f"{name:<12}{len(cases):>6}  {reader:<12}{right:>7.1f}{wrong:>16.1f}")
-        if answer is not by_kith:
-            continue
-        met = (
-            right >= LEAST_RIGHT["times"]
-            if name == "times"
-            else right >= LEAST_RIGHT["reminders"] and wrong <= MOST_WRONG_REMINDERS
-        )
-        for case, verdict, (kind, fires) in zip(cases, verdicts, answers, strict=True):
-            if misses and verdict != "right":
-                got = " ".join(f"{at:%Y-%m-%dT%H:%M}" for at in fires[:FIRES_COMPARED])
-                print(f"  {verdict}: {case.text}\n      wanted {case.kind} {' '.join(case.fires)}; got {kind} {got}")
-    return met
+def _shares(verdicts: Sequence[str]) -> tuple[float, float]:
+    """Right, and wrong silently, in per cent."""
+    return 100 * verdicts.count("right") / len(verdicts), 100 * verdicts.count("wrong") / len(verdicts)
+
+
+def _score(
+    report: Report, name: str, cases: Sequence[Case], others: dict[str, Callable[[Case], Answer]], misses: bool
+) -> None:
+    answers = [by_kith(case) for case in cases]
+    verdicts = list(map(Case.verdict, cases, answers))
+    theirs = {reader: _shares([case.verdict(answer(case)) for case in cases]) for reader, answer in others.items()}
+    right, wrong = _shares(verdicts)
+    beside = [", ".join(f"{reader} {shares[place]:.1f}" for reader, shares in theirs.items()) for place in (0, 1)]
+    least, most = LEAST_RIGHT.get(name, LEAST_RIGHT["reminders"]), None if name == "times" else MOST_WRONG_REMINDERS
+    report.figure(f"{name}, {len(cases):,} cases: right", right, "%", at_least=least, beside=beside[0])
+    report.figure("  wrong silently", wrong, "%", at_most=most, beside=beside[1])
+    if name == "times" and theirs:
+        report.figure("  ahead of dateparser by", right - theirs["dateparser"][0], "points", at_least=0.1)
+    for case, verdict, (kind, fires) in zip(cases, verdicts, answers, strict=True):
+        if misses and verdict != "right":
+            got = " ".join(f"{at:%Y-%m-%dT%H:%M}" for at in fires[:FIRES_COMPARED])
+            print(f"  {verdict}: {case.text}\n      wanted {case.kind} {' '.join(case.fires)}; got {kind} {got}")
 
 
 def _milliseconds(text: str, context: Context) -> float:
@@ -148,13 +149,13 @@ def _milliseconds(text: str, context: Context) -> float:
     return min(times)
 
 
-def _speed(cases: Sequence[Case]) -> bool:
+def _speed(report: Report, cases: Sequence[Case]) -> None:
     times = [_milliseconds(case.text, case.context) for case in cases]
     longest = " ".join(case.text for case in cases)[:MAX_TEXT]
-    print(f"\nA sentence: median {statistics.median(times):.2f} ms, worst {max(times):.2f} ms")
-    print(f"{len(longest):,} characters of them in one: {_milliseconds(longest, cases[0].context):.1f} ms")
-    print(f"{MAX_TEXT:,} characters of prose: {_milliseconds(PROSE, cases[0].context):.1f} ms")
-    return statistics.median(times) <= MEDIAN_MS and max(times) <= WORST_MS
+    report.figure("A sentence, median", statistics.median(times), "ms", at_most=MEDIAN_MS)
+    report.figure("A sentence, worst", max(times), "ms", at_most=WORST_MS)
+    report.figure(f"{len(longest):,} characters of them in one", _milliseconds(longest, cases[0].context), "ms")
+    report.figure(f"{MAX_TEXT:,} characters of prose", _milliseconds(PROSE, cases[0].context), "ms")
 
 
 def main(arguments: list[str]) -> int:
@@ -166,12 +167,13 @@ def main(arguments: list[str]) -> int:
     try:
         sets = {name: outside_cases(given.data / f"{name}.jsonl") for name in LEAST_RIGHT} if given.data else {}
     except OSError as error:
-        parser.error(f"{error.filename} cannot be read: {error.strerror}")
+        raise Lacking(f"{error.filename} cannot be read: {error.strerror}.") from error
+    if not sets:
+        print(f"{NOT_RUN}The outside sentences, since no folder of them was named.")
     sets |= {path.stem: own_cases(path) for path in sorted(OWN_SENTENCES.glob("*.txt"))}
-    readers: dict[str, Callable[[Case], Answer]] = {"Kith": by_kith}
-    if not given.kith_only:
-        readers |= {"dateparser": _forgiving(by_dateparser), "recurrent": _forgiving(by_recurrent)}
-    print(f"{'Set':<12}{'Cases':>6}  {'Reader':<12}{'Right %':>7}{'Wrong silently %':>18}")
-    met = [_score(name, cases, readers, given.misses) for name, cases in sets.items()]
-    met.append(_speed([case for cases in sets.values() for case in cases]))
-    return 0 if all(met) else 1
+    others = {} if given.kith_only else {"dateparser": _forgiving(by_dateparser), "recurrent": _forgiving(by_recurrent)}
+    report = Report()
+    for name, cases in sets.items():
+        _score(report, name, cases, others, given.misses)
+    _speed(report, [case for cases in sets.values() for case in cases])
+    return report.status

@@ -17,7 +17,7 @@ from typing import Any
 
 from app.memory.recall import minilm_files
 from app.memory.recall.words import STOP_WORDS
-from benchmarks.report import Report
+from benchmarks.report import Lacking, Report
 from benchmarks.running import KITH
 
 HITS = 10
@@ -83,9 +83,9 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--fit", action="store_true", help="also fit the weights, and leave out each sign in turn")
     given = parser.parse_args(arguments)
     if not (conversations := conversations_in(given.folder)):
-        parser.error(f"{given.folder} holds no file named N-turns.jsonl")
+        raise Lacking(f"{given.folder} holds no file named N-turns.jsonl.")
     if not minilm_files.files():
-        parser.error("it needs the embedding model: run `kith embeddings download`")
+        raise Lacking("It needs the embedding model: run `kith embeddings download`.")
     report, baseline, words, both, importing, computing = Report(), [], [], [], 0.0, 0.0
     with TemporaryDirectory() as scratch:
         homes = [Path(scratch, str(place)) for place in range(len(conversations))]

@@ -31,7 +31,7 @@ from app.memory.recall.packing import packed
 from app.memory.recall.state import Line
 from app.voice.piper_files import cache
 from benchmarks.recall import Conversation, conversations_in, kith
-from benchmarks.report import Report, percentile
+from benchmarks.report import Lacking, Report, percentile
 from benchmarks.running import pss_megabytes, running_kith, until
 
 MILLISECONDS_FOR_100_000 = 50
@@ -151,7 +151,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--keep", type=Path, metavar="HOME", help="build the large home there, or use it again")
     given = parser.parse_args(arguments)
     if not ((sample := conversations_in(given.folder)) and minilm_files.files()):
-        parser.error("it needs files named N-turns.jsonl in the folder, and `kith embeddings download`")
+        raise Lacking("It needs files named N-turns.jsonl in the folder, and `kith embeddings download`.")
     report = Report()
     with TemporaryDirectory() as scratch:
         searching(report, given.keep or Path(scratch, "large"), sample, given.turns)

@@ -29,7 +29,7 @@ from benchmarks.report import Report, percentile
 from benchmarks.running import KITH, pss_megabytes, running_kith, wake_ups
 
 USUAL, LARGE = 10_000, 100_000
-STARTS, RINGS, TRIES = 7, 100, 7
+RINGS, TRIES = 100, 7
 SETTLE_SECONDS = 1.5
 WITHIN = 1.2
 WORDS = ("call", "water", "pay", "send", "check", "dentist", "plants", "rent", "report", "Zoë", "train", "garden")
@@ -95,10 +95,10 @@ async def _fill(home: Path, count: int) -> None:
         database.executescript(PAST)
 
 
-def _starts(homes: dict[int, Path]) -> tuple[dict[int, float], dict[int, float]]:
+def _starts(homes: dict[int, Path], starts: int) -> tuple[dict[int, float], dict[int, float]]:
     """The homes take turns, so that a busy moment falls on all alike."""
     seconds, megabytes = defaultdict(list), defaultdict(list)
-    for _ in range(STARTS):
+    for _ in range(starts):
         for count, home in homes.items():
             with running_kith(home, "serve") as kith:
                 time.sleep(SETTLE_SECONDS)
@@ -155,7 +155,7 @@ async def _in_the_engine(report: Report, home: Path) -> None:
             report.figure("  longest stall of the event loop", stall, "ms", at_most=50)
 
 
-def _by_command(report: Report, folder: Path, full: Path) -> None:
+def _by_command(report: Report, folder: Path, full: Path, idle: int) -> None:
     def seconds(env: dict[str, str], *words: str) -> float:
         began = time.perf_counter()
         done = subprocess.run([KITH, "schedule", *words, "--json"], env=env, capture_output=True, check=True)
@@ -170,22 +170,25 @@ def _by_command(report: Report, folder: Path, full: Path) -> None:
     with running_kith(full, "serve") as kith:
         listing = median(seconds(dict(kith.env), "list") for _ in range(TRIES))
         report.figure("`kith schedule list --json`", listing, "s", at_most=0.8)
-        time.sleep(SETTLE_SECONDS)
-        before = wake_ups(kith.process.pid)
-        time.sleep(60)
-        report.figure("Wake-ups in an idle minute", wake_ups(kith.process.pid) - before, at_most=30)
+        if idle:
+            time.sleep(SETTLE_SECONDS)
+            before = wake_ups(kith.process.pid)
+            time.sleep(idle)
+            report.figure("Wake-ups in an idle minute", (wake_ups(kith.process.pid) - before) * 60 / idle, at_most=30)
 
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="bench scale", description=__doc__)
     parser.add_argument("--quick", action="store_true", help=f"leave out the home of {LARGE:,} tasks")
-    counts = (0, USUAL) if parser.parse_args(arguments).quick else (0, USUAL, LARGE)
-    report = Report()
+    parser.add_argument("--starts", type=int, default=7, help="how many starts the medians are of")
+    parser.add_argument("--idle", type=int, default=60, help="how many seconds wake-ups are counted for; 0 for none")
+    given, report = parser.parse_args(arguments), Report()
+    counts = (0, USUAL) if given.quick else (0, USUAL, LARGE)
     with tempfile.TemporaryDirectory() as folder:
         homes = {count: Path(folder, str(count)) for count in counts}
         for count, home in homes.items():
             asyncio.run(_fill(home, count))
-        seconds, megabytes = _starts(homes)
+        seconds, megabytes = _starts(homes, given.starts)
         _beside_empty(report, "Start to ready", "s", seconds)
         _beside_empty(report, "Idle memory", "MB", megabytes)
         late = defaultdict(list)
@@ -195,5 +198,5 @@ def main(arguments: list[str]) -> int:
         report.figure("Lateness in the fullest, 99th percentile", percentile(late[counts[-1]], 99), "ms", at_most=50)
         print(f"With {USUAL:,} tasks:")
         asyncio.run(_in_the_engine(report, homes[USUAL]))
-        _by_command(report, Path(folder), homes[USUAL])
+        _by_command(report, Path(folder), homes[USUAL], given.idle)
     return report.status

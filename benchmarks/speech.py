@@ -15,12 +15,14 @@ from statistics import median
 import psutil
 
 from app.api.client import find_engine
+from app.base.errors import KithError
 from app.base.home import Home
 from app.voice import piper_files
 from app.voice.link import ask_once
-from benchmarks.report import Report
+from benchmarks.report import PEERS, Lacking, Report
 from benchmarks.running import KITH, pss_megabytes, running_kith, until
 from tests.support.on_desktop import Desktop, end
+from tests.support.scripted_model import ScriptedModel
 
 AHEAD = timedelta(seconds=9)
 SETTLE_SECONDS = 3
@@ -33,7 +35,10 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--reminders", type=int, default=6, help="how many are timed, each with no voice loaded")
     given, report = parser.parse_args(arguments), Report()
     if not piper_files.files_of(piper_files.USUAL):
-        asyncio.run(ask_once("download", seconds=None, voice_id=piper_files.USUAL))
+        try:
+            asyncio.run(ask_once("download", seconds=None, voice_id=piper_files.USUAL))
+        except KithError as error:
+            raise Lacking(f"It needs a Piper voice. {error}") from error
     with Desktop() as desktop, tempfile.TemporaryDirectory() as folder:
         home, env = Path(folder), desktop.env | {"HF_HUB_CACHE": str(piper_files.cache())}
         (home / "config.toml").write_text("[api]\nport = 0\n")
@@ -52,7 +57,22 @@ def main(arguments: list[str]) -> int:
             report.figure("Due time to first sound with Piper, worst", max(delays), "ms", at_most=300)
             report.figure("While speaking, PSS with the child", peak, "MB")
             report.figure("Idle again afterwards, PSS", pss_megabytes(kith.process.pid), "MB", at_most=72)
+            talk_to_a_model(home)
+            memory = pss_megabytes(kith.process.pid)
+            report.figure("After speech and a model, whose SDK stays, PSS", memory, "MB", beside=PEERS["memory"])
     return report.status
+
+
+def talk_to_a_model(home: Path) -> None:
+    engine = find_engine(Home.at(home))
+    assert engine is not None
+    with ScriptedModel() as model:
+        model.respond = lambda _: "Otters live along rivers and coasts."
+        (home / "config.toml").write_text(f"[api]\nport = 0\n{model.toml('openai')}")
+        engine.call("ask", {"text": "where do otters live?"})
+        if not model.requests:
+            raise RuntimeError("The model was not asked.")
+        time.sleep(SETTLE_SECONDS)
 
 
 def first_sound(desktop: Desktop, home: Path, text: str) -> float:

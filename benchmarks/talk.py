@@ -15,9 +15,9 @@ from tokenizers import Tokenizer
 
 from app.api.client import Running, find_engine
 from app.base.home import Home
-from app.base.instance import stored_token
-from benchmarks.report import Report, percentile
-from benchmarks.running import running_kith
+from app.base.instance import announced, stored_token
+from benchmarks.report import PEERS, Lacking, Report, percentile
+from benchmarks.running import pss_megabytes, running_kith
 from tests.support.scripted_model import ScriptedModel
 from tests.support.scripted_wire import Arrived
 
@@ -34,15 +34,17 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--turns", type=int, default=30, help="how many are timed in each case")
     parser.add_argument("--exchanges", type=int, default=300, help="how many a long conversation holds")
     given, report = parser.parse_args(arguments), Report()
-    tokeniser = Tokenizer.from_file(hf_hub_download(TOKENISER, "tokenizer.json", token=False))
+    try:
+        tokeniser = Tokenizer.from_file(hf_hub_download(TOKENISER, "tokenizer.json", token=False))
+    except OSError as error:
+        raise Lacking(f"The tokeniser of {TOKENISER} could not be downloaded.") from error
     for provider, priced in (("openai", False), ("anthropic", True)):
         with talking(provider, priced=priced) as (kith, model):
             kith.call("ask", {"text": "hello"})
             hello = model.requests[0]
             tokens = len(tokeniser.encode(prompt_of(hello)).ids)
-            report.figure(
-                f'"hello" to {provider}, with {len(hello.tools)} tools', tokens, "tokens", at_most=MOST_TOKENS
-            )
+            name = f'"hello" to {provider}, with {len(hello.tools)} tools'
+            report.figure(name, tokens, "tokens", at_most=MOST_TOKENS, beside=PEERS["hello"])
             for place in range(WARM_UP_TURNS):
                 kith.call("ask", {"text": question(place)})
             name = f"{'Priced' if priced else 'Free'} model"
@@ -50,6 +52,8 @@ def main(arguments: list[str]) -> int:
             for place in range(given.exchanges):
                 kith.call("ask", {"text": question(place)})
             report_added(report, f"{name}, {given.exchanges} exchanges", kith, model, given.turns, afresh=False)
+            memory = pss_megabytes(announced(kith.home).pid)
+            report.figure(f"kith serve afterwards, with {provider}'s SDK (PSS)", memory, "MB", beside=PEERS["memory"])
     return report.status
 
 

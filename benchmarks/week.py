@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from app.llm.tokens import tokens_in
-from benchmarks.report import Report
+from benchmarks.report import PEERS, Report
 from benchmarks.sources import CPU_MS, EVENTS, MAILS, ROUNDS, STALL_MS, cost, large_calendar
 from tests.support.calendars import calendar, event, set_up
 from tests.support.dovecot import PASSWORD, Account, Dovecot
@@ -144,7 +144,8 @@ async def live(report: Report, folder: Path, account: Account, model: ScriptedMo
         report.figure(f"  not the heartbeat's: {each.purpose}, on {each.day:%A}", each.calls)
     busy = spent[MONDAY + timedelta(BUSY)]
     report.figure("Busy day: model calls", busy.calls)
-    report.figure("Busy day: input tokens, estimated high at 3 bytes each", busy.input_tokens, at_most=TOKENS)
+    name = "Busy day: input tokens, estimated high at 3 bytes each"
+    report.figure(name, busy.input_tokens, at_most=TOKENS, beside=PEERS["heartbeat"])
     report.figure("Busy day: cost at the fast tier's price", busy.cost, "$", at_most=DOLLARS)
 
 
