@@ -62,6 +62,8 @@ def read_errand(text: str, context: Context, choices: Mapping[str, str] | None =
     if reading.schedule is None or not spans:
         return None
     reading = replace(reading, spans=spans)
+    if reading.channels:
+        text = _without_channels(text, context)
     job, before = _POLITE.sub("", untimed(text, reading)).strip(" ,:;"), text[: spans[0][0]]
     if not (is_errand(job) and _JOB.match(job)) or (reading.kind == "once" and _POLITE.sub("", before).strip()):
         return None
@@ -69,3 +71,11 @@ def read_errand(text: str, context: Context, choices: Mapping[str, str] | None =
     errand = guesses.pick("doer", "took it as a job: {}", _DOERS) == "model"
     assumed = (*reading.assumed, *guesses.made.values())
     return replace(reading, description=job, errand=errand, assumed=assumed, asked=True)
+
+
+def _without_channels(text: str, context: Context) -> str:
+    """Kith sends the result there. A model that read "on Telegram" would try to."""
+    from app.when.grammar.channels import channels_in
+
+    naming = channels_in(_FRAME + text, context.channels or ())
+    return naming.rest[len(_FRAME) :] if naming else text

@@ -40,7 +40,10 @@ _HINTS = {
 
 
 def read(text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES) -> Reading:
-    return _with_channels(text, context, choices, lambda rest: _read(rest, context, choices))
+    def anchored(text: str) -> Reading:
+        return _with_anchor(text, context, choices, lambda rest: _read(rest, context, choices))
+
+    return _with_channels(text, context, choices, anchored)
 
 
 def _read(text: str, context: Context, choices: Mapping[str, str]) -> Reading:
@@ -108,6 +111,10 @@ def read_time(
     text: str, context: Context, choices: Mapping[str, str] = _NO_CHOICES, *, like: datetime | None = None
 ) -> Reading:
     """Text that is only a time or a schedule. `like` lends the day or the time of day where the text has none."""
+    return _with_anchor(text, context, choices, lambda rest: _time(rest, context, choices, like), all_time=True)
+
+
+def _time(text: str, context: Context, choices: Mapping[str, str], like: datetime | None) -> Reading:
     sentence = _sentence(text)
     if written := _written_schedule(text.strip().strip("`\"'"), sentence):
         try:
@@ -144,6 +151,14 @@ def _with_channels(text: str, context: Context, choices: Mapping[str, str], read
     from app.when.resolution.channels import with_channels
 
     return with_channels(_short_enough(text), context, choices, read)
+
+
+def _with_anchor(
+    text: str, context: Context, choices: Mapping[str, str], read: Callable[[str], Reading], *, all_time: bool = False
+) -> Reading:
+    from app.when.resolution.anchors import with_anchor
+
+    return with_anchor(_short_enough(text), context, choices, read, all_time=all_time)
 
 
 def _sentence(text: str) -> Sentence:

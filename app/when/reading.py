@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta, tzinfo
 from typing import Literal
 
-from app.when.schedule import Schedule
+from app.when.schedule import Anchor, Schedule
 
 MAX_TEXT = 2000
+_WORK_DAYS = (0, 1, 2, 3, 4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,13 @@ class Habits:
     """Whether 3/4 is the third of April."""
     languages: tuple[str, ...] = ()
     """Codes of the languages besides English in which dates are read."""
+    anchors: tuple[Anchor, ...] = (
+        Anchor("wake", minute=8 * 60),
+        Anchor("bedtime", minute=22 * 60),
+        Anchor("work_start", minute=9 * 60, usual_days=_WORK_DAYS),
+        Anchor("work_end", minute=17 * 60, usual_days=_WORK_DAYS),
+    )
+    """The four moments of their day."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.base.text import one_line
 from app.when.reading import Assumption, Context, Reading
-from app.when.schedule import Manual, Recurring
+from app.when.schedule import Manual
 from app.when.summary import moment_in_words
 from ui.theme.icons import MARK
 from ui.theme.style import font
@@ -59,7 +59,7 @@ class Preview(QWidget):
         if reading.schedule is None:
             self.show_text(reading.summary, "question", "caution", title=title, detail=note)
             return
-        icon = "repeat" if isinstance(reading.schedule, Recurring) else "bell"
+        icon = "repeat" if reading.kind == "recurring" else "bell"
         detail = f"{' · '.join(_details(reading, context))}\n{note}".strip()
         self.show_text(
             capitalised(reading.summary), icon, "accent", title=title, detail=detail, assumed=reading.assumed
@@ -103,7 +103,7 @@ def _details(reading: Reading, context: Context) -> list[str]:
     details = []
     if isinstance(reading.schedule, Manual):
         details.append("It waits under Anytime, and does not ring")
-    elif isinstance(reading.schedule, Recurring):
+    elif reading.kind == "recurring":
         details.append(
             "Next: " + " · ".join(short_moment(at, context, today_is="Today") for at in reading.next[:FIRES_SHOWN])
         )
