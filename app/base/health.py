@@ -33,14 +33,25 @@ class _Registered:
 class Health:
     def __init__(self) -> None:
         self._probes: dict[str, _Registered] = {}
+        self._excuses: dict[str, Probe] = {}
 
     def register(self, name: str, probe: Probe, *, vital: bool = False, slow: bool = False) -> None:
         """Reminders are at risk when a vital check fails. A slow one is made only on request."""
         self._probes[name] = _Registered(probe, vital, slow)
 
+    def excuse(self, name: str, excuse: Probe) -> None:
+        """For when that check fails: `excuse` says why this machine has no need of the part, or else nothing."""
+        self._excuses[name] = excuse
+
     async def check(self, *, thorough: bool = True) -> list[Check]:
         wanted = [(name, each) for name, each in self._probes.items() if thorough or not each.slow]
-        return list(await asyncio.gather(*(_run(name, each) for name, each in wanted)))
+        return list(await asyncio.gather(*(self._check(name, each) for name, each in wanted)))
+
+    async def _check(self, name: str, registered: _Registered) -> Check:
+        found = await _run(name, registered)
+        if found.status != "ok" and name in self._excuses and (excuse := await self._excuses[name]()):
+            return Check(name, "ok", excuse)
+        return found
 
 
 class Caution(KithError):

@@ -38,4 +38,4 @@ def test_a_server_is_a_healthy_assistant_by_phone(tmp_path, topic):
         checks = {each["name"]: each["status"] for each in kith.json("doctor")}
 
     assert [each["title"] for each in topic.rung] == ["call the bank"]
-    assert {checks[name] for name in ("deliveries", "notifications", "phone")} == {"ok"}
+    assert {checks[name] for name in ("deliveries", "notifications", "phone", "keyring", "hotkey")} == {"ok"}

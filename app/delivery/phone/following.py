@@ -1,13 +1,19 @@
 """Which messages go to the phone although their task did not ask for it."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from app.base.errors import KithError
-from app.base.health import Health, Probe
+from app.base.health import Health
 from app.base.live_settings import LiveSettings
 from app.delivery.holding import of_meeting
 from app.delivery.message import DESKTOP, Message, Parcel
 from app.delivery.roster import Roster
+
+_OF_A_DESKTOP = {
+    **dict.fromkeys(("notifications", "voice", "sound"), ", so messages go to your phone"),
+    "keyring": ", so secrets come from the environment",
+    "hotkey": "",
+}
 
 
 def matters_away(message: Message) -> bool:
@@ -32,9 +38,13 @@ class Following:
         return (not desktop or desktop.absent) and bool(await self.channels())
 
     def excuse_checks(self, health: Health) -> None:
-        """Registers the checks of the screen and the voice again, so that a server is not faulted for having none."""
-        for channel in self._roster.channels.values():
-            channel.register_check(_Excusing(health, self))
+        """A server is not faulted for lacking a desktop. A secret that is missing fails the check of what needs it."""
+
+        async def excuse(why: str) -> str:
+            return f"Not needed: there is no desktop here{why}." if await self.replaces_desktop() else ""
+
+        for name, why in _OF_A_DESKTOP.items():
+            health.excuse(name, partial(excuse, why))
 
     async def of(self, bundle: Sequence[Parcel], *, shown: bool) -> list[Parcel]:
         """The copies for the phone, of what has just been tried on the desktop."""
@@ -48,20 +58,3 @@ class Following:
     async def _away(self) -> bool:
         settings, desktop = self._settings.now.phone, self._roster.channels.get(DESKTOP)
         return settings.follow == "always" or not desktop or await desktop.unattended(settings.idle_minutes)
-
-
-class _Excusing(Health):
-    def __init__(self, health: Health, following: Following) -> None:
-        self._health = health
-        self._following = following
-
-    def register(self, name: str, probe: Probe, *, vital: bool = False, slow: bool = False) -> None:
-        async def excusing() -> str:
-            try:
-                return await probe()
-            except KithError:
-                if await self._following.replaces_desktop():
-                    return "Not needed: there is no desktop here, so messages go to your phone."
-                raise
-
-        self._health.register(name, excusing, vital=vital, slow=slow)
