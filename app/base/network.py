@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from ipaddress import ip_address
+from typing import Literal
 
 from app.base.errors import KithError
 from app.base.text import MEGABYTE, counted
@@ -43,12 +44,13 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def tls_context() -> ssl.SSLContext:
-    return _context(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
+def tls_context(protocol: Literal["http", "imap"] = "http") -> ssl.SSLContext:
+    """One for each protocol: HTTP libraries name theirs in the context, and a mail server may hang up on that."""
+    return _context(protocol, os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
 
 
-@lru_cache(1)
-def _context(*_store: str | None) -> ssl.SSLContext:
+@lru_cache(2)
+def _context(_protocol: str, *_store: str | None) -> ssl.SSLContext:
     # On Linux the system's store is OpenSSL's, which truststore would load again for every connection.
     if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
         return ssl.create_default_context()

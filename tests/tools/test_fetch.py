@@ -5,7 +5,6 @@ import gzip
 import socket
 import ssl
 import subprocess
-from functools import cache
 from ipaddress import ip_address
 from shutil import which
 
@@ -183,12 +182,11 @@ def test_https_needs_a_certificate_that_is_trusted_and_for_that_name(tmp_path, m
         url = address.web_address(f"{host}:{pages.port}")
         return asyncio.run(download.download(url, [host], wanted=lambda _: True)).body
 
-    monkeypatch.setattr(download, "_tls", cache(download._tls.__wrapped__))
     with Pages(tls) as pages:
         pages.add("/", "Hello")
         with pytest.raises(KithError, match="does not trust"):
             get("wiki.test")
-        download._tls().load_verify_locations(certificate)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert get("wiki.test") == b"Hello"
         with pytest.raises(KithError, match="does not trust"):
             get("other.test")

@@ -2,20 +2,18 @@
 
 import asyncio
 import socket
-import ssl
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cache
 from http import HTTPStatus
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-import truststore
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from app import VERSION
 from app.base.errors import BadInput, KithError
+from app.base.network import tls_context
 from app.base.text import MEGABYTE, quoted
 from app.conversation.web.address import Ip, checked_ips, is_public, web_address
 
@@ -91,7 +89,7 @@ async def download(url: URL, allowed: Collection[str], *, wanted: Callable[[str]
 
 async def _get(url: URL, ips: list[Ip], wanted: Callable[[str], bool]) -> Download | URL:
     proxy = await asyncio.to_thread(_proxy_for, url) if all(map(is_public, ips)) else None
-    tls = await asyncio.to_thread(_tls)
+    tls = await asyncio.to_thread(tls_context)
     connector = aiohttp.TCPConnector(resolver=None if proxy else _Pinned(ips), ssl=tls, force_close=True)
     async with (
         aiohttp.ClientSession(
@@ -120,11 +118,6 @@ def _proxy_for(url: URL) -> str | None:
     if proxy.startswith("socks"):
         raise KithError("The system's proxy is a SOCKS one, which Kith cannot use.", "Set an HTTP proxy.")
     return proxy if "://" in proxy else f"http://{proxy}"
-
-
-@cache
-def _tls() -> ssl.SSLContext:
-    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _trouble(error: Exception) -> str:

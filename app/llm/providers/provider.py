@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import httpx2
-import truststore
 
+from app.base.network import tls_context
 from app.base.text import MEGABYTE
 from app.llm.draft import Draft
 from app.llm.errors import ModelError
@@ -59,7 +59,7 @@ class Provider(ABC):
         silence = NEARBY_SILENCE_SECONDS if server.nearby else SILENCE_SECONDS
         self.timeout = httpx2.Timeout(silence, connect=CONNECT_SECONDS)
         self.http = httpx2.AsyncClient(
-            verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            verify=tls_context(),
             trust_env=not server.nearby,
             timeout=self.timeout,
             limits=httpx2.Limits(keepalive_expiry=KEEP_ALIVE_SECONDS),

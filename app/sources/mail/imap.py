@@ -48,7 +48,7 @@ class _Connection(imaplib.IMAP4):
         if not self._secure:
             return plain
         with plain:
-            return tls_context().wrap_socket(plain, server_hostname=self.host)
+            return tls_context("imap").wrap_socket(plain, server_hostname=self.host)
 
     def read(self, size: int) -> bytes:
         self._spend(size)
@@ -116,7 +116,7 @@ def _signed_in(account: Account, deadline: Deadline) -> Iterator[_Connection]:
                 if account.security == "starttls":
                     if "STARTTLS" not in server.capabilities:
                         raise KithError(f"{account.host} does not offer STARTTLS.", "Check the port and the security.")
-                    server.starttls(tls_context())
+                    server.starttls(tls_context("imap"))
                 _sign_in(server, account)
                 yield server
                 with suppress(OSError, imaplib.IMAP4.error):
