@@ -102,7 +102,7 @@ class Engine:
             if isinstance(channel, SpeechChannel):
                 channel.voices = self.voices
         self.dispatcher = Dispatcher(database, clock, self.events, channels, self.settings, self.registry)
-        self.messages = Messages(database, clock, self.dispatcher, self.registry)
+        self.messages = Messages(database, clock, self.dispatcher)
         self._ahead = Ahead(database, clock, self.dispatcher)
         self.runner = Runner(database, clock, self.events, Outage(database, clock, self.dispatcher), self._ahead)
         self.tasks = Tasks(database, clock, here, lambda: self.gateway.connected)
@@ -333,7 +333,8 @@ class Engine:
         sections = (self.growth.for_prompt, self.moods.for_prompt)
         composer = Composer(database, self.here, gateway, self._remembering, tools, sections)
         loop = Loop(database, clock, self.events, gateway, composer, self.work)
-        return _Thinking(loop, Jobs(database, clock, gateway, loop), Resuming(database, clock, loop, tools))
+        resuming = Resuming(database, clock, loop, tools, lambda change: self.conversation.approved(change))
+        return _Thinking(loop, Jobs(database, clock, gateway, loop), resuming)
 
     async def start(self) -> None:
         """From here on tasks fire. The caller holds the home's lock."""

@@ -6,9 +6,8 @@ from datetime import datetime
 from typing import Literal
 
 from app.base.database import Transaction
-from app.base.errors import BadInput
 from app.identity import store
-from app.identity.registry import named
+from app.identity.registry import at_work
 from app.identity.schema import Autonomy
 from app.identity.store import Assistant
 from app.llm.request import Tier
@@ -74,8 +73,6 @@ class Exchange:
 def cast_of(tx: Transaction, da: str | None) -> tuple[Assistant | None, tuple[Assistant, ...]]:
     """That assistant, or the primary if there is one, and those that it can delegate to."""
     everyone = store.everyone(tx)
-    speaker = named(tx, da) if da else next((each for each in everyone if each.role == "primary"), None)
-    if speaker and not speaker.enabled:
-        raise BadInput(f"{speaker.name} is disabled.", f"Enable it with `kith da enable {speaker.id}`.")
+    speaker = at_work(tx, da) if da else next((each for each in everyone if each.role == "primary"), None)
     leads = speaker is not None and speaker.role == "primary"
     return speaker, tuple(each for each in everyone if leads and each.enabled and each.role != "primary")

@@ -4,7 +4,6 @@ import asyncio
 import math
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -27,7 +26,6 @@ from app.llm.request import Answer, Said
 from app.llm.wording import dollars
 from app.memory.erasure import Erasing
 from app.memory.turn import Turn
-from app.schedule.change import Change
 
 MAX_STEPS, MAX_CALLS_IN_A_STEP = 8, 8
 SHORT_OUTPUT = 1024
@@ -50,8 +48,6 @@ class Loop:
         self._work = work
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._under_way: dict[Recorder, asyncio.Task[None]] = {}
-        self.approved: tuple[Change, datetime] | None = None
-        """What an approval has just done to a task, until the conversation takes it up for "undo"."""
         events.subscribe(Erasing, self._erasing)
 
     @property

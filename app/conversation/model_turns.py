@@ -14,7 +14,7 @@ from app.conversation.arrival import Arrival
 from app.conversation.exchange import Exchange, Watch, cast_of
 from app.conversation.planning import Planner
 from app.conversation.promising import sets_a_task
-from app.conversation.question import keep, open_question
+from app.conversation.question import Question, keep
 from app.conversation.reply import Reply, reply_of
 from app.conversation.requests import Plan
 from app.llm.errors import ModelError, Outage
@@ -50,12 +50,6 @@ class ModelTurns:
                 await asyncio.to_thread(import_module, name)
         return self._loop()
 
-    def take_up_approved(self) -> None:
-        """So that "undo" knows what an approval has done. Until the loop is loaded, nothing can have been approved."""
-        if all(name in sys.modules for name in _LOADED_LATE) and (approved := self._loop().approved):
-            self._loop().approved = None
-            self._planner.model_did(*approved)
-
     async def retry(self, conversation: str | None, watch: Watch | None) -> Reply:
         def take_up(tx: Transaction) -> tuple[Exchange, Turn]:
             thread = history.still_open(tx, conversation) if conversation else turn_store.lasting(tx)
@@ -87,6 +81,7 @@ class ModelTurns:
         self,
         text: str,
         plan: Plan,
+        question: Question | None,
         conversation: str | None,
         context: Context,
         watch: Watch | None,
@@ -98,13 +93,12 @@ class ModelTurns:
             reply = replace(asked, id=new_id(), role="assistant", text="", state="running")
             turn_store.add_turns(tx, [replace(asked, via=arrival.via if arrival else None), reply])
             tx.emit(Active(said=True))
-            # A reminder that still lacks its time must not lapse behind a chat.
-            question = open_question(tx, context.now)
-            waits = replies.still_without_time(question.sentence) if question and not question.task_ids else ""
-            return replace(_exchange(tx, thread, reply, watch), postscript=waits), reply
+            return _exchange(tx, thread, reply, watch), reply
 
         exchange, first = await self._database.write(store, quiet=True)
-        exchange = replace(exchange, sent_at=arrival.waited_since(context.now) if arrival else None)
+        # A reminder that still lacks its time must not lapse behind a chat.
+        waits = replies.still_without_time(question.sentence) if question and not question.task_ids else ""
+        exchange = replace(exchange, postscript=waits, sent_at=arrival.waited_since(context.now) if arrival else None)
         if plan.reading.asked and plan.act:
             exchange = replace(exchange, owed=lambda: self._planner.carry_out(plan, context))
         try:

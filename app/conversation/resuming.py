@@ -1,5 +1,6 @@
 """Going on with an exchange once the user has decided on what it waited for."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from app.autonomy.approval import Approval, Sequel
@@ -20,17 +21,22 @@ from app.llm.errors import ModelError
 from app.memory import turn_store
 from app.memory.turn import Turn
 from app.memory.turn_store import turns
+from app.schedule.change import Change
 
 _REFUSALS = {"denied": "The user denied it.", "expired": "The user did not approve it in time, which is a refusal."}
 RESULT_SHOWN = 2000
 
 
 class Resuming:
-    def __init__(self, database: Database, clock: Clock, loop: Loop, toolbox: Toolbox) -> None:
+    def __init__(
+        self, database: Database, clock: Clock, loop: Loop, toolbox: Toolbox, changed: Callable[[Change], None]
+    ) -> None:
+        """`changed` is told what an approved call has done to a task."""
         self._database = database
         self._clock = clock
         self._loop = loop
         self._toolbox = toolbox
+        self._changed = changed
 
     async def decided(self, approval: Approval) -> Sequel:
         pending = PENDING.validate_json(approval.payload)
@@ -55,7 +61,7 @@ class Resuming:
         )
         recorder = await self._loop.go(exchange, turn, lambda each: self._carry_out(each, turn, approval, pending))
         if recorder.changes:
-            self._loop.approved = recorder.changes[-1], self._clock.now()
+            self._changed(recorder.changes[-1])
         reply = reply_of(exchange.conversation_id, recorder.turns.values())
         result = recorder.turns[turn.id]
         # With no word from the model, the user gets the result as it is.

@@ -24,6 +24,7 @@ from app.memory import history, turn_store
 from app.memory.history import History
 from app.memory.recall.service import Recall
 from app.memory.turn import Thread, Turn
+from app.schedule.change import Change
 from app.schedule.here import Here
 from app.schedule.store import quotes_outside
 from app.schedule.task import Active
@@ -108,7 +109,8 @@ class Conversation:
         sent_at = arrival.waited_since(context.now) if arrival else None
         plan, route, question = await self._planned(text, choices, conversation, context, sent_at)
         if route == "model":
-            return await self._work.outlasting(self._model.answer(text, plan, conversation, context, watch, arrival))
+            answering = self._model.answer(text, plan, question, conversation, context, watch, arrival)
+            return await self._work.outlasting(answering)
         cost = 0.0
         if route == "rewording":
             plan, cost = await self._model.reworded(text, plan, replace(context, now=sent_at or context.now))
@@ -139,6 +141,10 @@ class Conversation:
             await self._model.loaded_loop()
             self._recall.warm_up()
 
+    def approved(self, change: Change) -> None:
+        """So that "undo" takes back what an approval has just done."""
+        self._planner.model_did(change, self._here.context().now)
+
     async def drop_question(self) -> None:
         context = self._here.context()
         if (await self._standing(None, context))[1]:
@@ -153,7 +159,6 @@ class Conversation:
         sent_at: datetime | None = None,
     ) -> tuple[Plan, Route, Question | None]:
         """A message that has waited is read as of when it was sent."""
-        self._model.take_up_approved()
         thread, question = await self._standing(conversation, context)
         then = replace(context, now=sent_at or context.now)
         plan, route = await self._planner.plan(text, question, then, choices or {}, thread.id if thread else None)

@@ -9,17 +9,16 @@ from app.delivery import inbox
 from app.delivery.dispatcher import Dispatcher
 from app.delivery.message import DESKTOP, VOICE, Message, State
 from app.delivery.quiet import Quiet, quiet_at, set_switch
-from app.identity.registry import Registry
+from app.identity.registry import at_work
 from app.identity.store import Assistant
 from app.when.reading import MAX_TEXT
 
 
 class Messages:
-    def __init__(self, database: Database, clock: Clock, dispatcher: Dispatcher, registry: Registry) -> None:
+    def __init__(self, database: Database, clock: Clock, dispatcher: Dispatcher) -> None:
         self._database = database
         self._clock = clock
         self._dispatcher = dispatcher
-        self._registry = registry
 
     async def newest(self, *, limit: Limit = None) -> list[Message]:
         return await self._database.read(lambda tx: inbox.newest(tx, limit=limit))
@@ -63,11 +62,7 @@ class Messages:
         return await self._database.write(lambda tx: set_switch(tx, "mute", on=on, now=self._clock.now()))
 
     async def _sender(self, da: str | None) -> Assistant | None:
-        if da is None:
-            return None
-        if not (sender := await self._registry.get(da)).enabled:
-            raise BadInput(f"{sender.name} is disabled.", f"Enable it with `kith da enable {sender.id}`.")
-        return sender
+        return None if da is None else await self._database.read(lambda tx: at_work(tx, da))
 
     async def _send(self, text: str, channels: tuple[str, ...], state: State, sender: Assistant | None) -> Message:
         if len(text) > MAX_TEXT:

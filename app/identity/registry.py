@@ -174,6 +174,13 @@ def named(tx: Transaction, da: str | None) -> Assistant:
     return found[0]
 
 
+def at_work(tx: Transaction, da: str) -> Assistant:
+    """As `named`, for one that is to speak or act."""
+    if not (found := named(tx, da)).enabled:
+        raise BadInput(f"{found.name} is disabled.", f"Enable it with `kith da enable {found.id}`.")
+    return found
+
+
 def enrol(tx: Transaction, role: Role, first: Revision) -> Assistant:
     others = store.everyone(tx)
     if len(others) >= MAX_ASSISTANTS:

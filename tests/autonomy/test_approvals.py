@@ -215,13 +215,17 @@ async def test_a_model_cannot_bury_the_user_in_approvals(kith, llm):
     assert len(await kith.engine.approvals.waiting()) == queue.MAX_WAITING
 
 
-async def test_undo_takes_back_what_was_approved_and_not_an_earlier_change(kith, llm):
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_undo_takes_back_what_was_approved_and_not_an_earlier_change(kith, llm, restarts):
     await kith.meet({"autonomy.must_ask": ["cancel my reminders"]})
     task = await kith.remind("tomorrow at 9am to buy stamps")
     llm.say(calls=[("cancel_task", {"id": task.id})])
     llm.say("It is gone.")
     [approval_id] = (await kith.engine.conversation.ask("I no longer need stamps")).approval_ids
     await kith.ask("remind me at 5pm to stretch")
+    if restarts:
+        kith.settings = kith.engine.settings.now
+        await kith.off_until("08:01")
     await kith.engine.approvals.approve(approval_id)
 
     await kith.ask("undo")
