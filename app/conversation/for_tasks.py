@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
-
 from app.autonomy import queue
-from app.base.database import Transaction, metadata
+from app.base.database import Transaction
 from app.base.errors import KithError
 from app.base.text import one_line, quoted
-from app.conversation.question import OPEN_FOR, open_question
+from app.conversation.question import OPEN_FOR, asked_at, open_question
 from app.delivery import inbox
 from app.llm.gateway import Gateway
 from app.memory.memories import Memories
@@ -42,7 +40,7 @@ kinds.GATES["not_in_meeting"] = kinds.Kind(_is_free, lambda _: "you are not in a
 def _open_question(tx: Transaction, now: datetime) -> list[Awaited]:
     if not (question := open_question(tx, now)):
         return []
-    since = tx.execute(select(metadata.tables["questions"].c.asked_at)).scalar_one()
+    since = asked_at(tx)
     lacking = "What did you mean by" if question.task_ids else "What is the time for"
     return [Awaited("question", "question", f"{lacking} {quoted(question.sentence)}?", since, since + OPEN_FOR)]
 
@@ -55,9 +53,10 @@ def _approvals(tx: Transaction, now: datetime) -> list[Awaited]:
     ]
 
 
-def _lines(lines: Sequence[str], *, outside: bool) -> Passage:
+def _lines(lines: Sequence[str], *, outside: bool, confidential: bool = False) -> Passage:
     more = [f"{len(lines) - MOST_LINES} more are left out."] * (len(lines) > MOST_LINES)
-    return Passage("\n".join([*(f"- {one_line(line, width=200)}" for line in lines[:MOST_LINES]), *more]), outside)
+    text = "\n".join([*(f"- {one_line(line, width=200)}" for line in lines[:MOST_LINES]), *more])
+    return Passage(text, outside, confidential)
 
 
 class ForTasks:
@@ -81,19 +80,21 @@ class ForTasks:
 
     async def _calendar(self, _: Task) -> Passage:
         now, zone = (context := self._here.context()).now, context.zone
+        events = await self._sources.events(now, now + CALENDAR_AHEAD)
+        shown = [each for each in events if each.hosted_model or not self._gateway.hosted]
         lines = [
             f"{each.start.astimezone(zone):%a %d %b} "
             + ("all day" if each.all_day else f"{each.start.astimezone(zone):%H:%M}-{each.end.astimezone(zone):%H:%M}")
             + f": {each.title}"
-            for each in await self._sources.events(now, now + CALENDAR_AHEAD)
-            if each.hosted_model or not self._gateway.hosted
+            for each in shown
         ]
-        return _lines(lines, outside=True)
+        return _lines(lines, outside=True, confidential=not all(each.hosted_model for each in shown))
 
     async def _mail(self, _: Task) -> Passage:
         unread = [each for each in await self._sources.mail(unread=True) if each.vip or not each.bulk]
         shown = [each for each in unread if each.hosted_model or not self._gateway.hosted]
-        return _lines([f"{each.sender} <{each.address}>: {each.subject}" for each in shown], outside=True)
+        lines = [f"{each.sender} <{each.address}>: {each.subject}" for each in shown]
+        return _lines(lines, outside=True, confidential=not all(each.hosted_model for each in shown))
 
     async def _remembered(self, _: Task) -> Passage:
         about_user = [each for each in await self._memories.keeping.listed() if not each.assistant_id]
@@ -110,7 +111,8 @@ class ForTasks:
             + "; overdue" * each.overdue
             for each in meant
         ]
-        return _lines(lines, outside=any(each.outside for each in meant))
+        outside = any(each.outside for each in meant)
+        return _lines(lines, outside=outside, confidential=outside)
 
     async def _remember(self, _: Task, outcome: Outcome) -> None:
         if outcome.outside or outcome.confidential:

@@ -36,6 +36,12 @@ def open_question(tx: Transaction, now: datetime) -> Question | None:
     return Question(row.sentence, tuple(json.loads(row.task_ids)), row.proposed) if row else None
 
 
+def asked_at(tx: Transaction) -> datetime:
+    """Of the question that is open."""
+    at: datetime = tx.execute(select(_questions.c.asked_at)).scalar_one()
+    return at
+
+
 def keep(tx: Transaction, question: Question | None, now: datetime) -> None:
     tx.execute(delete(_questions))
     if question:

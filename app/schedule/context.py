@@ -24,8 +24,8 @@ MOST_STATES = 30
 
 async def briefed(
     task: Task, prompt: Prompt, run: Run, providers: Mapping[str, Provider], database: Database, clock: Clock
-) -> Task:
-    """The task as the model gets it. One that asks for nothing in particular is given what came with its event."""
+) -> tuple[Task, bool]:
+    """The task as the model gets it, and whether that is confidential. One that lists no context gets its event's."""
 
     async def passage(name: str) -> Passage:
         if name == "event":
@@ -42,7 +42,8 @@ async def briefed(
     if subject := task.follow and task.follow.subject:
         parts.append(f"Its subject is the {subject.kind.replace('_', ' ')} {subject.id}.")
     outside = task.outside or any(each.outside and each.text for each in found.values())
-    return replace(task, action=replace(prompt, prompt="\n\n".join([prompt.prompt, *parts])), outside=outside)
+    action = replace(prompt, prompt="\n\n".join([prompt.prompt, *parts]))
+    return replace(task, action=action, outside=outside), any(each.confidential for each in found.values())
 
 
 async def _recent_states(database: Database, clock: Clock) -> Passage:

@@ -39,6 +39,8 @@ class Kind(NamedTuple):
 class Passage(NamedTuple):
     text: str
     outside: bool = False
+    confidential: bool = False
+    """Whether it holds what is kept from hosted models, and so may the answer."""
 
 
 def _minutes(given: object) -> int:

@@ -118,11 +118,13 @@ class Performer:
             case Script():
                 return await run_script(task.action, payload=run.payload)
             case Prompt() as prompt if self.prompter:
-                if task.follow or run.payload:
-                    from app.schedule.context import briefed
+                if not (task.follow or run.payload):
+                    return await self.prompter(task, run)
+                from app.schedule.context import briefed
 
-                    task = await briefed(task, prompt, run, self.contexts, self._database, self._clock)
-                return await self.prompter(task, run)
+                task, confidential = await briefed(task, prompt, run, self.contexts, self._database, self._clock)
+                ended = await self.prompter(task, run)
+                return replace(ended, confidential=True) if confidential and isinstance(ended, Outcome) else ended
             case Compose(composer):
                 return await self.composers[composer](task, run)
             case Upkeep(job, subject):
