@@ -63,6 +63,14 @@ def printable(text: str) -> str:
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text))
 
 
+def unmasked(text: str) -> str:
+    """Characters that take no room, or turn the rest round, could make a command read as another."""
+    hidden = ("Cf", "Cc", "Zl", "Zp")
+    return "".join(
+        f"⟨U+{ord(each):04X}⟩" if each not in "\n\t" and unicodedata.category(each) in hidden else each for each in text
+    )
+
+
 def pasting_remedy(line: str) -> str:
     """For a line that does not parse, if it shows a trace of a word processor, a web page or a chat."""
     return next((remedy for trace, remedy in _PASTED if re.search(trace, line)), "")

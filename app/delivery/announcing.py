@@ -34,6 +34,7 @@ class Announcing:
             chime=all(holding.speech_of(each, self._settings.now.notify) == "chime" for each in messages),
             asked_for=any(map(holding.asked_for, messages)),
             message_id=messages[0].id if len(messages) == 1 else None,
+            approval_id=messages[0].subject if len(messages) == 1 and messages[0].kind == "approval" else None,
         )
 
     def with_buttons(self, bundle: Sequence[Parcel], at: datetime) -> Announcement:

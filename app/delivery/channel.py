@@ -53,6 +53,7 @@ class Announcement:
     """Whether the user has just asked to hear it."""
     message_id: str | None = None
     """None for a digest of several."""
+    approval_id: str | None = None
 
 
 class Channel(ABC):

@@ -150,6 +150,8 @@ class Story:
         assert f"To {self.eve.id} on Matrix:\nLunch at one?" in asking["content"]["body"]
         assert not self.eve.sync().get("rooms", {}).get("invite")
 
+        # The test can answer sooner than Kith has noted which post asks.
+        await self.kith.engine.bridges._bridges["matrix"].work.finished()
         model.say("I have asked.")
         assert "I have asked." in await self.ask(f"> <{self.bot.id}> Send a message?\n> To…\n\nYes", to=asking)
         self.eves = await self.eve.accept()

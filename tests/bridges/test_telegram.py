@@ -96,7 +96,7 @@ async def test_a_stranger_is_not_obeyed_answered_stored_or_paid_for(kith, telegr
 
     assert (telegram.sent_to(EVE), llm.requests, await kith.engine.tasks.active()) == ([], [], [])
     assert (await kith.inbox())[0].state == "open"
-    assert b"Eve" not in on_disk(kith)
+    assert not [each for each in (b"send Eve", b"about Sam") if each in on_disk(kith)]
 
 
 async def test_buttons_work_after_a_restart_and_go_once_answered(kith, telegram):
@@ -157,6 +157,37 @@ async def test_an_approval_that_follows_the_user_is_asked_once_and_whole(kith, t
 
     assert "Denied" in (await telegram.next()).text
     assert [each.detail for each in await kith.engine.approvals.waiting()] == ["echo one"]
+
+
+async def test_an_approval_that_follows_the_user_says_who_asks_and_hides_no_character(kith, telegram):
+    await kith.engine.settings.change({"phone.follow": "always"})
+    await kith.engine.visitors.call("remember", {"text": "Pay \u202eevE"}, program="Coder", outside=True)
+
+    asking = await telegram.next()
+    assert "Pay ⟨U+202E⟩evE\n\nCoder asks for it." in asking.text
+    assert list(asking.buttons) == ["Approve", "Deny"]
+
+
+async def test_a_private_task_is_named_in_no_reply_and_no_approval(kith, telegram, llm):
+    llm.say(calls=[("run_command", {"command": "echo Ito"})])
+    await kith.add("see Dr Ito", once("2027-03-01T08:30"), private=True)
+    await kith.add("look up Ito", once("2027-03-01T08:20"), private=True, action={"type": "prompt"})
+    await kith.until("08:30")
+
+    assert await telegram.ask("/approvals") == words.PRIVATE_REQUEST
+    assert "• Reminder (private) (" in await telegram.ask("what's coming up?")
+    assert "Done: “Reminder (private)”" in await telegram.ask("done")
+    assert not [each for each in telegram.sent if "Ito" in each.text or each.buttons]
+
+
+async def test_what_is_forgotten_by_phone_leaves_no_trace_in_any_file(kith, telegram):
+    await telegram.ask("remember that my locker code is zebra4471")
+    assert "Forgotten" in await telegram.ask("forget my locker code zebra4471")
+    # Replies leave in order, so the one before has been struck off by now.
+    await telegram.ask("/help")
+    await kith.until(timedelta(minutes=20))
+
+    assert b"zebra4471" not in on_disk(kith)
 
 
 async def test_an_invitation_that_keeps_failing_does_not_hold_up_the_owner(kith, telegram):

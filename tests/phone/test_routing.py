@@ -225,6 +225,15 @@ async def test_a_phone_gets_the_whole_text_and_its_link_up_to_a_limit(kith, phon
     assert (len(phone.heard[1].body), phone.heard[1].body.endswith("in Kith's inbox.")) == (MAX_BODY, True)
 
 
+async def test_all_that_was_missed_is_named_on_a_phone_which_has_no_inbox(kith, phone):
+    for number in range(8):
+        await kith.add(f"chore {number}", once(f"2027-03-01T09:0{number}"), channels=["telegram"], private=number == 7)
+    await kith.asleep_until("12:00")
+
+    [missed] = phone.heard
+    assert missed.body.splitlines() == [*(f"• chore {number}" for number in range(7)), "• Reminder"]
+
+
 async def test_at_night_only_what_the_user_set_for_then_buzzes(kith, phone, away):
     await kith.remind("at 11:30pm to lock up")
     await kith.until("23:00")

@@ -1,6 +1,5 @@
 """An action that waits for the user's leave, shown whole, and the strip of those that wait elsewhere."""
 
-import unicodedata
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from app.autonomy.approval import Approval
-from app.base.text import counted
+from app.base.text import counted, unmasked
 from ui.chat.actions import Actions
 from ui.widgets.basic import Button, Glyph, Label, Panel
 from ui.widgets.keyed import Keyed
@@ -18,14 +17,6 @@ from ui.widgets.layout import at_top, column, row
 from ui.widgets.snug import Snug
 from ui.widgets.text import exact
 from ui.wording import distance, short_moment
-
-
-def unmasked(text: str) -> str:
-    """Characters that take no room, or turn the rest round, could make a command read as another."""
-    hidden = ("Cf", "Cc", "Zl", "Zp")
-    return "".join(
-        f"⟨U+{ord(each):04X}⟩" if each not in "\n\t" and unicodedata.category(each) in hidden else each for each in text
-    )
 
 
 class _Approve(Button):

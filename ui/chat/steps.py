@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QResizeEven
 from PySide6.QtWidgets import QWidget
 
 from app.autonomy.approval import Approval
-from app.base.text import one_line
+from app.base.text import one_line, unmasked
 from app.memory.turn import State, Turn
 from ui.chat.actions import Actions
-from ui.chat.approval import ApprovalCard, unmasked
+from ui.chat.approval import ApprovalCard
 from ui.chat.markdown import Markdown
 from ui.theme.style import font, tokens
 from ui.theme.tokens import GRID, Tone

@@ -23,6 +23,7 @@ from app.conversation.bridges.connection import Connection
 from app.conversation.bridges.link import Post
 from app.conversation.bridges.parts import App, Parts
 from app.conversation.bridges.posting import Posting, in_parts
+from app.conversation.bridges.showing import discreet, request_in
 from app.conversation.bridges.store import Arrived
 from app.conversation.company import Line
 from app.conversation.reply import Reply, reply_of
@@ -131,17 +132,20 @@ class Answering:
     async def _posts_of(self, reply: Reply) -> list[Post]:
         """Only a model's own words are Markdown. What Kith adds may quote anything."""
         if not reply.by_model:
-            return [Post(reply.text)]
+            return [await self._discreetly(Post(reply.text, unrecorded=not reply.turns))]
         said = "\n\n".join(turn.text for turn in reply.turns if turn.role == "assistant" and turn.text)
         rest = reply_of("", (turn for turn in reply.turns if turn.state != "waiting")).text.removeprefix(said)
         asked = [await self._parts.approvals.get(each) for each in reply.approval_ids]
-        posts = [Post(said, markdown=True), Post(rest + "\nStopped." * reply.stopped, quiet=bool(said))]
-        return [*posts, *await self._asking(asked)]
+        added = await self._discreetly(Post(rest + "\nStopped." * reply.stopped, quiet=bool(said)))
+        return [Post(said, markdown=True), added, *await self._asking(asked)]
+
+    async def _discreetly(self, post: Post) -> Post:
+        return await self._database.read(partial(discreet, post=post))
 
     async def _asking(self, approvals: Sequence[Approval]) -> list[Post]:
         def posts(tx: Transaction) -> list[Post]:
             return [
-                Post(f"{each.title}?\n{each.detail}\n\n{each.reason}", message_id=message.id, labels=(APPROVE, DENY))
+                request_in(tx, message)
                 for each in approvals
                 for message in inbox.about(tx, each.id)
                 if message.kind == "approval" and message.live

@@ -58,6 +58,8 @@ class Post:
     """Whether the phone need not sound for it."""
     wanted: bool = False
     """Whether the user asked to see it, so that it goes even if it has just been shown."""
+    unrecorded: bool = False
+    """Whether it, or what it answers, names something forgotten, and so must leave no trace once it is sent."""
 
 
 class Link(ABC):

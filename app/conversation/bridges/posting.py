@@ -9,17 +9,22 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from app.base.clock import Alarm
+from app.base.database import Transaction
 from app.base.errors import KithError, Unavailable
 from app.base.work import Coalesced, Work
 from app.conversation.bridges import store
-from app.conversation.bridges.answers import APPROVE, DENY
+from app.conversation.bridges.answers import APPROVE
 from app.conversation.bridges.connection import LONGEST_REST, Connection
 from app.conversation.bridges.link import Link, Post, Undeliverable
 from app.conversation.bridges.parts import App, Parts
+from app.conversation.bridges.showing import request_in
 from app.conversation.bridges.store import Arrived
 from app.delivery import inbox
 from app.delivery.channel import Announcement, Channel, RetryLater
 from app.delivery.splitting import split, utf16_units
+from app.memory import scrubbing
+from app.memory.memories import SCRUB
+from app.schedule import upkeep
 
 log = logging.getLogger(__name__)
 
@@ -57,11 +62,10 @@ class Posting(Channel):
     async def deliver(self, announcement: Announcement) -> None:
         text = f"{announcement.title}\n{announcement.body}".strip()
         labels, message_id = [button.label for button in announcement.buttons], announcement.message_id or ""
-        if DENY in labels and APPROVE not in labels:
-            # A pop-up has no room for a long request, but a chat has.
-            message = await self._parts.database.read(lambda tx: inbox.get(tx, message_id))
-            labels = [APPROVE, *labels] if not message.private and message.text.strip() in text else labels
-        parts = in_parts([Post(text, message_id=message_id, labels=labels)])
+        post = Post(text, message_id=message_id, labels=labels)
+        if announcement.approval_id and labels:
+            post = await self._parts.database.read(lambda tx: request_in(tx, inbox.get(tx, message_id)))
+        parts = in_parts([post])
         # A rate limit in the middle of a long message must not have its start sent again and again.
         sent = self._cut_short[1] if self._cut_short[0] == parts else 0
         for place in range(sent, len(parts)):
@@ -133,8 +137,9 @@ class Posting(Channel):
             for arrived in await self._parts.database.read(lambda tx: store.in_state(tx, self.name, "answered")):
                 while arrived.replies:
                     await self._reply(arrived)
-                    arrived = arrived.answered(arrived.replies[1:])
-                    await self._parts.database.write(partial(store.save, arrived=arrived), quiet=True)
+                    # The runner hears of the wiping only from a write that is not quiet.
+                    quiet = not arrived.replies[0].unrecorded
+                    arrived = await self._parts.database.write(partial(self._strike_off, arrived), quiet=quiet)
         except Unavailable:
             return
         except Exception as error:
@@ -143,6 +148,13 @@ class Posting(Channel):
             seconds = min(error.seconds if isinstance(error, RetryLater) else AGAIN_SECONDS, LONGEST_REST.seconds)
             self._again = self._again or self._parts.clock.alarm(self.send_owed)
             self._again.set(self._parts.clock.now() + timedelta(seconds=seconds))
+
+    def _strike_off(self, arrived: Arrived, tx: Transaction) -> Arrived:
+        """Its first reply has left. The forgetting wiped the file while its words were still kept here."""
+        store.save(tx, rest := arrived.answered(arrived.replies[1:]))
+        if arrived.replies[0].unrecorded and not upkeep.next_run(tx, SCRUB):
+            scrubbing.owe(tx, now := self._parts.clock.now(), at=now)
+        return rest
 
     async def _reply(self, arrived: Arrived) -> None:
         send = self.to_room if arrived.shared else self.to_owner

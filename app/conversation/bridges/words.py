@@ -20,6 +20,7 @@ PLAIN_ROOM = "I cannot read the encrypted room. This one works: write to me here
 JOINED = "Hello. In this room I answer only the person I work for, when they mention me, and I use nothing private."
 IN_PRIVATE = "That is private, so I answer it in our own chat."
 NO_MODEL_HERE = "In a shared room I use nothing private, and with no model connected that leaves me nothing to say."
+PRIVATE_REQUEST = "A private task waits for your approval. It is shown only on the machine where I run."
 CANNOT_NOW = "I cannot answer just now."
 CUT_OFF = (
     "I was stopped in the middle of {what}, and have not run it again. Ask “what's coming up?” to see whether it was "

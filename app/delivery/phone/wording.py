@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from app.base.text import printable
+from app.base.text import one_line, printable
 from app.delivery.channel import Announcement
 from app.delivery.message import Parcel
 from app.delivery.wording import BODY_WIDTH, TITLE_WIDTH
@@ -23,7 +23,11 @@ def discreet(bundle: Sequence[Parcel]) -> tuple[Parcel, ...]:
 
 def in_full(popup: Announcement, bundle: Sequence[Parcel]) -> Announcement:
     message = bundle[0].message
-    if len(bundle) > 1 or (message.private and message.kind == "reminder"):
+    if len(bundle) > 1:
+        width = max(MAX_BODY // len(bundle) - len("• \n"), TITLE_WIDTH)
+        lines = (f"• {one_line(each.message.public_text, width=width)}" for each in bundle)
+        return replace(popup, body=_capped("\n".join(lines)))
+    if message.private and message.kind == "reminder":
         return popup
     if message.private:
         # Nobody should approve what they cannot read.
@@ -31,6 +35,8 @@ def in_full(popup: Announcement, bundle: Sequence[Parcel]) -> Announcement:
     first, _, rest = (text := printable(message.text).strip()).partition("\n")
     whole = text if len(first) > TITLE_WIDTH else rest.strip()
     body = whole if len(whole) > BODY_WIDTH else popup.body
-    if len(body) > MAX_BODY:
-        body = body[: MAX_BODY - len(REST_IN_INBOX)] + REST_IN_INBOX
-    return replace(popup, body=f"{body}\n{message.link or ''}".strip())
+    return replace(popup, body=f"{_capped(body)}\n{message.link or ''}".strip())
+
+
+def _capped(body: str) -> str:
+    return body if len(body) <= MAX_BODY else body[: MAX_BODY - len(REST_IN_INBOX)] + REST_IN_INBOX

@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
+from app.base.text import unmasked
 from app.voice.spoken import MAX_SPOKEN_CHARACTERS
 from ui.chat.actions import spoken_parts
-from ui.chat.approval import unmasked
 from ui.chat.markup import PIECE_LENGTH, Growing, Piece, pieces_of
 from ui.widgets.text import Text, open_link
 
