@@ -58,7 +58,7 @@ class ChatScreen:
         self._screen = console()
         self._work = Work()
         self._keyboard = Keyboard(COMMANDS, self._typing)
-        self._leaving = self._warm = False
+        self._leaving = self._warm = self._busy = False
         self._commands: dict[str, Callable[[str], Awaitable[None]]] = {
             name: getattr(self, f"_{name[1:]}") for name in COMMANDS
         }
@@ -68,10 +68,20 @@ class ChatScreen:
             await self._open(greeting)
             while not self._leaving and (line := await self._keyboard.line(await self._history())) is not None:
                 if line.strip():
+                    self._busy = True
                     await self._take(line.strip())
+                    self._busy = False
                     self._screen.line()
         finally:
             await self._work.drain(seconds=0)
+
+    async def will_ask(self, approval_id: str) -> bool:
+        """Whether that approval is of this conversation, and comes while a reply is given or decided on here."""
+        with suppress(KithError):
+            if self._busy and (thread := (await self._link.call("chat.transcript", exchanges=1))["thread"]):
+                approval = await self._link.call("approvals.get", approval_id=approval_id)
+                return bool(approval["conversation_id"] == thread["id"])
+        return False
 
     async def _open(self, greeting: str) -> None:
         transcript = await self._link.call("chat.transcript", exchanges=EXCHANGES_SHOWN)

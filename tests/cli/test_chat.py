@@ -142,7 +142,7 @@ def test_ask_shows_an_approval_and_the_default_is_no(talking, keys, outcome, wai
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")
-def test_with_no_display_a_reminder_rings_in_the_middle_of_a_reply(by_itself):
+def test_with_no_display_a_reminder_rings_in_the_middle_of_a_reply_and_an_approval_is_shown_once(by_itself):
     by_itself.model.hold("Once upon a time")
     with by_itself.terminal() as terminal:
         terminal.enter("tell me a story")
@@ -153,9 +153,15 @@ def test_with_no_display_a_reminder_rings_in_the_middle_of_a_reply(by_itself):
         terminal.shows("Stopped.")
         terminal.enter("done")
         terminal.shows("Done: “stretch”.")
+        trace = by_itself.wants_to_run()
+        terminal.enter("could you leave a trace?")
+        assert terminal.shows("(l)ater:").count(f"│ echo ran >> {trace}") == 1
+        wait_for(lambda: by_itself.json("inbox")[0]["deliveries"][1:], "the approval's announcement")
+        terminal.type("n\r")
         terminal.enter("/quit")
 
         assert terminal.ends() == 0
+        assert "» Run a command".encode() not in terminal.raw
     wait_for(lambda: not by_itself.home.instance.exists(), "the engine to stop")
 
 
