@@ -12,7 +12,7 @@ from app.api.calls import Calls
 from app.api.client import AlreadyRunning, find_engine
 from app.api.server import Server
 from app.api.status import Coming, Mode, Status, no_hotkey, status_of
-from app.base import schema
+from app.base import heap, schema
 from app.base.clock import SystemClock
 from app.base.database import StorageError
 from app.base.errors import KithError
@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 @asynccontextmanager
 async def own_home(home: Home, mode: Mode) -> AsyncIterator[None]:
     """Holds the lock. An engine with a user in front of it takes over from `kith serve`."""
+    heap.share()
     home.create()
     offer_settings(home.config)
     pauses = lock_pauses(home)

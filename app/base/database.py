@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import sqlite3
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -26,6 +25,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import DBAPIError
 
+from app.base import heap
 from app.base.errors import KithError
 from app.base.events import Changed, Events
 
@@ -265,7 +265,7 @@ class Database:
         with suppress(StorageError):
             for urgent in (True, False):
                 await self.read(lambda tx: tx.execute(text("PRAGMA shrink_memory")).close(), urgent=urgent)
-        _release_memory()
+        heap.trim()
 
     async def replace_file(self, job: Callable[[], Value]) -> Value:
         """Runs a job that may swap the file, while nothing else in this process writes."""
@@ -293,12 +293,3 @@ class Database:
     def _publish(self, events: list[object]) -> None:
         for event in events:
             self._events.publish(event)
-
-
-def _release_memory() -> None:
-    """glibc keeps for good what a thread has freed, unless it is told otherwise."""
-    if sys.platform == "linux":
-        import ctypes
-
-        with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
