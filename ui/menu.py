@@ -113,12 +113,14 @@ class Menu(QMenu):
         self.clear()
         if is_sample(engine.home):
             self.addAction("This is a sample").setEnabled(False)
-        if self._approvals:
+        if glance.awaited > len(self._approvals):
+            entry(f"{glance.awaited:,} waiting for you", partial(doors.show, "today"))
+        elif self._approvals:
             # One that the heartbeat asked for belongs to no conversation.
             place = "chat" if any(each.conversation_id for each in self._approvals) else "inbox"
             entry(f"{len(self._approvals):,} waiting for approval", partial(doors.show, place))
-        if glance.overdue:
-            entry(f"{glance.overdue:,} overdue", partial(doors.show, "today"))
+        if (overdue := glance.overdue - glance.overdue_awaited) > 0:
+            entry(f"{overdue:,} overdue", partial(doors.show, "today"))
         for at, text in glance.coming:
             entry(
                 literal(f"{short_moment(at, context)}   {one_line(text, width=NAME_WIDTH)}"),
@@ -165,10 +167,11 @@ class Menu(QMenu):
 
 
 def would_miss(glance: Glance, context: Context) -> str:
-    """The next reminder and its time, or "" if there is none."""
-    return next(
-        (f"“{one_line(text, width=NAME_WIDTH)}” {replies.moment(at, context)}" for at, text in glance.coming), ""
-    )
+    """The next reminder that needs Kith to run, and its time, or "" if there is none."""
+    if not glance.missed:
+        return ""
+    at, text = glance.missed
+    return f"“{one_line(text, width=NAME_WIDTH)}” {replies.moment(at, context)}"
 
 
 def quiet_in_words(quiet: Quiet, context: Context) -> str:

@@ -1,4 +1,4 @@
-"""Times in the few words that a row has room for."""
+"""Times and channels in the few words that a row has room for."""
 
 from datetime import datetime
 
@@ -28,3 +28,9 @@ def short_moment(at: datetime, context: Context, *, today_is: str = "") -> str:
     date = f"{WEEKDAY_NAMES[shown.weekday()][:3]} {shown.day} {MONTH_NAMES[shown.month - 1][:3]}"
     day = {-1: "Yesterday", 0: today_is, 1: "Tomorrow"}.get(days, date + f" {shown.year}" * (shown.year != today.year))
     return f"{day}, {shown:%H:%M}" if day else f"{shown:%H:%M}"
+
+
+def channel_name(name: str) -> str:
+    from app.when.grammar.channels import BRANDS
+
+    return BRANDS.get(name, name)

@@ -108,7 +108,7 @@ class Answers:
 
         return await self._database.write(reopen)
 
-    async def answer_message(self, message_id: str, verb: Verb | Literal["snoozed"]) -> Change | None:
+    async def answer_message(self, message_id: str, verb: Verb | Literal["snoozed", "acknowledged"]) -> Change | None:
         """Answers that very message. Nothing happens to one that has been answered already."""
 
         def answer(tx: Transaction) -> Change | None:
@@ -118,12 +118,14 @@ class Answers:
                 return None
             if task := store.find(tx, message.task_id):
                 target = Target(task, message, now, self._clock.zone())
+                if verb == "acknowledged":
+                    return answered(tx, _acknowledge(tx, target), now)
                 change = _snooze(tx, target, self._snooze) if verb == "snoozed" else close(tx, target, verb)
                 return answered(tx, change, now)
             if verb == "snoozed":
                 inbox.snooze(tx, message, now + self._snooze)
             else:
-                inbox.close(tx, [message], "completed" if verb == "done" else "skipped", now)
+                inbox.close(tx, [message], "completed" if verb == "done" else verb, now)
             return None
 
         return await self._database.write(answer)

@@ -1,13 +1,15 @@
 """Tasks as the user sees them: what is overdue, what comes today, and what later."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta, tzinfo
 from enum import IntEnum
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, case, func, literal, or_, select, union
 
+from app.base import journal
 from app.base.clock import Clock
 from app.base.database import Database, Instant, Transaction
 from app.base.validation import Limit
@@ -15,12 +17,15 @@ from app.base.zones import instant, wall
 from app.delivery import inbox
 from app.delivery.inbox import waiting
 from app.delivery.message import Message
+from app.delivery.phone.tables import handed
 from app.delivery.quiet import Quiet, quiet_at
 from app.schedule import store
 from app.schedule.runs import postponed
 from app.schedule.store import ENDED, PUBLIC_DESCRIPTION, SELECT_TASKS, USERS_OWN, tasks
 from app.schedule.task import Task
 from app.schedule.unanswered import Awaited, of_tasks
+from app.when.fires import fires
+from app.when.schedule import AfterTask
 
 COMING_SHOWN = 3
 
@@ -48,6 +53,10 @@ class Line:
     unanswered: int = 0
     """How many of its reminders are open. Those that must be done do not expire, and so add up."""
     waits_for_model: bool = False
+    held: str = ""
+    """Why a gate held it back, if that is the last thing that happened to it."""
+    follows: str = ""
+    """The description of the task that it comes after."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +74,13 @@ class Glance:
     coming: tuple[tuple[datetime, str], ...]
     quiet: Quiet
     changes_at: datetime | None
-    """When this goes out of date with nothing written: a deadline passes or the pause ends."""
+    """When this goes out of date with nothing written: a deadline passes, or the pause or a question ends."""
+    awaited: int = 0
+    """How many things wait for an answer."""
+    overdue_awaited: int = 0
+    """How many of the overdue tasks are among those."""
+    missed: tuple[datetime, str] | None = None
+    """The next reminder that needs Kith to run, which one that ntfy holds does not."""
 
 
 class Board:
@@ -79,11 +94,11 @@ class Board:
 
     async def waiting(self, *, limit: Limit = None) -> list[Awaited]:
         """All that waits for the user's answer: approvals first, and each kind's oldest first."""
+        awaited = await self._database.read(self._awaited)
+        return sorted(awaited, key=lambda each: (each.kind != "approval", each.since))[:limit]
 
-        def read(tx: Transaction) -> list[Awaited]:
-            return [*of_tasks(tx), *(each for listed in self._waiting for each in listed(tx, self._clock.now()))]
-
-        return sorted(await self._database.read(read), key=lambda each: (each.kind != "approval", each.since))[:limit]
+    def _awaited(self, tx: Transaction) -> list[Awaited]:
+        return [*of_tasks(tx), *(each for listed in self._waiting for each in listed(tx, self._clock.now()))]
 
     async def lines(
         self,
@@ -92,6 +107,7 @@ class Board:
         search: str = "",
         any_of: Sequence[str] = (),
         ids: Sequence[str] | None = None,
+        without: Sequence[str] = (),
         offset: int = 0,
         limit: int | None = None,
     ) -> Lines:
@@ -104,6 +120,7 @@ class Board:
         wanted = (
             USERS_OWN if ids is None else tasks.c.id.in_(ids),
             *matching,
+            tasks.c.id.not_in(without),
             section.in_([int(each) for each in sections]),
         )
         # History runs backwards.
@@ -117,17 +134,22 @@ class Board:
 
         def read(tx: Transaction) -> Lines:
             counts = {Section(place): count for place, count in tx.execute(counting)}
-            return Lines(tuple(map(_line, tx.execute(query.offset(offset)))), counts)
+            return Lines(tuple(_explained(tx, _line(row)) for row in tx.execute(query.offset(offset)).all()), counts)
 
         return await self._database.read(read)
 
     async def glance(self) -> Glance:
-        return await self._database.read(lambda tx: _glance(tx, self._clock.now()))
+        return await self._database.read(
+            lambda tx: _glance(tx, self._awaited(tx), self._clock.now(), self._clock.zone())
+        )
 
     async def count(self) -> int:
         """How many of the user's tasks will fire again."""
         query = select(func.count()).select_from(tasks).where(USERS_OWN, tasks.c.status == "active")
         return await self._database.read(lambda tx: int(tx.execute(query).scalar_one()))
+
+    async def message(self, message_id: str) -> Message:
+        return await self._database.read(lambda tx: inbox.get(tx, message_id))
 
     async def occurrences(self, task_id: str, *, limit: int) -> list[Message]:
         """The task's messages, newest first."""
@@ -172,7 +194,17 @@ def _line(row: Row[*tuple[Any, ...]]) -> Line:
     )
 
 
-def _glance(tx: Transaction, now: datetime) -> Glance:
+def _explained(tx: Transaction, line: Line) -> Line:
+    task = line.task
+    if isinstance(task.schedule, AfterTask) and (other := store.referred_to(tx, task.schedule.task)):
+        line = replace(line, follows=other.description)
+    if task.follow and task.follow.gates and task.status != "paused":
+        latest = journal.about(tx, task.id, limit=1)
+        line = replace(line, held=next((each.reason for each in latest if each.kind == "held"), ""))
+    return line
+
+
+def _glance(tx: Transaction, awaited: Sequence[Awaited], now: datetime, zone: tzinfo) -> Glance:
     """Uses only indexes, since the tray asks after every change."""
     snoozed = inbox.snoozed(tx)
     rung = (
@@ -188,5 +220,37 @@ def _glance(tx: Transaction, now: datetime) -> Glance:
     coming += [(each.ring_again_at, each.public_text) for each in snoozed if each.ring_again_at]
     quiet = quiet_at(tx, now)
     deadline = tx.execute(select(func.min(tasks.c.deadline)).where(tasks.c.deadline > now)).scalar()
-    changes_at = min(filter(None, (deadline, quiet.paused_until)), default=None)
-    return Glance(overdue, tuple(sorted(coming)[:COMING_SHOWN]), quiet, changes_at)
+    lapses = (each.expires_at for each in awaited if each.kind == "question")
+    changes_at = min(filter(None, (deadline, quiet.paused_until, *lapses)), default=None)
+    asking = {each.task_id for each in awaited if each.task_id}
+    both = len(asking.intersection(tx.execute(rung).scalars())) if asking else 0
+    coming.sort()
+    return Glance(
+        overdue,
+        tuple(coming[:COMING_SHOWN]),
+        quiet,
+        changes_at,
+        len(awaited),
+        both,
+        _missed(tx, coming, snoozed, now, zone),
+    )
+
+
+def _missed(
+    tx: Transaction, coming: Sequence[tuple[datetime, str]], snoozed: Sequence[Message], now: datetime, zone: tzinfo
+) -> tuple[datetime, str] | None:
+    # A row with no fingerprint may never have reached the server.
+    query = select(handed.c.task_id, handed.c.due_at).where(handed.c.due_at > now, handed.c.fingerprint != "")
+    if not (coming and (held := {(task_id, at) for task_id, at in tx.execute(query)})):
+        return coming[0] if coming else None
+    firing = select(tasks.c.id, tasks.c.next_fire, PUBLIC_DESCRIPTION).where(tasks.c.next_fire.is_not(None), USERS_OWN)
+    rings = [
+        (task_id, at, text) for task_id, at, text in tx.execute(firing.order_by(tasks.c.next_fire).limit(len(held) + 1))
+    ]
+    rings += [(each.task_id, each.ring_again_at, each.public_text) for each in snoozed if each.ring_again_at]
+    missed = [(at, text) for task_id, at, text in rings if (task_id, at) not in held]
+    # The server holds a repeat only for some days.
+    for task_id, _, text in rings:
+        if (times := [at for each, at in held if each == task_id]) and (task := store.find(tx, task_id)):
+            missed += [(at, text) for at in islice(fires(task.schedule, after=max(times), zone=zone), 1)]
+    return min(missed, default=None)

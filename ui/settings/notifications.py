@@ -1,9 +1,10 @@
-"""Snoozing, quiet hours, and a test message."""
+"""The user's day, snoozing, quiet hours, and a test message."""
 
 from PySide6.QtWidgets import QCheckBox
 
 from app.base.errors import BadInput, KithError
 from app.base.sections.desktop import Notify, hours_between
+from ui.settings.day import day_group
 from ui.settings.fields import LiveField, Text, Typed, whole_number
 from ui.settings.tab import Status, Surroundings, Tab, half, note
 from ui.widgets.basic import Button
@@ -30,6 +31,7 @@ class NotificationsTab(Tab):
         self._sent = Status()
         send = Button("Send a test message", lambda: desk.jobs.attempt(self._send, self._sent.complain))
         self.lay_out(
+            day_group(desk),
             group("Snooze", half(snooze)),
             group("Quiet hours", quiet, side_by_side(*quiet.ends)),
             group(

@@ -57,7 +57,10 @@ class Desk:
         self.jobs.attempt(act, self.complain)
 
     def report(self, change: Change) -> None:
-        self.did(replies.changed(change, self.engine.here.context()), lambda: self.engine.tasks.undo(change))
+        what = replies.changed(change, self.engine.here.context())
+        if change.verb == "acknowledged":
+            what = f"Seen, not done: {replies.named(change.task)}. It will not ask again, and stays in the inbox."
+        self.did(what, lambda: self.engine.tasks.undo(change))
 
     def did(self, what: str, undo: Job | None) -> None:
         if undo:

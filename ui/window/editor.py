@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import timedelta
 
-import shiboken6
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 
 from app.base.database import new_id
@@ -16,7 +15,7 @@ from app.schedule.form import MAX_COMMAND, MAX_LABEL, MAX_PROMPT, MAX_TAGS
 from app.schedule.task import Action, Notify, Prompt, Script, Task
 from app.when.read import read, read_time
 from app.when.reading import Reading
-from app.when.schedule import Manual
+from app.when.schedule import Daily, Manual
 from app.when.summary import length_in_words
 from ui.widgets.basic import Label, capitalised, rule
 from ui.widgets.controls import Picker, TextBox
@@ -24,12 +23,13 @@ from ui.widgets.form import Field, side_by_side
 from ui.widgets.layout import column, holding
 from ui.widgets.preview import Preview
 from ui.widgets.sentence import Sentence
+from ui.window.channel_boxes import ChannelBoxes
 from ui.window.desk import Desk
 from ui.window.sheet import Sheet
-from ui.wording import short_moment
+from ui.window.story import Story
+from ui.window.task_face import is_cued, schedule_in_words, timing
 
 WIDTH = 620
-LOG_LINES = 5
 LATENESS_SECONDS = (15 * 60, 3600, 6 * 3600, 86400)
 
 
@@ -57,8 +57,8 @@ class Editor(Sheet):
         self.tier = Picker({"haiku": "Fast", "sonnet": "Smart"})
         self.prompt = TextBox(3, "The same as What")
         self._preview = Preview()
-        self._log = Label(tone="muted", size="small", wraps=True)
-        self._fill(self._task, replies.schedule_of(self._task, context) if line else "")
+        self.channels = ChannelBoxes(self._engine.settings.now, self._task.channels)
+        self._fill(self._task, schedule_in_words(line, context) if line else "")
         self.lay_out(self._form(), "Save", self._save)
         self._show_doer()
         self.doer.currentIndexChanged.connect(self._show_doer)
@@ -67,8 +67,6 @@ class Editor(Sheet):
         self.what.changed.connect(self._follow_what)
         self.when.changed.connect(self._show_reading)
         self._show_reading()
-        if line:
-            desk.jobs.attempt(self._show_log, desk.complain)
 
     def _doer_name(self) -> str:
         action = self._task.action
@@ -126,18 +124,28 @@ class Editor(Sheet):
             side_by_side(Field("Tags", self.tags), self._command),
             gap=3,
         )
+        if self.channels.boxes:
+            form.addWidget(Field("Also send to", self.channels))
         if self._line:
-            form.addWidget(rule())
-            form.addWidget(Field("Activity", self._log))
+            follow = self._task.follow
+            shown = (
+                "Starts",
+                *["With no answer"] * (not follow),
+                *["Also sent by"] * (not (follow and follow.escalation)),
+            )
+            form.addWidget(story := Story(self.desk, self._task, without=shown))
+            story.loaded.connect(self.grow)
         return form
 
     def _show_doer(self) -> None:
         is_job, connected = self.doer.currentData() == "model", self._engine.gateway.connected
-        self._doer.setVisible(connected or isinstance(self._task.action, Prompt))
+        # What an approval would do is in its pipeline, where it waits for the answer.
+        acts = self._task.kind != "approval"
+        self._doer.setVisible(acts and (connected or isinstance(self._task.action, Prompt)))
         self._tier.setVisible(is_job)
         self._prompt.setVisible(is_job)
         self._waits.setVisible(not connected)
-        self._command.setVisible(not is_job)
+        self._command.setVisible(acts and not is_job)
         # A job reports once and does not ring, but one that came with the mark must be able to lose it.
         self.must_do.setVisible(not is_job or self.must_do.isChecked())
         if isinstance(self._task.action, Script):
@@ -178,6 +186,10 @@ class Editor(Sheet):
                 said = "Ended. Give it a new time to bring it back." if self._line.section == Section.HISTORY else ""
                 if self._task.status == "paused":
                     said = "Paused. A new time also resumes it."
+                if is_cued(self._task):
+                    said = said or "It has no time of its own. A time that you type takes the place of this."
+                elif isinstance(self._task.schedule, Daily) and self._line.section in (Section.TODAY, Section.UPCOMING):
+                    said = said or capitalised(timing(self._line, context))
                 self._preview.show_text(said or capitalised(replies.standing(self._line, context)), "clock", "muted")
         except BadInput as error:
             reading = None
@@ -185,15 +197,6 @@ class Editor(Sheet):
         for field in (self.what, self.when):
             field.mark(reading.spans if reading and field is self._timed() else spans)
         self.grow()
-
-    async def _show_log(self) -> None:
-        entries, context = await self._engine.tasks.log(self._task.id, limit=LOG_LINES), self._engine.here.context()
-        lines = [
-            f"{short_moment(each.at, context)}  {': '.join(filter(None, (each.kind, each.reason)))}" for each in entries
-        ]
-        if shiboken6.isValid(self):
-            self._log.setText("\n".join(lines))
-            self.grow()
 
     async def _save(self) -> Change:
         reading, task = self._reading(), self._edited()
@@ -204,6 +207,7 @@ class Editor(Sheet):
             task = replace(task, schedule=reading.schedule, deadline=reading.deadline or task.deadline)
             if self._timed() is self.what:
                 task = replace(task, description=reading.description, must_do=task.must_do or reading.must_do)
+                task = replace(task, channels=tuple(dict.fromkeys(task.channels + reading.channels)))
         task = replace(task, action=self._action(task.description))
         if self._line:
             return await self._engine.tasks.edit(task, reschedule=reading is not None)
@@ -218,6 +222,7 @@ class Editor(Sheet):
             deadline=task.deadline if self.deadline.isChecked() else None,
             priority=self.priority.currentData(),
             must_do=self.must_do.isChecked(),
+            channels=self.channels.chosen,
             private=self.private.isChecked(),
             speech=self.speech.currentData() or None,
             max_lateness_seconds=self._limits[self.lateness.currentIndex()],

@@ -6,49 +6,34 @@ from typing import Literal
 
 from PySide6.QtWidgets import QApplication
 
-from app.base.text import counted, one_line
+from app.base.text import counted
 from app.conversation import replies
-from app.delivery.holding import of_meeting
 from app.delivery.message import Message
 from app.heartbeat.service import can_join, can_quiet
-from app.voice.spoken import speakable
+from app.schedule.board import Section
+from app.schedule.task import Task
 from app.when.reading import Context
-from app.when.wording import listed
-from ui.heartbeat.routes import channel, route
-from ui.theme.tokens import Tone
-from ui.widgets.basic import capitalised
+from ui.heartbeat.routes import route
 from ui.widgets.empty import Empty
 from ui.widgets.reader import Reader
 from ui.widgets.rows.model import Batch, Face, Group, Verb
 from ui.widgets.rows.view import Rows
+from ui.window.awaited import SEEN, SEEN_KEYS, Answering
 from ui.window.desk import Desk
+from ui.window.message_face import asks, job_of, message_face, was_seen
 from ui.window.page import Page, rows_or_empty
-from ui.wording import short_moment
 
-TITLE_WIDTH = 300
-DETAIL_WIDTH = 60
-_CLOSED = {
-    "completed": ("done", "done"),
-    "skipped": ("skipped", "skip"),
-    "expired": ("never answered", "history"),
-    "acknowledged": ("", "bell"),
-}
-_DECIDED = {
-    "completed": ("approved", "done"),
-    "skipped": ("denied", "close"),
-    "expired": ("expired, which counts as a refusal", "history"),
-}
-_NUDGE_ICONS = {"meeting": "calendar", "mail": "mail", "work": "tasks", "deadline": "clock"}
 _TITLES = {"approval": "Approval", "result": "Result"}
 
 
 class InboxPage(Page):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, show: Callable[[str], None]) -> None:
         super().__init__("Inbox")
         self._desk, self._engine = desk, desk.engine
-        self.rows = Rows(
-            "Inbox", self._fetch, lambda each: _face(each, desk.engine.here.context()), desk.jobs, desk.complain
-        )
+        self._answering = Answering(desk, self, show)
+        self._tasks: dict[str | None, Task] = {}
+        """Those of the messages that have been listed."""
+        self.rows = Rows("Inbox", self._fetch, self._face, desk.jobs, desk.complain)
         empty = Empty()
         empty.say(
             "inbox",
@@ -76,42 +61,61 @@ class InboxPage(Page):
     async def _fetch(self, offset: int, limit: int) -> Batch[Message]:
         total, messages = await self._engine.messages.page(offset=offset, limit=limit)
         self.subtitle.setText(counted(total, "message"))
+        ids = list({each.task_id for each in messages if each.task_id})
+        lines = (await self._engine.board.lines(tuple(Section), ids=ids)).lines
+        self._tasks |= {line.task.id: line.task for line in lines if not line.task.built_in}
         return Batch([Group("", total)], messages)
 
+    def _face(self, message: Message) -> Face:
+        return message_face(message, self._tasks.get(message.task_id), self._engine.here.context())
+
     def _offer_verbs(self) -> None:
-        def answer(verb: Literal["done", "skipped", "snoozed"]) -> Callable[[Message], None]:
+        def answer(verb: Literal["done", "skipped", "snoozed", "acknowledged"]) -> Callable[[Message], None]:
             return lambda message: self._desk.act(lambda: self._engine.answers.answer_message(message.id, verb))
 
         def reopen(message: Message) -> None:
             self._desk.act(lambda: self._engine.answers.reopen(message.id))
 
-        done = Verb("Done", "check", ("Space",), answer("done"), lambda each: _waits(each) or each.state == "expired")
+        done = Verb("Done", "check", ("Space",), answer("done"), _can_be_done)
         details = Verb[Message]("Show in full", "more", ("Return", "Enter"), self._show, inline=True)
         verbs = [
             done,
+            Verb(SEEN, "preview", SEEN_KEYS, answer("acknowledged"), _rings_again, inline=True),
             Verb("Snooze", "snooze", ("Ctrl+S",), answer("snoozed"), _waits, inline=True),
-            Verb("Skip", "skip", ("Ctrl+J",), answer("skipped"), _waits, inline=True),
+            Verb("Skip", "skip", ("Ctrl+J",), answer("skipped"), _is_a_chore, inline=True),
             Verb("Not done after all", "history", ("Ctrl+R",), reopen, _was_answered, inline=True),
             Verb("Join", "video", ("Ctrl+G",), self._join, can_join, inline=True),
             # Nobody may approve what they could not read, and a row has room for one line.
-            Verb("Review", "shield", ("Ctrl+Return",), self._show, _asks, inline=True),
-            Verb("Deny", "close", ("Delete",), partial(self._decide, approve=False), _asks, inline=True),
+            Verb("Review", "shield", ("Ctrl+Return",), self._show, asks, inline=True),
+            Verb("Deny", "close", ("Delete",), partial(self._decide, approve=False), asks, inline=True),
             Verb("Less like this", "muted", ("Ctrl+L",), self._less, can_quiet, inline=True),
             Verb[Message]("Why?", "question", ("Ctrl+I",), lambda each: self._explain(each.id), inline=True),
             details,
+            Verb[Message](
+                "Open its task",
+                "edit",
+                ("Ctrl+E",),
+                lambda each: self._answering.open_task(each.task_id or ""),
+                lambda each: each.task_id in self._tasks,
+            ),
             Verb[Message]("Copy", "tasks", ("Ctrl+C",), lambda each: QApplication.clipboard().setText(each.text)),
         ]
         self.rows.offer(verbs, tick=done, opens=details)
 
     def _show(self, message: Message) -> None:
+        if message.role == "approval" and asks(message):
+            self._answering.review(message.id)
+            return
         title = _TITLES.get(message.kind, "Message")
+        if job := job_of(message, self._tasks.get(message.task_id)):
+            title = f"Result of {job}"
         reader = Reader(self, title, message.text, _journey(message, self._engine.here.context()))
         reader.offer("Why?", partial(self._explain, message.id))
         if can_quiet(message):
             reader.offer("Less like this", partial(self._less, message))
         if can_join(message):
             reader.offer("Join", partial(self._join, message))
-        if _asks(message):
+        if asks(message):
             reader.offer("Deny", partial(self._decide, message, approve=False))
             reader.offer("Approve", partial(self._decide, message, approve=True))
         reader.open()
@@ -138,23 +142,13 @@ class InboxPage(Page):
         self._desk.jobs.attempt(less, self._desk.complain)
 
     def _decide(self, message: Message, *, approve: bool) -> None:
-        async def decide() -> None:
-            approvals = self._engine.approvals
-            decision = await (approvals.approve if approve else approvals.deny)(message.subject or "")
-            reply = one_line(decision.sequel.reply, width=TITLE_WIDTH)
-            self._desk.did(f"{'Approved' if approve else 'Denied'}. {reply}".strip(), None)
-
-        self._desk.jobs.attempt(decide, self._desk.complain)
+        self._answering.decide(message.id, approve=approve)
 
 
 def _journey(message: Message, context: Context) -> str:
     times = f"Due {replies.moment(message.due_at, context)}, sent {replies.moment(message.sent_at, context)}."
     link = [f"Join opens {message.link}"] * can_join(message)
     return "\n".join([*link, times, *map(route, message.deliveries)])
-
-
-def _asks(message: Message) -> bool:
-    return message.kind == "approval" and message.live
 
 
 def _was_answered(message: Message) -> bool:
@@ -165,45 +159,16 @@ def _waits(message: Message) -> bool:
     return message.kind == "reminder" and message.live
 
 
-def _face(message: Message, context: Context) -> Face:
-    state, icon, tone = _standing(message, context)
-    missed = f"missed: it was due {replies.moment(message.due_at, context)}" if message.missed else ""
-    reached = [channel(each) for each in message.deliveries if each.status == "delivered"]
-    failed = [
-        f"{channel(each)} {each.status}" for each in message.deliveries if each.status in ("failed", "unavailable")
-    ]
-    title, _, rest = message.text.partition("\n") if message.kind == "nudge" else (message.text, "", "")
-    if message.kind == "result":
-        # A model writes Markdown.
-        title = speakable(title) or title
-    notes = (missed, state, f"by {listed(reached)}" if reached else "", *failed)
-    return Face(
-        key=message.id,
-        title=one_line(title, width=TITLE_WIDTH),
-        note=" · ".join(
-            filter(None, (one_line(rest.removeprefix("• "), width=DETAIL_WIDTH), *map(capitalised, notes)))
-        ),
-        when=short_moment(message.sent_at, context),
-        icon=icon,
-        tone=tone,
-        badge="Must do" if message.must_do and message.live else "",
-        faded=not message.live,
-    )
+def _is_a_chore(message: Message) -> bool:
+    return _waits(message) and message.role != "approval"
 
 
-def _standing(message: Message, context: Context) -> tuple[str, str, Tone]:
-    if message.state == "snoozed" and message.ring_again_at:
-        return f"snoozed until {replies.moment(message.ring_again_at, context)}", "", "muted"
-    if message.kind == "nudge":
-        icon = _NUDGE_ICONS.get((message.subject or "").partition(":")[0], "bell")
-        over = "over, moved or cancelled" if of_meeting(message) and message.state == "expired" else ""
-        return ("new", icon, "accent") if message.live else (over, icon, "muted")
-    if message.kind == "result":
-        return ("new", "chat", "accent") if message.live else ("", "chat", "muted")
-    if _asks(message):
-        return "waiting for your approval", "shield", "caution"
-    if message.live:
-        return ("waiting for you", "", "danger") if message.kind == "reminder" else ("new", "bell", "accent")
-    state, icon = (_CLOSED | _DECIDED if message.kind == "approval" else _CLOSED)[message.state]
-    answered = message.closed_at if message.state in ("completed", "skipped") else None
-    return f"{state} {replies.moment(answered, context)}" if answered else state, icon, "muted"
+def _can_be_done(message: Message) -> bool:
+    is_owed = message.live or message.state == "expired" or was_seen(message)
+    return message.kind == "reminder" and message.role != "approval" and is_owed
+
+
+def _rings_again(message: Message) -> bool:
+    """A plain reminder rings once, so that having seen it changes nothing."""
+    comes_back = message.role in ("checkin", "followup") or message.ladder is not None
+    return _is_a_chore(message) and comes_back and not message.must_do

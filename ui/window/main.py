@@ -24,7 +24,7 @@ from ui.window.page import Page
 from ui.window.places import places
 from ui.window.sidebar import Sidebar
 
-SIZE, LEAST_SIZE = (920, 620), (620, 360)
+SIZE, LEAST_SIZE = (980, 640), (620, 360)
 MOST_OF_THE_SCREEN = 0.92
 MINUTE_MILLISECONDS = 60_000
 

@@ -66,16 +66,15 @@ def places(
 
         return SettingsPage(desk, key, show)
 
-    quick_ask = partial(show, "quick-ask")
     today, *lists = (
-        Place(view.title.lower(), view.title, view.icon, partial(TaskPage, view, desk, quick_ask))
+        Place(view.title.lower(), view.title, view.icon, partial(TaskPage, view, desk, show))
         for view in (TODAY, TASKS, HISTORY)
     )
     every = [
         today,
         Place("chat", "Chat", "chat", chat),
         *lists,
-        Place("inbox", "Inbox", "inbox", partial(InboxPage, desk)),
+        Place("inbox", "Inbox", "inbox", partial(InboxPage, desk, show)),
         Place("routines", "Routines", "repeat", routines, "Ctrl+Shift+U"),
         Place("people", "People", "people", people, "Ctrl+Shift+P"),
         Place("memory", "Memory", "memory", memory),

@@ -26,13 +26,15 @@ class Sheet(QDialog):
         self.error.hide()
         self._saving = False
 
-    def lay_out(self, body: QLayout, verb: str, save: Callable[[], Awaitable[Change | None]]) -> None:
+    def lay_out(
+        self, body: QLayout, verb: str, save: Callable[[], Awaitable[Change | None]], *, leave: str = "Cancel"
+    ) -> None:
         """A task's change is reported, with its Undo. Any other reports itself."""
         self._operation = save
         confirm = Button(verb, self.save, look="primary")
         confirm.setDefault(True)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.save)
-        buttons = row(STRETCH, Button("Cancel", self.reject), confirm)
+        buttons = row(STRETCH, Button(leave, self.reject), confirm)
         self._body = Bounded(column(body, STRETCH, gap=0, margins=(5, 5, 5, 0)))
         self.setLayout(
             column(self._body, column(self.error, buttons, gap=3, margins=(5, 3, 5, 5)), gap=0, grows=self._body)

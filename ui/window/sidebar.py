@@ -16,7 +16,7 @@ from ui.widgets.rows.model import Index
 from ui.window.places import Place
 
 WIDTH, NAME_WIDTH = 50 * GRID, 22 * GRID
-ROOMY = 110 * GRID
+LOW, ROOMY = 120 * GRID, 130 * GRID
 _ICON, _BADGE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
@@ -46,11 +46,18 @@ class Sidebar(Panel):
         self._name = Label(strong=True)
         self._sample = Label(tone="caution", size="small", strong=True)
         names = column(self._name, self._sample, gap=0)
-        name = row(Glyph(icons.MARK, size=6 * GRID), names, STRETCH, self.more, margins=(2, 0, 0, 2))
-        ask = Button("Quick ask", quick_ask, look="primary", name=f"Quick ask ({key_name('Ctrl+K')})")
+        asks = f"Quick ask ({key_name('Ctrl+K')})"
+        self._mark, self._ask = (
+            Glyph(icons.MARK, size=6 * GRID),
+            Button("Quick ask", quick_ask, look="primary", name=asks),
+        )
+        self._small_ask = Button("", quick_ask, look="quiet", icon="ask", name=asks)
+        self._head = row(self._mark, names, STRETCH, row(self._small_ask, self.more, gap=0))
         state = column(self.state, margins=(2, 0))
         self._hint = holding(column(self.hotkey))
-        self.setLayout(column(name, self.places, state, ask, self._hint, margins=(3, 4, 3, 3), grows=self.places))
+        self.setLayout(
+            column(self._head, self.places, state, self._ask, self._hint, margins=(3, 4, 3, 3), grows=self.places)
+        )
 
     def show_name(self, name: str, *, sample: bool = False) -> None:
         self._sample.say("Sample data" * sample)
@@ -64,7 +71,12 @@ class Sidebar(Panel):
         self._model.item(place).setAccessibleDescription(f"{count:,} {meaning}" if count else "")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a low window the pages come before the hint."""
+        """In a low window the pages come before the hint, and quick-ask moves up beside the name."""
+        low = self.height() < LOW
+        self._head.setContentsMargins(2 * GRID, 0, 0, 0 if low else 2 * GRID)
+        self._small_ask.setVisible(low)
+        for each in (self._mark, self._ask):
+            each.setVisible(not low)
         self._hint.setVisible(self.height() >= ROOMY)
 
 

@@ -13,6 +13,7 @@ from app.conversation import replies
 from app.identity.manner import greeting
 from app.schedule.board import CURRENT, Line, Section
 from app.schedule.change import Change
+from app.schedule.unanswered import Awaited
 from app.when.reading import MAX_TEXT
 from app.when.wording import weekday_and_date
 from ui.theme.icons import icon
@@ -23,12 +24,14 @@ from ui.widgets.empty import Empty
 from ui.widgets.layout import column, holding
 from ui.widgets.rows.model import Batch, Face, Group, Verb
 from ui.widgets.rows.view import Rows
+from ui.window.awaited import SEEN, SEEN_KEYS, Answering, awaited_face
 from ui.window.day_card import DayCard
 from ui.window.desk import Desk
 from ui.window.editor import Editor
+from ui.window.opening import open_task
 from ui.window.page import Page, rows_or_empty
 from ui.window.snooze import SnoozeUntil
-from ui.window.task_face import face_of
+from ui.window.task_face import face_of, is_cued
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +63,10 @@ HISTORY = View(
 
 
 class TaskPage(Page):
-    def __init__(self, view: View, desk: Desk, quick_ask: Callable[[], None]) -> None:
+    def __init__(self, view: View, desk: Desk, show: Callable[[str], None]) -> None:
         super().__init__(view.title)
         self._view, self._desk, self._engine = view, desk, desk.engine
+        self._show, self._answering = show, Answering(desk, self, show)
         self.search = QLineEdit(placeholderText="Search", maxLength=MAX_TEXT)
         self.search.setAccessibleName("Search all tasks")
         self.search.setToolTip(f"Search all tasks ({key_name('Ctrl+F')})")
@@ -72,7 +76,7 @@ class TaskPage(Page):
         self.rows = Rows(view.title, self._fetch, self._face, desk.jobs, desk.complain)
         self.search.textChanged.connect(lambda: self.rows.reload(from_the_top=True))
         self._offer_verbs()
-        self._empty = Empty(Button("Add a reminder", quick_ask, look="primary"))
+        self._empty = Empty(Button("Add a reminder", lambda: show("quick-ask"), look="primary"))
         new = Button(
             "New task", lambda: Editor(desk, self).open(), icon="plus", name=f"New task ({key_name('Ctrl+N')})"
         )
@@ -109,16 +113,21 @@ class TaskPage(Page):
         self.search.setFocus()
         self.search.selectAll()
 
-    def _face(self, line: Line) -> Face:
-        return face_of(line, self._engine.here.context())
+    def _face(self, item: Line | Awaited) -> Face:
+        context = self._engine.here.context()
+        return face_of(item, context) if isinstance(item, Line) else awaited_face(item, context)
 
-    async def _fetch(self, offset: int, limit: int) -> Batch[Line]:
+    async def _fetch(self, offset: int, limit: int) -> Batch[Line | Awaited]:
         """A search looks at all tasks, whichever page it is made on."""
         words = self.search.text().strip()
         sections = tuple(Section) if words else self._view.sections
-        found = await self._engine.board.lines(sections, search=words, offset=offset, limit=limit)
+        awaited = await self._engine.board.waiting() if self._view is TODAY and not words else []
+        first, asking = awaited[offset : offset + limit], list({each.task_id for each in awaited if each.task_id})
+        found = await self._engine.board.lines(
+            sections, search=words, without=asking, offset=max(offset - len(awaited), 0), limit=limit - len(first)
+        )
         self._offer_events(wanted=self._view is TODAY and not words and bool(self._engine.settings.now.calendars))
-        await self._describe(words, sum(found.counts.values()))
+        await self._describe(words, sum(found.counts.values()) + len(awaited))
         groups = [
             Group(
                 section.name.capitalize() if len(sections) > 1 else "",
@@ -127,7 +136,7 @@ class TaskPage(Page):
             )
             for section in sections
         ]
-        return Batch(groups, found.lines)
+        return Batch([Group("Waiting for you", len(awaited), "caution"), *groups], [*first, *found.lines])
 
     def _share_room(self) -> None:
         """Tasks keep half of it. The words for no tasks give way to the events where both do not fit."""
@@ -169,7 +178,19 @@ class TaskPage(Page):
             return lambda line: desk.act(lambda: operation(line.task.id))
 
         def waits(line: Line) -> bool:
-            return line.section < Section.PAUSED
+            is_due = line.section < Section.ANYTIME or not is_cued(line.task)
+            return line.section < Section.PAUSED and is_due and line.task.kind != "approval"
+
+        def asks_leave(line: Line) -> bool:
+            return line.task.kind == "approval" and line.unanswered > 0
+
+        def rings_again(line: Line) -> bool:
+            """A plain reminder rings once, so that having seen it changes nothing."""
+            follow = line.task.follow
+            return bool(line.unanswered and follow and follow.asks and not (line.task.must_do or asks_leave(line)))
+
+        def will_fire(line: Line) -> bool:
+            return line.task.next_fire is not None or (is_cued(line.task) and line.task.status == "active")
 
         def has_time(line: Line) -> bool:
             return line.section < Section.ANYTIME
@@ -180,17 +201,19 @@ class TaskPage(Page):
         snooze = f"Snooze {counted(self._engine.settings.now.notify.snooze_minutes, 'minute')}"
         done = Verb("Done", "check", ("Space",), doing(answers.done), waits)
         edit = Verb[Line](
-            "Edit", "edit", ("Return", "Enter"), lambda line: Editor(desk, self, line).open(), inline=True
+            "Edit", "edit", ("Return", "Enter"), lambda line: open_task(desk, self, line, self._show), inline=True
         )
         verbs = [
             done,
+            Verb(SEEN, "preview", SEEN_KEYS, doing(answers.acknowledge), rings_again, inline=True),
+            Verb("Review", "shield", ("Ctrl+Return",), self._review, asks_leave, inline=True),
             Verb(snooze, "snooze", ("Ctrl+S",), doing(answers.snooze), has_time, inline=True),
             Verb(
                 "Snooze until…", "clock", ("Ctrl+Shift+S",), lambda line: SnoozeUntil(desk, self, line).open(), has_time
             ),
             Verb("Skip this time", "skip", ("Ctrl+J",), doing(answers.skip), has_time),
             edit,
-            Verb("Pause", "pause", ("Ctrl+P",), doing(tasks.hold), lambda line: line.task.next_fire is not None),
+            Verb("Pause", "pause", ("Ctrl+P",), doing(tasks.hold), will_fire),
             Verb(
                 "Resume",
                 "play",
@@ -201,4 +224,15 @@ class TaskPage(Page):
             ),
             Verb("Cancel task", "close", ("Del", "Ctrl+Backspace"), doing(tasks.cancel), is_current, inline=True),
         ]
-        self.rows.offer(verbs, tick=done, opens=edit)
+        mixed = [each.only_for(Line) for each in verbs] + [
+            each.only_for(Awaited) for each in self._answering.verbs(snooze)
+        ]
+        self.rows.offer(mixed, tick=done.only_for(Line), opens=edit.only_for(Line))
+
+    def _review(self, line: Line) -> None:
+        async def review() -> None:
+            asked = [each for each in await self._engine.board.waiting() if each.task_id == line.task.id]
+            if asked:
+                self._answering.review(asked[0].message_id or "")
+
+        self._desk.jobs.attempt(review, self._desk.complain)

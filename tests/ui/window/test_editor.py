@@ -70,7 +70,7 @@ async def test_a_new_time_moves_an_overdue_reminder_and_the_log_tells_its_story(
     await user.kith.remind("at 9am to stretch")
     await user.wait_until("09:30")
     editor = await edit_first(user)
-    assert "09:00  fired\n08:00  added" in said(editor)
+    assert "Today, 09:00|Fired|Today, 08:00|Added" in "|".join(said(editor))
 
     await user.press("Tab", "Ctrl+A")
     await user.type("tomorrow at 7am")

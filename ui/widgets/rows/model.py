@@ -1,7 +1,7 @@
 """What a list holds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
@@ -61,6 +61,10 @@ class Verb(Generic[Item]):
     act: Callable[[Item], object]
     fits: Callable[[Item], bool] = lambda _: True
     inline: bool = False
+
+    def only_for(self, kind: type[Item]) -> "Verb[Any]":
+        """For a list that also holds other kinds of item."""
+        return replace(self, fits=lambda item: isinstance(item, kind) and self.fits(item))
 
 
 class RowsModel(QAbstractListModel, Generic[Item]):

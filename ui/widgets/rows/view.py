@@ -62,9 +62,12 @@ class Rows(QTableView, Generic[Item]):
         self.verticalHeader().hide()
 
     def offer(self, verbs: Sequence[Verb[Item]], *, tick: Verb[Item] | None = None, opens: Verb[Item]) -> None:
-        """`tick` is what a click on the ring does, and `opens` what a double click does."""
+        """`tick` is what a click on the ring does, and `opens` what a double click does.
+
+        Verbs for different kinds of item may have the same keys.
+        """
         self._verbs, self._tick, self._open = verbs, tick, opens
-        for verb in verbs:
+        for verb in {each.keys: each for each in verbs}.values():
             action = QAction(literal(verb.label), self)
             action.setShortcuts([QKeySequence(keys) for keys in verb.keys])
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -217,12 +220,14 @@ class Rows(QTableView, Generic[Item]):
         self._use(verb, self.currentIndex().row())
 
     def _use(self, verb: Verb[Item], row: int) -> None:
-        if (item := self.content.item(row)) is not None and verb.fits(item):
-            if verb is self._tick:
+        if (item := self.content.item(row)) is None:
+            return
+        if fitting := [each for each in (verb, *self._verbs) if each.keys == verb.keys and each.fits(item)]:
+            if self._tick and verb.keys == self._tick.keys:
                 # Or a second press would drop the next ring too. An arrow key comes back to this place.
                 self._left_at = row
                 self.setCurrentIndex(QModelIndex())
-            verb.act(item)
+            fitting[0].act(item)
 
 
 class _Delegate(QStyledItemDelegate):
