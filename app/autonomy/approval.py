@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
+from app.schedule.change import Change
+
 State = Literal["waiting", "approved", "done", "denied", "expired", "interrupted"]
 """`approved` only while it is being carried out."""
 
@@ -39,6 +41,9 @@ class Sequel:
     cost: float = 0.0
     told: bool = False
     """Whether the reply has gone to the inbox."""
+    change: Change | None = None
+    exchange: int = 0
+    """The number, in its conversation, of the exchange that made the change."""
 
 
 @dataclass(frozen=True, slots=True)

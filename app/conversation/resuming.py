@@ -60,8 +60,8 @@ class Resuming:
             workers,
         )
         recorder = await self._loop.go(exchange, turn, lambda each: self._carry_out(each, turn, approval, pending))
-        if recorder.changes:
-            self._changed(recorder.changes[-1])
+        if change := recorder.changes[-1] if recorder.changes else None:
+            self._changed(change)
         reply = reply_of(exchange.conversation_id, recorder.turns.values())
         result = recorder.turns[turn.id]
         # With no word from the model, the user gets the result as it is.
@@ -69,7 +69,7 @@ class Resuming:
         text = reply.text if answered else f"{result.text[:RESULT_SHOWN]}\n{reply.text}".strip() or "Done."
         if exchange.unattended and not reply.approval_ids:
             await self._deliver(exchange, text, outside=any(each.outside for each in reply.turns))
-        return Sequel(text, reply.cost, told=exchange.unattended)
+        return Sequel(text, reply.cost, told=exchange.unattended, change=change, exchange=exchange.number)
 
     async def _carry_out(self, recorder: Recorder, turn: Turn, approval: Approval, pending: Pending) -> None:
         exchange = recorder.exchange

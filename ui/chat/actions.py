@@ -69,7 +69,10 @@ class Actions(QObject):
     def decide(self, approval_id: str, *, approved: bool) -> asyncio.Task[None]:
         async def decide() -> None:
             approvals = self.engine.approvals
-            self.went_on.emit(await (approvals.approve if approved else approvals.deny)(approval_id))
+            decision = await (approvals.approve if approved else approvals.deny)(approval_id)
+            self.changes.note_approved(decision)
+            self.changed.emit()
+            self.went_on.emit(decision)
 
         self.decided.emit()
         return self.attempt(decide)

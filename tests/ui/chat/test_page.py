@@ -172,6 +172,21 @@ async def test_an_approval_shows_the_whole_command_and_enter_never_gives_it(user
     assert page.composer.box.hasFocus()
 
 
+async def test_an_approved_change_can_be_undone(user, scripted):
+    await user.kith.meet({"autonomy.must_ask": ["cancel my reminders"]})
+    await scripted.connect(user.kith)
+    task = await user.kith.remind("tomorrow at 9am to buy stamps")
+    scripted.say(calls=[("cancel_task", {"id": task.id})])
+    scripted.say("It is gone.")
+    page = await say(user, "I no longer need stamps")
+    await user.click(page, "Approve")
+    assert await user.kith.engine.tasks.active() == []
+
+    await user.click(page, "Undo")
+
+    assert [each.description for each in await user.kith.engine.tasks.active()] == ["buy stamps"]
+
+
 async def test_an_approval_from_another_conversation_waits_in_the_strip(user, model):
     model.say(calls=[("run_command", {"command": "echo hi"})])
     aside = await user.kith.engine.history.aside()
