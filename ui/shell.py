@@ -155,6 +155,7 @@ class Shell:
             if not (self.wizard and self.wizard.resumes(known)):
                 self.wizard = Wizard(engine, self.jobs, outset, da=known)
                 self.wizard.saved.connect(lambda: self._told.add(AT_LOGIN))
+                self.wizard.saved.connect(lambda: self.popups.take_down(AT_LOGIN))
             bring_forward(self.wizard, Activation(token))
 
         self._attempt(open_wizard)

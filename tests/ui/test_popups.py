@@ -136,3 +136,13 @@ async def test_on_wayland_a_receipt_is_a_passing_notification_and_a_pop_up_only_
     screen.error = Unavailable("There are no notifications.")
     receipt.buttons[0].press()
     await user.sees(lambda: "Undone" in said(user.popups), "the pop-up")
+
+
+async def test_the_offer_to_start_at_login_gives_way_to_the_interviews_own(user):
+    await user.kith.remind("at 9am to stretch")
+    wizard = await user.open("interview")
+    assert "Start Kith when you log in?" in said(user.popups)
+
+    await user.press(*["Return"] * 5)
+
+    assert ("Kith is ready" in said(wizard), user.popups.isVisible()) == (True, False)
