@@ -1,9 +1,9 @@
 """The dialogs of the Growth page: stating an opinion, and pinning a trait."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.growth.opinions import MAX_BELIEF, MAX_TOPIC
 from app.growth.records import Pin
@@ -15,33 +15,9 @@ from ui.window.desk import Desk
 from ui.window.sheet import Sheet
 
 WIDTH, USUAL_REACH = 460, 10
-Step = Callable[[], Awaitable[str]]
-"""It says what it did."""
 
 
-class _Sheet(Sheet):
-    def offer(self, body: QLayout, verb: str, step: Step) -> None:
-        self._step = step
-        self.lay_out(body, verb, step)  # type: ignore[arg-type]
-        self.grow()
-
-    def save(self) -> None:
-        self.take(self._step)
-
-    def take(self, step: Step) -> None:
-        async def take() -> None:
-            try:
-                self.desk.did(await step(), None)
-            finally:
-                self._saving = False
-            self.accept()
-
-        if not self._saving:
-            self._saving = True
-            self.desk.jobs.attempt(take, self.complain)
-
-
-class OpinionSheet(_Sheet):
+class OpinionSheet(Sheet):
     def __init__(self, desk: Desk, parent: QWidget, da: str | None) -> None:
         super().__init__(desk, parent, "Add an opinion", WIDTH)
         topic, belief = QLineEdit(placeholderText="Meetings"), TextBox(3, "The best ones end early.")
@@ -58,7 +34,7 @@ class OpinionSheet(_Sheet):
         topic.setFocus()
 
 
-class PinSheet(_Sheet):
+class PinSheet(Sheet):
     def __init__(
         self, desk: Desk, parent: QWidget, da: str | None, scores: Mapping[str, int], pins: Sequence[Pin], trait: str
     ) -> None:

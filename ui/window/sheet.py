@@ -13,6 +13,9 @@ from ui.widgets.bounded import Bounded
 from ui.widgets.layout import STRETCH, column, row
 from ui.window.desk import Desk
 
+Step = Callable[[], Awaitable[Change | str | None]]
+"""It gives a task's change, which is reported with its Undo, or says what it did, or has reported that itself."""
+
 
 class Sheet(QDialog):
     def __init__(self, desk: Desk, parent: QWidget, title: str, width: int) -> None:
@@ -26,10 +29,7 @@ class Sheet(QDialog):
         self.error.hide()
         self._saving = False
 
-    def lay_out(
-        self, body: QLayout, verb: str, save: Callable[[], Awaitable[Change | None]], *, leave: str = "Cancel"
-    ) -> None:
-        """A task's change is reported, with its Undo. Any other reports itself."""
+    def lay_out(self, body: QLayout, verb: str, save: Step, *, leave: str = "Cancel") -> None:
         self._operation = save
         confirm = Button(verb, self.save, look="primary")
         confirm.setDefault(True)
@@ -40,7 +40,7 @@ class Sheet(QDialog):
             column(self._body, column(self.error, buttons, gap=3, margins=(5, 3, 5, 5)), gap=0, grows=self._body)
         )
 
-    def offer(self, body: QLayout, verb: str, step: Callable[[], Awaitable[None]]) -> None:
+    def offer(self, body: QLayout, verb: str, step: Step) -> None:
         self.lay_out(body, verb, step)
         self.grow()
 
@@ -48,10 +48,15 @@ class Sheet(QDialog):
         self._body.grow_window()
 
     def save(self) -> None:
+        self.take(self._operation)
+
+    def take(self, step: Step) -> None:
         async def save() -> None:
             try:
-                if change := await self._operation():
-                    self.desk.report(change)
+                if isinstance(done := await step(), str):
+                    self.desk.did(done, None)
+                elif done:
+                    self.desk.report(done)
             finally:
                 self._saving = False
             self.accept()
