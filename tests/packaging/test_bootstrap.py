@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from setup_checkout import PIPER_LOCK, ROOT, RUN_LOCK, python_in
+from setup_checkout import PIPER_LOCK, ROOT, RUN_LOCK, WHISPER_LOCK, python_in
 from setup_stamp import NO_TOOLS, UNFINISHED, Stamp, work_needed
 
 PROBE = """
@@ -38,7 +38,7 @@ def checkout(tmp_path, small_locks):
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, root)
     shutil.copytree(ROOT / "packaging", root / "packaging")
-    for lock_file, entries in zip((RUN_LOCK, PIPER_LOCK), small_locks, strict=True):
+    for lock_file, entries in zip((RUN_LOCK, PIPER_LOCK, WHISPER_LOCK), (*small_locks, small_locks[0]), strict=True):
         (root / "packaging" / lock_file.name).write_text(entries)
     return root
 
