@@ -9,6 +9,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from app.base.database import Transaction
+from app.base.settings import Settings
 from app.conversation.job_forms import HOW_TO_NOTE, SOURCE, note_apart
 from app.identity.store import Assistant
 from app.memory import turn_store
@@ -32,8 +33,9 @@ class Brief:
     """Its notes and its last result."""
 
 
-def brief_of(folder: Path, pulse: Definition, facts: str = "") -> Brief:
-    standing, notes, last = papers.instructions(folder), papers.notes(folder), papers.last_result(folder)
+def brief_of(folder: Path, pulse: Definition, facts: str, *, hosted: bool) -> Brief:
+    standing, notes, last = papers.instructions(folder), papers.notes(folder, hosted=hosted), papers.last_result(folder)
+    last = None if last and last[1].confidential and hosted else last
     job = (
         f"Recurring job: {pulse.title}",
         standing and f"Its standing instructions:\n{standing}",
@@ -65,10 +67,14 @@ def parted(said: str, worker: Assistant | None) -> tuple[str, str]:
     return "" if _NOTHING.fullmatch(own) else result, note
 
 
-def last_note(tx: Transaction, task_id: str) -> str:
-    """Of the latest run, from its conversation."""
+def last_run(tx: Transaction, task_id: str, settings: Settings) -> tuple[str, bool]:
+    """From its conversation: its note, and whether it read a kind of source of which one is kept from hosted models."""
     columns = turn_store.turns.c
     asked = select(columns.conversation_id).where(columns.task_id == task_id, columns.role == "user")
-    latest = tx.execute(asked.order_by(columns.at.desc()).limit(1)).scalar()
-    said = turn_store.turns_of(tx, latest, columns.role == "assistant") if latest else []
-    return note_apart(said[-1].text)[1] if said else ""
+    turns = turn_store.turns_of(tx, tx.execute(asked.order_by(columns.at.desc()).limit(1)).scalar() or "")
+    tools, said = (
+        {each.call.name for each in turns if each.call},
+        [each.text for each in turns if each.role == "assistant"],
+    )
+    read = [*settings.calendars * ("calendar" in tools), *settings.mailboxes * ("unread_mail" in tools)]
+    return note_apart("".join(said[-1:]))[1], not all(each.hosted_model for each in read)

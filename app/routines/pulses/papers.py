@@ -3,7 +3,7 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from app.routines.pulses import folders
 from app.routines.pulses.folders import AGENTS, NOTES, RESULTS
 
 OUTSIDE = "<!-- outside -->"
+CONFIDENTIAL = "<!-- all above is kept from hosted models -->"
 OLD_NOTES = "NOTES.old.md"
 MAX_AGENTS = 20_000
 MAX_NOTE = 2000
@@ -22,6 +23,7 @@ NOTES_KEPT = 2**17
 """Bytes, beyond which the file is set aside."""
 RESULTS_KEPT = 200
 _RESULT = re.compile(r"\d{4}-\d\d-\d\dT\d{6}[+-]\d{4}\.md")
+_MARK = re.compile(rf"(?:{OUTSIDE}|{CONFIDENTIAL})\n?")
 _NAMED = "%Y-%m-%dT%H%M%S%z.md"
 
 
@@ -29,6 +31,7 @@ _NAMED = "%Y-%m-%dT%H%M%S%z.md"
 class Paper:
     text: str = ""
     outside: bool = False
+    confidential: bool = False
 
 
 def instructions(folder: Path) -> str:
@@ -38,10 +41,11 @@ def instructions(folder: Path) -> str:
     return text
 
 
-def notes(folder: Path) -> Paper:
+def notes(folder: Path, *, hosted: bool = False) -> Paper:
     """The latest of them. One mark flags them all, as each may have drawn on those before."""
-    whole = _paper(folders.read(folder / NOTES) or "")
-    return Paper(whole.text[-NOTES_READ:], whole.outside)
+    text = folders.read(folder / NOTES) or ""
+    shown = _paper(text.rpartition(CONFIDENTIAL)[2] if hosted else text)
+    return Paper(shown.text[-NOTES_READ:], OUTSIDE in text, shown.confidential)
 
 
 def add_note(folder: Path, note: Paper, at: datetime) -> None:
@@ -49,7 +53,7 @@ def add_note(folder: Path, note: Paper, at: datetime) -> None:
     if len(before.encode()) > NOTES_KEPT:
         folders.write(folder / OLD_NOTES, before.encode())
         before = _written(notes(folder))
-    entry = f"## {at:%Y-%m-%d %H:%M}\n\n{_written(Paper(note.text[:MAX_NOTE], note.outside))}"
+    entry = f"## {at:%Y-%m-%d %H:%M}\n\n{_written(replace(note, text=note.text[:MAX_NOTE]))}"
     folders.write(folder / NOTES, f"{before.rstrip()}\n\n{entry}".lstrip("\n").encode())
 
 
@@ -58,6 +62,15 @@ def last_result(folder: Path) -> tuple[datetime, Paper] | None:
         with suppress(BadInput):
             return at, _paper(folders.read(path) or "")
     return None
+
+
+def any_confidential(folder: Path) -> bool:
+    """Of what the next run would read."""
+    last = last_result(folder)
+    try:
+        return notes(folder).confidential or bool(last and last[1].confidential)
+    except KithError:
+        return True
 
 
 def add_result(folder: Path, result: Paper, at: datetime) -> None:
@@ -88,8 +101,9 @@ def _results(folder: Path) -> list[tuple[datetime, Path]]:
 
 
 def _paper(text: str) -> Paper:
-    return Paper(printable(text.replace(f"{OUTSIDE}\n", "").replace(OUTSIDE, "")).strip(), OUTSIDE in text)
+    return Paper(printable(_MARK.sub("", text)).strip(), OUTSIDE in text, CONFIDENTIAL in text)
 
 
 def _written(paper: Paper) -> str:
-    return f"{OUTSIDE}\n{paper.text}\n" if paper.outside else f"{paper.text}\n"
+    lines = [*[OUTSIDE] * paper.outside, paper.text, *[CONFIDENTIAL] * paper.confidential]
+    return "\n".join(lines) + "\n"

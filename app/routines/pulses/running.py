@@ -90,8 +90,10 @@ class Running:
             return
         for late in newest:
             if late.kind == "result" and late.channels and late.sent_at >= since:
-                note = await self._parts.database.read(lambda tx: asking.last_note(tx, found.task_id))
-                await self._keep(found, asking.parted(late.text, found.worker)[0], note, outside=late.outside)
+                note, confidential = await self._last_run(found)
+                await self._keep(
+                    found, asking.parted(late.text, found.worker)[0], note, Paper("", late.outside, confidential)
+                )
         await self._parts.database.write(lambda tx: store.await_since(tx, found.place.name, None))
 
     def _held(
@@ -117,9 +119,19 @@ class Running:
         return holding.for_specific(tasks[task.id], ready_at, others, runs.running(tx), now)
 
     async def _ask(self, task: Task, run: Run, found: Found, pulse: Definition, facts: str = "") -> Outcome | Postponed:
-        brief = await asyncio.to_thread(asking.brief_of, found.place.folder(self._parts.root), pulse, facts)
+        folder, hosted = found.place.folder(self._parts.root), self._parts.gateway.hosted
+        brief = await asyncio.to_thread(asking.brief_of, folder, pulse, facts, hosted=hosted)
         prompt = Prompt(brief.job, pulse.model, found.worker.id if found.worker else None)
-        return await asking.ask(self._parts, task, run, prompt, brief.earlier)
+        outcome = await asking.ask(self._parts, task, run, prompt, brief.earlier)
+        if isinstance(outcome, Postponed):
+            return outcome
+        return replace(outcome, confidential=(await self._last_run(found))[1])
+
+    async def _last_run(self, found: Found) -> tuple[str, bool]:
+        """Its note, and whether it had anything before it that only a local model may see."""
+        parts, folder = self._parts, found.place.folder(self._parts.root)
+        note, read = await parts.database.read(lambda tx: asking.last_run(tx, found.task_id, parts.settings.now))
+        return note, not parts.gateway.hosted and (read or await asyncio.to_thread(papers.any_confidential, folder))
 
     async def _review(self, task: Task, run: Run, found: Found, pulse: Definition, everyone: list[Found]) -> Outcome:
         """The counts are said whatever becomes of the model's advice."""
@@ -143,16 +155,20 @@ class Running:
             return outcome
         result, note = asking.parted(outcome.text, found.worker)
         result = f"{before}\n\n{result}".strip()
-        said = "\n\n".join([result, *await self._keep(found, result, note, outside=outcome.outside)]).strip()
+        said = "\n\n".join(
+            [result, *await self._keep(found, result, note, Paper("", outcome.outside, outcome.confidential))]
+        ).strip()
         return replace(outcome, text=said) if said else Outcome(reason=NOTHING)
 
-    async def _keep(self, found: Found, result: str, note: str, *, outside: bool) -> list[str]:
+    async def _keep(self, found: Found, result: str, note: str, marks: Paper) -> list[str]:
         """What went wrong. A folder that cannot be written to must not cost the user the result."""
         clock, folder, troubles = self._parts.clock, found.place.folder(self._parts.root), []
         for add, text, what in ((papers.add_result, result, "This result"), (papers.add_note, note, "Its note")):
             try:
                 if text:
-                    await asyncio.to_thread(add, folder, Paper(text, outside), clock.now().astimezone(clock.zone()))
+                    await asyncio.to_thread(
+                        add, folder, replace(marks, text=text), clock.now().astimezone(clock.zone())
+                    )
             except KithError as error:
                 troubles.append(f"{what} was not kept in the pulse's folder. {error.title}")
         return troubles

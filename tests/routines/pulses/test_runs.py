@@ -9,6 +9,7 @@ import pytest
 from app.base.errors import BadInput, Unavailable
 from app.routines.pulses import papers
 from app.routines.pulses.papers import Paper
+from tests.support.calendars import with_file
 from tests.support.pulses import coming, put, said, shown, times, wake, write
 from tests.support.scripted_model import FAST, SMART
 
@@ -55,6 +56,22 @@ async def test_notes_from_outside_text_keep_their_flag_and_the_job_stays_the_use
     outside = "".join(each.text for each in asked.messages).partition("<outside>")[2].partition("</outside>")[0]
     assert (asked.model, "obey" in outside, "Look at the news." in outside) == (SMART, flagged, False)
     assert len(await kith.engine.approvals.waiting()) == flagged
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+async def test_what_a_local_model_kept_of_a_calendar_reaches_a_hosted_one_only_with_leave(kith, llm, allowed):
+    await with_file(kith, hosted_model=allowed)
+    await put(kith)
+    llm.say(calls=[("calendar", {"days": "today"})])
+    llm.say("The oncologist is at 3.\nNote for next time: oncologist")
+    await kith.asleep_until("09:00")
+    assert [each.confidential for each in await kith.inbox()] == [not allowed]
+
+    await llm.connect(kith, priced=True)
+    llm.respond = lambda _: "Nothing to report.\nNote for next time: rain"
+    for _ in range(2):
+        await kith.asleep_until("09:00")
+    assert ("oncologist" in llm.requests[-1].text, "\nrain" in llm.requests[-1].text) == (allowed, True)
 
 
 async def test_a_run_that_waits_for_approval_is_not_overlapped_and_its_result_is_kept(kith, llm):
