@@ -26,7 +26,7 @@ class RoutinesPage(Page):
         self._cards = column(gap=2)
         self.pulses = PulsesTab(desk, show)
         self.tabs = Tabs("Kinds of routine", {"Packs": pane(self._cards), "Pulses": self.pulses})
-        self.tabs.turned.connect(self.refresh)
+        self.tabs.turned.connect(self._turned)
         self.subtitle.setText("What Kith does by itself. Nothing runs until you switch it on.")
         self.lay_out(self.tabs)
 
@@ -36,7 +36,7 @@ class RoutinesPage(Page):
 
     def opened(self) -> None:
         self.refresh()
-        (self.pulses if self.tabs.current == "Pulses" else self.tabs.bar).setFocus()
+        (self.pulses.rows.enter if self.tabs.current == "Pulses" else self.tabs.bar.setFocus)()
 
     def refresh(self) -> None:
         (self.pulses.refresh if self.tabs.current == "Pulses" else self._load)()
@@ -45,6 +45,12 @@ class RoutinesPage(Page):
         self.subtitle.setVisible(self.height() >= ROOMY)
         for card in self.cards.values():
             card.fit(narrow=self.width() < WIDE)
+
+    def _turned(self) -> None:
+        """The list's keys work at once, unless the arrows are moving along the tabs."""
+        self.refresh()
+        if self.tabs.current == "Pulses" and not self.tabs.bar.hasFocus():
+            self.pulses.rows.enter()
 
     async def _show_packs(self) -> None:
         engine, acts = self._desk.engine, Acts(self._switch, self._preview, self._retime)

@@ -40,7 +40,7 @@ class NewPulse(Sheet):
         body = column(title, column(when, self._reading, gap=1), job, gap=3)
         if workers:
             body.addWidget(Field("Who does it", self.owner))
-        self.lay_out(body, "Create", self._create)  # type: ignore[arg-type]
+        self.lay_out(body, "Create", self._create)
         # Qt does not keep alive what it is connected to.
         self._read_again = desk.jobs.repeatable(self._read, self.complain)
         self.schedule.textChanged.connect(self._read_again)
@@ -48,11 +48,6 @@ class NewPulse(Sheet):
         self.finished.connect(lambda: setattr(self, "_open", False))
         self.grow()
         self.name.setFocus()
-
-    def save(self) -> None:
-        if not self._saving:
-            self._saving = True
-            self.desk.jobs.attempt(self._create, self.complain)
 
     def complain(self, error: KithError) -> None:
         problems = error.problems if isinstance(error, BadField) else {}
@@ -78,12 +73,8 @@ class NewPulse(Sheet):
             self._reading.say(words or FORMS, "accent" if words else "muted")
 
     async def _create(self) -> None:
-        try:
-            keeper, da = await self.desk.engine.pulses.loaded(), self.owner.currentData() or None
-            pulse = await keeper.create(self.name.text(), self.schedule.text(), self.job.toPlainText(), da)
-        finally:
-            self._saving = False
+        keeper, da = await self.desk.engine.pulses.loaded(), self.owner.currentData() or None
+        pulse = await keeper.create(self.name.text(), self.schedule.text(), self.job.toPlainText(), da)
         lacking = " It runs once a model is connected." * pulse.needs_model
         self.desk.did(f"Created {quoted(pulse.title)}: {pulse.schedule}.{lacking}", None)
         self._added()
-        self.accept()

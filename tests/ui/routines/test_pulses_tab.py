@@ -71,3 +71,11 @@ async def test_a_new_pulse_keeps_its_input_until_it_is_right(user):
     await user.click(dialog, "Create")
     assert user.dialog is None
     assert rows(tab)[1].startswith("Trains, Tomorrow, 07:30")
+
+
+async def test_its_keys_work_after_turning_to_it_from_a_pack(user, opened):
+    folder = write(user.kith)
+    await user.open("routines")
+    await user.press("Tab", "Ctrl+Tab", "Ctrl+O")
+
+    assert opened == [str(folder)]
