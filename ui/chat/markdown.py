@@ -58,15 +58,18 @@ class Markdown(Keyed[_Prose | _Code]):
         super().__init__(gap=2)
         self._growing = Growing()
         self._wanted: list[Piece] = []
+        self._unread: str | None = None
         self._drawn: dict[int, Piece] = {}
         self._behind = False
         self._rest = QTimer(self, singleShot=True, interval=1)
         self._rest.timeout.connect(self._draw)
 
     def put(self, text: str, *, growing: bool = False) -> None:
-        """The whole is read once more at the end, as a link may be defined far from where it is used."""
-        self._wanted = self._growing.pieces(text) if growing else pieces_of(text)
-        self.keep([(place, piece.language is None) for place, piece in enumerate(self._wanted)])
+        """A finished text that may define a link is read whole, as the link may be used far from there."""
+        if growing or "]:" not in text:
+            self._unread = text
+        else:
+            self._want(pieces_of(text))
         self._draw()
 
     @property
@@ -81,8 +84,22 @@ class Markdown(Keyed[_Prose | _Code]):
         """What is added out of view would all be laid out at once, when it comes back."""
         self._rest.stop()
 
+    def _want(self, pieces: list[Piece]) -> None:
+        self._wanted, self._unread = pieces, None
+        self.keep([(place, piece.language is None) for place, piece in enumerate(pieces)])
+
+    def _go_on_later(self) -> None:
+        self._behind = True
+        if self.isVisible():
+            self._rest.start()
+
     def _draw(self) -> None:
-        """A long reply takes several turns of the loop."""
+        """A long reply takes several turns of the loop, to read and then to draw."""
+        if self._unread is not None:
+            if self._growing.read_ahead(self._unread):
+                self._go_on_later()
+                return
+            self._want(self._growing.pieces(self._unread))
         until, self._behind = time.monotonic() + SLICE_SECONDS, False
         for place, piece in enumerate(self._wanted):
             key = (place, piece.language is None)
@@ -90,7 +107,5 @@ class Markdown(Keyed[_Prose | _Code]):
                 self.at(key, _Prose if piece.language is None else _Code).show_piece(piece)
                 self._drawn[place] = piece
                 if time.monotonic() > until:
-                    self._behind = True
-                    if self.isVisible():
-                        self._rest.start()
+                    self._go_on_later()
                     return

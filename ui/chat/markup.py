@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 PIECE_LENGTH = 4000
 """Of HTML. Only the last piece is laid out again as a reply grows."""
+READ_AT_ONCE = 2 * PIECE_LENGTH
 TABLE_LENGTH = 4 * PIECE_LENGTH
 INDENT = 6 * GRID
 # The lines after which the start of a block can no longer turn out to be part of the one before.
@@ -53,6 +54,15 @@ class Growing:
     def __init__(self) -> None:
         self._settled_text = ""
         self._settled: list[Piece] = []
+
+    def read_ahead(self, text: str) -> bool:
+        """Settles some more of a long text. False once there is nothing to gain, and `pieces` should read the rest."""
+        text = printable(text)
+        done = len(self._settled_text) if text.startswith(self._settled_text) else 0
+        if len(text) - done <= READ_AT_ONCE:
+            return False
+        self.pieces(text[: done + READ_AT_ONCE])
+        return len(self._settled_text) > done
 
     def pieces(self, text: str) -> list[Piece]:
         text = printable(text)
@@ -101,10 +111,15 @@ class _Writer:
             begins = token.nesting >= 0 and token.level == 0
             if (begins or token.type == "list_item_open") and len(self._html) > PIECE_LENGTH:
                 self._cut()
-            if begins and token.map and not self._html:
+            if (begins or self._could_begin_a_list(token)) and token.map and not self._html:
                 self.cuts.append((token.map[0], len(self.pieces)))
             self._write(token)
         self._cut()
+
+    def _could_begin_a_list(self, token: "Token") -> bool:
+        """An item of an outermost list that bears its true number, if it has one."""
+        outermost = token.type == "list_item_open" and token.level == 1
+        return outermost and token.info in ("", str(self._holders[-1].number))
 
     def _cut(self) -> None:
         if self._html:
@@ -165,7 +180,7 @@ class _Writer:
         inner = [each for each in self._holders if each.tag == "blockquote"][1:]
         for holder in holders:
             if not (holder.is_open or holder in inner):
-                self._html += _QUOTE if holder.tag == "blockquote" else f'<{holder.tag} start="{holder.number}">'
+                self._html += {"blockquote": _QUOTE, "ul": "<ul>"}.get(holder.tag, f'<ol start="{holder.number}">')
                 holder.is_open = True
 
 

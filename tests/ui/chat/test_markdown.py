@@ -8,7 +8,8 @@ from PySide6.QtTest import QTest
 from app.base.text import unmasked
 from app.voice.spoken import MAX_SPOKEN_CHARACTERS
 from ui.chat.actions import spoken_parts
-from ui.chat.markup import PIECE_LENGTH, Growing, Piece, pieces_of
+from ui.chat.markdown import Markdown
+from ui.chat.markup import PIECE_LENGTH, READ_AT_ONCE, Growing, Piece, parser, pieces_of
 from ui.widgets.text import Text, open_link
 
 
@@ -90,6 +91,22 @@ def test_a_reply_read_as_it_grows_ends_as_it_would_read_whole(lines):
             growing.pieces(text := text + part)
 
     assert growing.pieces(text) == pieces_of(text)
+
+
+@pytest.mark.parametrize("mark", ["-", "{}.", "1."])
+def test_a_long_list_is_read_in_parts_and_keeps_its_numbers(theme, qtbot, monkeypatch, mark):
+    text = "".join(f"{mark.format(number)} item {number} of a list that goes on\n" for number in range(1, 500))
+    whole, read, parse = pieces_of(text), [], parser().parse
+    monkeypatch.setattr(parser(), "parse", lambda part: read.append(len(part)) or parse(part))
+    qtbot.addWidget(reply := Markdown())
+    reply.show()
+
+    reply.put(text)
+    qtbot.waitUntil(lambda: not reply.is_drawing, timeout=60_000)
+
+    assert [reply._drawn[place] for place in range(len(reply.shown))] == whole
+    # A list whose items all say "1." can only be counted from its start.
+    assert max(read) == (len(text) if mark == "1." else READ_AT_ONCE)
 
 
 def test_an_approval_hides_no_character():
