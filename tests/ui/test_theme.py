@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QRadioButton, QWidget
 
 from resources import ICONS
 from ui.theme.tokens import TONES, WHITE, contrast, tokens_for
@@ -41,3 +43,34 @@ def test_every_icon_is_sound_and_in_use(qapp):
     for path in ICONS.glob("*.svg"):
         assert QSvgRenderer(str(path)).isValid(), path
         assert re.search(rf'"{path.stem}"|/{path.name}', source), path
+
+
+async def test_a_card_that_is_not_chosen_shows_that_it_has_the_keyboard(user):
+    page = await user.open("settings/Models")
+    radio = next(each for each in page.findChildren(QRadioButton) if each.isVisible())
+    before = radio.grab().toImage()
+
+    radio.setFocus()
+    await user.settle()
+
+    assert (radio.hasFocus(), radio.isChecked()) == (True, False)
+    assert radio.grab().toImage() != before
+
+
+def test_a_change_of_scheme_restyles_a_deep_widget_no_more_often_than_a_shallow_one(theme, qtbot):
+    class Counting(QWidget):
+        restyled = 0
+
+        def changeEvent(self, event):  # noqa: N802
+            self.restyled += event.type() == QEvent.Type.StyleChange
+
+    nested = [Counting()]
+    for _ in range(10):
+        nested.append(Counting(nested[-1]))
+    qtbot.addWidget(nested[0])
+    nested[0].show()
+
+    theme.choose("dark")
+    theme.choose("light")
+
+    assert nested[-1].restyled == nested[1].restyled > 0

@@ -51,6 +51,8 @@ class Theme(QObject):
         )
         if chosen == self._application.property(_TOKENS):
             return
+        # Going straight from one sheet to another, Qt restyles each widget once more for each of its ancestors.
+        self._application.setStyleSheet("")
         self._application.setProperty(_TOKENS, chosen)
         self._application.setPalette(_palette(chosen))
         self._application.setStyleSheet(_sheet(chosen))
@@ -181,9 +183,10 @@ def _sheet(t: Tokens) -> str:
         selection-background-color: {t.selected}; selection-color: {t.text} }}
     QRadioButton::indicator {{ width: 14px; height: 14px; border: 1px solid {t.outline}; border-radius: 8px }}
     QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 5px solid {t.fill}; background: {WHITE} }}
+    QRadioButton::indicator:!checked:focus {{ width: 12px; height: 12px; border: 2px solid {t.accent} }}
     QCheckBox, QRadioButton {{ spacing: 8px; outline: none }}
     #option[chosen="true"] QPushButton {{ background: {t.page} }}
-    QCheckBox:focus {{ color: {t.accent} }}
+    QCheckBox:focus, QRadioButton:focus {{ color: {t.accent} }}
     QCheckBox::indicator {{ width: 16px; height: 16px; border: 1px solid {t.outline}; border-radius: 4px }}
     QCheckBox::indicator:checked {{ background: {t.fill}; border-color: {t.fill}; image: url("{icons}/check.svg") }}
     QCheckBox::indicator:focus {{ width: 14px; height: 14px; border: 2px solid {t.accent} }}
