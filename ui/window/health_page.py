@@ -42,13 +42,19 @@ class HealthPage(Page):
 
     async def _show_checks(self) -> None:
         self.subtitle.setText("Checking…")
-        checks = await self._desk.engine.health.check()
+        health = self._desk.engine.health
+        # A server that does not answer must not leave the page blank.
+        if not self._checks.count():
+            self._list(await health.check(thorough=False))
+        self._list(checks := await health.check())
+        troubled = sum(check.status != "ok" for check in checks)
+        self.subtitle.setText(f"{counted(troubled, 'thing')} to look at" if troubled else "Everything works")
+
+    def _list(self, checks: list[Check]) -> None:
         clear(self._checks)
         ranked = sorted(checks, key=lambda check: list(_LOOKS).index(check.status))
         for widget in [each for check in ranked for each in (rule(), _line(check))][1:]:
             self._checks.addWidget(widget)
-        troubled = sum(check.status != "ok" for check in checks)
-        self.subtitle.setText(f"{counted(troubled, 'thing')} to look at" if troubled else "Everything works")
 
 
 def _line(check: Check) -> QWidget:

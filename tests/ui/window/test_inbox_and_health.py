@@ -1,3 +1,5 @@
+import asyncio
+
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from app.base.errors import KithError, Unavailable
@@ -79,3 +81,17 @@ async def test_another_hotkey_is_offered_only_where_one_could_be_had(user):
         user.shell.key.changed.emit()
         banner = user.shell.window.banner
         assert ("Choose another" in buttons(banner)) == ("another hotkey" in " ".join(said(banner))) == helps
+
+
+async def test_health_shows_the_quick_checks_while_a_slow_one_is_under_way(user):
+    answer = asyncio.get_running_loop().create_future()
+    user.kith.engine.health.register("far away", lambda: answer, slow=True)
+    user.kith.engine.health.register("near", lambda: asyncio.sleep(0, "It is here."))
+    user.shell.show("health")
+    page = user.shell.window.page
+
+    await user.sees(lambda: {"It is here.", "Checking…"} <= set(said(page)), "the quick checks")
+    answer.set_result("It answers.")
+    await user.settle()
+
+    assert {"It is here.", "It answers."} <= set(said(page))
