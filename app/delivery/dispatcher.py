@@ -257,6 +257,10 @@ class Dispatcher:
     def _withdraw(self, keys: Sequence[str]) -> None:
         settled = set(keys)
         self._cancel(lambda parcel: parcel.message.id in settled and parcel.channel == VOICE)
+        for job, bundle in self._under_way.items():
+            # Behind a slow service, a dose that was taken meanwhile would be asked for again.
+            if job in self.roster.queued and all(parcel.message.id in settled for parcel in bundle):
+                job.cancel()
         arriving = {job: bundle[0] for job, bundle in self._under_way.items() if bundle[0].message.id in settled}
         keys = [*keys, *self._answered_digests(settled)]
 

@@ -5,6 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime, timedelta
+from weakref import WeakSet
 
 from app.base.clock import Clock
 from app.base.errors import KithError, Unavailable
@@ -24,6 +25,8 @@ class Roster:
         self.channels = {channel.name: channel for channel in channels}
         self.trouble: dict[str, KithError] = {}
         self._resting: dict[str, datetime] = {}
+        self.queued: WeakSet[asyncio.Task[object]] = WeakSet()
+        """The attempts that wait for their turn, of which nothing has left yet."""
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._suppliers: list[Callable[[], Awaitable[None]]] = []
         self._supplying = asyncio.Lock()
@@ -65,7 +68,11 @@ class Roster:
         if not channel.remote:
             return await self._attempt(channel, announcement, excused)
         # In turn, so that they arrive in order and one refusal speaks for all that wait.
+        job = asyncio.current_task()
+        assert job
+        self.queued.add(job)
         async with self._turns[name]:
+            self.queued.discard(job)
             if self.rests_until(name) and name in self.trouble:
                 return Delivery(name, "failed", str(self.trouble[name]))
             return await self._attempt(channel, announcement, excused)

@@ -208,6 +208,26 @@ async def test_a_slow_phone_keeps_no_answered_pop_up_on_the_screen(kith, phone):
         online.set()
 
 
+async def test_what_is_done_while_it_waits_behind_a_slow_message_is_not_sent(kith, phone):
+    online, deliver = asyncio.Event(), phone.deliver
+
+    async def slowly(announcement):
+        await online.wait()
+        await deliver(announcement)
+
+    phone.deliver = slowly
+    first, pills = [await kith.add(each, cron("0 9 * * *"), channels=["telegram"]) for each in ("stretch", "pills")]
+    try:
+        for task in (first, pills):
+            await kith.engine.runner.run_now(task.id)
+        await kith.engine.answers.done(pills.id)
+    finally:
+        online.set()
+    await kith.engine.settled()
+
+    assert phone.titles == ["stretch"]
+
+
 async def test_private_words_never_reach_a_phone(kith, phone):
     await kith.add("see Dr Ito", once("2027-03-01T09:00"), private=True, channels=["phone"])
     await kith.until("09:01")
