@@ -26,6 +26,9 @@ async def test_telegram_is_tested_paired_seen_in_the_chat_and_removed(desktop, a
         await user.click(user.dialog, "Test and save")
         assert (user.dialog, at.saved["telegram"]["enabled"], await keychain.secret("telegram")) == (None, True, TOKEN)
         code = re.search(r"\d{3}-\d{3}-\d{3}", at.words)[0]
+        go = at.control("Copy the code and open Telegram")
+        await user.sees(lambda: go.visibleRegion().boundingRect() == go.rect(), "the code to be in view")
+        assert go.window().focusWidget() is go
         await telegram.ask(code)
         await user.sees(lambda: "Connected · @wren_bot · Paired with Sam" in at.words, "the pairing")
         assert code not in at.words

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from app.base.errors import KithError
 from app.base.text import one_line
@@ -72,8 +72,8 @@ class AppCard(Panel):
         self._digits, self._where = Label(size="title", strong=True), Label(tone="muted", size="small", wraps=True)
         self._digits.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._well, code = Panel("well"), column(self._digits, self._where, gap=0)
-        open_ = Button("Open", self._open, name=f"Copy the code and open {name}")
-        self._well.setLayout(row(code, open_, gap=3, margins=3, grows=code))
+        self._go = Button("Open", self._open, name=f"Copy the code and open {name}")
+        self._well.setLayout(row(code, self._go, gap=3, margins=3, grows=code))
         words = column(Label(name, strong=True), self._summary, gap=0)
         top = row(words, *map(at_top, (self._set_up, *self._tools)), gap=0, grows=words)
         self._actions = holding(row(self._mend, self._pair, self._again, self._test, STRETCH))
@@ -104,7 +104,21 @@ class AppCard(Panel):
         self._again.setVisible(paired and not (refused or self._code))
         for each in (self._actions, *self._tools):
             each.setVisible(on)
+        appears = self._code is not None and self._well.isHidden()
         self._well.setVisible(self._code is not None)
+        if appears:
+            self._go.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A code makes the card grow past the end of the page, which can scroll there only once it is laid out."""
+        super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._reveal_code)
+
+    def _reveal_code(self) -> None:
+        if self._code and self.window().focusWidget() is self._go:
+            for pane in self.window().findChildren(QScrollArea):
+                if pane.isAncestorOf(self):
+                    pane.ensureWidgetVisible(self)
 
     def _edit(self) -> None:
         dialog = ChatAppDialog(self._desk, self.window(), self._app, self._standing)
