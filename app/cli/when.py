@@ -22,7 +22,7 @@ MAX_BATCH_BYTES = 64 * MEGABYTE
 
 def when(session: Session, given: Namespace) -> None:
     clock, settings = SystemClock(), load_settings(session.home.config)
-    here = Context(clock.now(), clock.zone(), habits_of(settings.time), channels_of(settings))
+    here = Context(clock.now(), clock.zone(), habits_of(settings.time, day=settings.day), channels_of(settings))
     if not given.batch:
         if not (text := text_of(given.text)):
             raise BadInput("There is no sentence to read.", 'Try: kith when "tomorrow at 9 call the bank"')

@@ -7,14 +7,14 @@ from app.conversation.picking import MOST_TIMED, due_then, is_a_time
 from app.schedule.board import CURRENT, Board, Line, Section
 from app.when.matching import best_matches, stems
 from app.when.reading import Context, Request
-from app.when.schedule import Recurring
+from app.when.schedule import Daily, Recurring
 
 MOST_CANDIDATES = 2000
 RECENT = timedelta(minutes=10)
 
 
 def repeats(line: Line) -> bool:
-    return isinstance(line.task.schedule, Recurring)
+    return isinstance(line.task.schedule, Recurring | Daily)
 
 
 def has_rung(line: Line) -> bool:

@@ -11,7 +11,7 @@ from app.schedule.change import Change
 from app.schedule.plan import passed_over
 from app.schedule.task import Prompt, Task
 from app.when.reading import Context
-from app.when.schedule import Recurring
+from app.when.schedule import Daily, Recurring
 from app.when.summary import moment_in_words, summary
 
 MOST_LISTED = 20
@@ -137,7 +137,7 @@ def standing(line: Line, context: Context) -> str:
         return f"{'missed' if line.missed else 'overdue'}, due {at}"
     if line.snoozed:
         return f"snoozed until {at}"
-    return f"{schedule_of(line.task, context)}; next {at}" if isinstance(line.task.schedule, Recurring) else at
+    return f"{schedule_of(line.task, context)}; next {at}" if isinstance(line.task.schedule, Recurring | Daily) else at
 
 
 def listing(found: Lines, context: Context) -> str:
@@ -205,7 +205,7 @@ def brief(line: Line, context: Context) -> str:
 
 
 def _repeats(task: Task) -> bool:
-    return isinstance(task.schedule, Recurring)
+    return isinstance(task.schedule, Recurring | Daily)
 
 
 def _rest(more: int) -> list[str]:

@@ -23,7 +23,7 @@ from app.sources.service import Sources
 from app.when.lengths import Length
 from app.when.read import read_days, read_shift, read_time
 from app.when.reading import Context, Reading, Request
-from app.when.schedule import Once, Recurring
+from app.when.schedule import Daily, Once, Recurring
 from app.when.summary import length_in_words
 
 MOST_OFFERED = 9
@@ -120,7 +120,7 @@ class Requests:
 
     async def left_open(self, change: Change) -> str:
         """An answer closes one ring, and a repeat may have more."""
-        if change.verb not in ("done", "skipped") or not isinstance(change.task.schedule, Recurring):
+        if change.verb not in ("done", "skipped") or not isinstance(change.task.schedule, Recurring | Daily):
             return ""
         rung = await self._board.occurrences(change.task.id, limit=RINGS_RECALLED)
         return replies.still_open(sum(message.live for message in rung))
