@@ -144,7 +144,11 @@ class MainWindow(QWidget):
             self._sidebar.places.setFocus()
 
     def _invite(self) -> None:
+        had_keyboard = self.invitation.isVisible() and self.focusWidget() in self.invitation.children()
         self.invitation.offer(self._desk.engine.registry.primary is None and self.page is self._pages[0])
+        if had_keyboard and self.invitation.isHidden():
+            self.page.setFocus()
+            self.page.opened()
         self.companion.offer(self._minutes.isActive() and self.page is self._pages[0])
 
     def _show_hotkey(self) -> None:

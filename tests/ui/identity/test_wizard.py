@@ -151,3 +151,11 @@ async def test_one_of_hundreds_of_voices_is_found_by_searching(user, monkeypatch
 
     voice = user.kith.engine.registry.primary.voice
     assert (voice.provider, voice.main.voice_id) == ("elevenlabs", "v229")
+
+
+async def test_after_the_interview_the_keyboard_is_back_on_the_page(user):
+    page = await user.open("today")
+    buttons(user.shell.window.invitation)["Begin"].setFocus()
+    await user.press("Space", *["Return"] * 6)
+
+    assert page.isAncestorOf(user.shell.window.focusWidget())
