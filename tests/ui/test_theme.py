@@ -61,7 +61,7 @@ def test_a_change_of_scheme_restyles_a_deep_widget_no_more_often_than_a_shallow_
     class Counting(QWidget):
         restyled = 0
 
-        def changeEvent(self, event):  # noqa: N802
+        def changeEvent(self, event):
             self.restyled += event.type() == QEvent.Type.StyleChange
 
     nested = [Counting()]

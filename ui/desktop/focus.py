@@ -6,14 +6,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QWindow
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 log = logging.getLogger(__name__)
 
 TOKEN_VARIABLE = "XDG_ACTIVATION_TOKEN"
+GRANT_MILLISECONDS = 400
 _FROM_A_PAGER = 2
 
 
@@ -56,10 +58,19 @@ def _activate_on_wayland(window: QWidget, token: str) -> None:
         os.putenv(TOKEN_VARIABLE, token)
     if window.isVisible():
         window.activateWindow()
+        if not (token or window.isActiveWindow()):
+            QTimer.singleShot(GRANT_MILLISECONDS, window, partial(_reopen_if_ignored, window))
     else:
         window.show()
     if token:
         os.unsetenv(TOKEN_VARIABLE)
+
+
+def _reopen_if_ignored(window: QWidget) -> None:
+    """Without a token a compositor leaves an open window where it is, out of sight. A new one it brings to the user."""
+    if window.isVisible() and not (QApplication.activeWindow() or QApplication.activeModalWidget()):
+        window.hide()
+        window.show()
 
 
 def _activate_on_x11(window_id: int) -> None:

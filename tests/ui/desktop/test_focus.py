@@ -1,8 +1,10 @@
 from contextlib import closing
 
 import pytest
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tests.support.on_desktop import wait_for
+from ui.desktop import focus
 
 
 def back_to_the_editor(desktop):
@@ -55,3 +57,29 @@ def test_a_window_that_is_still_opening_takes_no_keys_from_the_next(desktop, sta
         assert_typing_reaches(desktop, kith)
 
         assert set(wait_for(screen.asked_for_the_focus, "a request")) == {"kith"}
+
+
+class Ignored(QWidget):
+    """As under Sway, where a request with no token moves nothing."""
+
+    shown = 0
+
+    def activateWindow(self):
+        pass
+
+    def showEvent(self, event):
+        self.shown += 1
+
+
+def test_on_wayland_a_window_whose_request_is_ignored_is_opened_afresh(qtbot, monkeypatch):
+    monkeypatch.setattr(focus.QGuiApplication, "platformName", lambda: "wayland")
+    monkeypatch.setattr(focus, "GRANT_MILLISECONDS", 0)
+    monkeypatch.setattr(QApplication, "activeWindow", lambda: None)
+    monkeypatch.setattr(Ignored, "isActiveWindow", lambda _: False)
+    qtbot.addWidget(window := Ignored())
+    window.show()
+
+    focus.bring_forward(window)
+
+    qtbot.waitUntil(lambda: window.shown == 2, timeout=60_000)
+    assert window.isVisible()
