@@ -333,8 +333,9 @@ class Engine:
         sections = (self.growth.for_prompt, self.moods.for_prompt)
         composer = Composer(database, self.here, gateway, self._remembering, tools, sections)
         loop = Loop(database, clock, self.events, gateway, composer, self.work)
-        resuming = Resuming(database, clock, loop, tools, lambda change: self.conversation.approved(change))
-        return _Thinking(loop, Jobs(database, clock, gateway, loop), resuming)
+        jobs = Jobs(database, clock, self.settings, gateway, loop)
+        resuming = Resuming(database, clock, loop, jobs, tools, lambda change: self.conversation.approved(change))
+        return _Thinking(loop, jobs, resuming)
 
     async def start(self) -> None:
         """From here on tasks fire. The caller holds the home's lock."""

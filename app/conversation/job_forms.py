@@ -1,7 +1,10 @@
-"""What a job shares with those who start one: its conversation's id, and the note at the end of a pulse's answer."""
+"""What a job shares with those who start one: its conversation's id, what it read, and the note that ends it."""
 
 import re
+from collections.abc import Iterable
 
+from app.base.settings import Settings
+from app.memory.turn import Turn
 from app.schedule.runs import Run
 
 HOW_TO_NOTE = "To keep something for this job's next run, end with a line that starts with: Note for next time:"
@@ -21,6 +24,13 @@ def task_of(conversation_id: str) -> str:
 
 def keeps_notes(conversation_id: str) -> bool:
     return conversation_id.startswith("pulse:")
+
+
+def read_a_withheld_source(turns: Iterable[Turn], settings: Settings) -> bool:
+    """Whether it read a kind of source of which one is kept from hosted models."""
+    tools = {each.call.name for each in turns if each.call}
+    read = [*settings.calendars * ("calendar" in tools), *settings.mailboxes * ("unread_mail" in tools)]
+    return not all(each.hosted_model for each in read)
 
 
 def note_apart(said: str) -> tuple[str, str]:

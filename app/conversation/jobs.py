@@ -1,11 +1,13 @@
 """Prompt tasks and delegated work: the same loop, in a conversation of their own, with nobody watching."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from app.base.clock import Clock
 from app.base.database import Database, Transaction, new_id
+from app.base.live_settings import LiveSettings
 from app.conversation.exchange import Exchange, cast_of
-from app.conversation.job_forms import conversation_of, keeps_notes, note_apart
+from app.conversation.job_forms import conversation_of, keeps_notes, note_apart, read_a_withheld_source
 from app.conversation.loop import Loop
 from app.conversation.reply import reply_of
 from app.llm.errors import BadKey, NoModel, Outage, OverBudget
@@ -33,7 +35,8 @@ def _attributed(exchange: Exchange, text: str) -> str:
 
 
 class Jobs:
-    def __init__(self, database: Database, clock: Clock, gateway: Gateway, loop: Loop) -> None:
+    def __init__(self, database: Database, clock: Clock, settings: LiveSettings, gateway: Gateway, loop: Loop) -> None:
+        self._settings = settings
         self._database = database
         self._clock = clock
         self._gateway = gateway
@@ -71,7 +74,11 @@ class Jobs:
         tools = [turn for turn in said if turn.role == "tool"]
         reply = reply_of(exchange.conversation_id, [*tools, *(turn for turn in said[-1:] if turn.role == "assistant")])
         text, outside = _attributed(exchange, reply.text or "Done."), any(turn.outside for turn in said)
-        return Outcome(text, outside=outside, quiet=bool(reply.approval_ids))
+        return Outcome(text, outside=outside, confidential=self.confidential(said), quiet=bool(reply.approval_ids))
+
+    def confidential(self, said: Iterable[Turn]) -> bool:
+        """Whether its report may hold what only a local model was shown."""
+        return not self._gateway.hosted and read_a_withheld_source(said, self._settings.now)
 
     def _open(self, tx: Transaction, exchange: Exchange, task: Task, prompt: Prompt, notes: Passage | None) -> None:
         """The notes are a turn of their own: if they are flagged, the job must still read as the user's word."""

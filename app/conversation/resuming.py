@@ -11,7 +11,7 @@ from app.conversation import calling
 from app.conversation.calling import PENDING, Pending
 from app.conversation.composing import Toolbox
 from app.conversation.exchange import Exchange, cast_of
-from app.conversation.jobs import report
+from app.conversation.jobs import Jobs, report
 from app.conversation.loop import Loop
 from app.conversation.recorder import Recorder
 from app.conversation.reply import reply_of
@@ -29,12 +29,19 @@ RESULT_SHOWN = 2000
 
 class Resuming:
     def __init__(
-        self, database: Database, clock: Clock, loop: Loop, toolbox: Toolbox, changed: Callable[[Change], None]
+        self,
+        database: Database,
+        clock: Clock,
+        loop: Loop,
+        jobs: Jobs,
+        toolbox: Toolbox,
+        changed: Callable[[Change], None],
     ) -> None:
         """`changed` is told what an approved call has done to a task."""
         self._database = database
         self._clock = clock
         self._loop = loop
+        self._jobs = jobs
         self._toolbox = toolbox
         self._changed = changed
 
@@ -97,6 +104,7 @@ class Resuming:
             now, asked = self._clock.now(), turn_store.turns_of(tx, exchange.conversation_id)
             message = Message(new_id(), report(exchange, text), now, now, "result", private=exchange.private)
             task_id = asked[0].task_id if asked else None
+            message = replace(message, confidential=self._jobs.confidential(asked))
             inbox.post(tx, [replace(message, task_id=task_id, source="script", outside=outside)])
 
         await self._database.record(post)

@@ -354,6 +354,20 @@ async def test_whats_on_lists_events_and_a_hosted_model_never_sees_that_reply(ki
     assert "Standup" not in scripted.requests[0].text
 
 
+async def test_a_job_that_read_a_calendar_kept_from_hosted_models_reports_only_on_this_machine(kith, llm):
+    await with_file(kith, event("Standup", "20270302T100000"))
+    await llm.connect(kith)
+    llm.say(calls=[("calendar", {"days": "tomorrow"})])
+    llm.say("You have the standup.")
+    llm.say("It is raining.")
+    for hour in (9, 10):
+        await kith.add("look ahead", {"type": "once", "at": f"2027-03-01T{hour:02}:00"}, action={"type": "prompt"})
+    await kith.until("10:30")
+
+    told = {each.text: each.confidential for each in await kith.inbox() if each.kind == "result"}
+    assert told == {"You have the standup.": True, "It is raining.": False}
+
+
 async def test_stopping_one_exchange_leaves_the_next(kith, llm):
     conversation, held = kith.engine.conversation, llm.hold()
     llm.say("Second answer.")

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from app.base.database import Transaction
 from app.base.settings import Settings
-from app.conversation.job_forms import HOW_TO_NOTE, SOURCE, note_apart
+from app.conversation.job_forms import HOW_TO_NOTE, SOURCE, note_apart, read_a_withheld_source
 from app.identity.store import Assistant
 from app.memory import turn_store
 from app.routines.pulses import papers
@@ -72,9 +72,5 @@ def last_run(tx: Transaction, task_id: str, settings: Settings) -> tuple[str, bo
     columns = turn_store.turns.c
     asked = select(columns.conversation_id).where(columns.task_id == task_id, columns.role == "user")
     turns = turn_store.turns_of(tx, tx.execute(asked.order_by(columns.at.desc()).limit(1)).scalar() or "")
-    tools, said = (
-        {each.call.name for each in turns if each.call},
-        [each.text for each in turns if each.role == "assistant"],
-    )
-    read = [*settings.calendars * ("calendar" in tools), *settings.mailboxes * ("unread_mail" in tools)]
-    return note_apart("".join(said[-1:]))[1], not all(each.hosted_model for each in read)
+    said = [each.text for each in turns if each.role == "assistant"]
+    return note_apart("".join(said[-1:]))[1], read_a_withheld_source(turns, settings)
