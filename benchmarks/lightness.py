@@ -20,7 +20,7 @@ from Xlib.ext import xtest
 from app.api.client import find_engine
 from app.base.home import Home
 from benchmarks.report import PEERS, Report, percentile
-from benchmarks.running import KITH, Started, pss_megabytes, running_kith, until, wake_ups
+from benchmarks.running import KITH, Started, let_settle, pss_megabytes, running_kith, until, wake_ups
 from tests.support.on_desktop import Desktop, end
 from tests.support.x_screen import XScreen
 from ui.quick_ask import TITLE
@@ -50,7 +50,7 @@ def main(arguments: list[str]) -> int:
         if not given.home:
             with_packs(report, desktop, empty(Path(folder, "packs")), given.idle)
         with running_kith(home, "--background", env=desktop.env) as kith:
-            time.sleep(SETTLE_SECONDS)
+            let_settle(kith.process.pid, seconds=SETTLE_SECONDS)
             # A sample has no hotkey.
             if not given.home:
                 hotkey(report, screen)
@@ -114,7 +114,7 @@ def idle(report: Report, desktop: Desktop, home: Path, seconds: int) -> None:
 def at_rest(desktop: Desktop, home: Path, words: list[str], seconds: int) -> tuple[float, float]:
     """The megabytes, and the wake-ups a minute."""
     with running_kith(home, *words, env=desktop.env) as kith:
-        time.sleep(SETTLE_SECONDS)
+        let_settle(kith.process.pid, seconds=SETTLE_SECONDS)
         before = wake_ups(kith.process.pid)
         time.sleep(seconds)
         return pss_megabytes(kith.process.pid), (wake_ups(kith.process.pid) - before) * 60 / seconds

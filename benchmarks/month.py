@@ -18,13 +18,14 @@ from app.api.server import Server
 from benchmarks.api_load import READ
 from benchmarks.report import Report
 from tests.support.dovecot import PASSWORD, Account, Dovecot
-from tests.support.fortnight import AWAY, MONDAY, TOM, Fortnight, model_of
+from tests.support.fortnight import MONDAY, TOM, Fortnight, model_of
 from tests.support.scripted_model import ScriptedModel
 from tests.support.virtual import VirtualKith
 
 WEEK = 7
 # By then every kind of day has been lived once, so what loads late is loaded.
-WARM_DAYS = AWAY.stop
+WARM_DAYS = WEEK
+LOOKS = ("08:20", "13:20", "17:45", "21:00")
 # A kilobyte that each of a month's reminders, turns and calls left behind would be past both.
 MOST_MEGABYTES, MOST_BLOCKS = 1, 3000
 TOKEN = "benchmark"
@@ -36,6 +37,16 @@ class Held(NamedTuple):
     threads: int
     handles: int
     tasks: int
+
+
+class Month(Fortnight):
+    """The fortnight's home, on a machine that is opened four times a day."""
+
+    async def live_one(self, day: int) -> None:
+        self.account.receive(f"Could you look at draft {day}?", TOM, at=self.kith.clock.now())
+        for clock in LOOKS:
+            await self.kith.asleep_until(clock)
+            await self._look()
 
 
 def main(arguments: list[str]) -> int:
@@ -64,14 +75,13 @@ def main(arguments: list[str]) -> int:
 async def live(report: Report, folder: Path, account: Account, model: ScriptedModel, days: int) -> list[Held]:
     nights, asked = [], 0
     async with VirtualKith(folder, now=f"{MONDAY}T06:30") as kith:
-        await (life := Fortnight(kith, account)).begin()
+        await (life := Month(kith, account)).begin()
         await model.connect(kith)
-        await kith.engine.pulses.keeper.create("Trains", "every day at 9am", "Look for delays on the line to Bath.")
+        await kith.engine.pulses.keeper.create("Trains", "every day at 8:20am", "Look for delays on the line to Bath.")
         server = Server(Calls(kith.engine), token=TOKEN, mode="serve")
         await server.listen(0, lambda _: None)
         for day in range(WARM_DAYS + days):
-            await life.live([day])
-            account.receive(f"Could you look at draft {day}?", TOM, at=kith.clock.now())
+            await life.live_one(day)
             await use_the_api(server.port, day)
             await kith.engine.settled()
             asked += len(model.requests)

@@ -52,6 +52,17 @@ def running_kith(home: Path, *arguments: str, env: Mapping[str, str] | None = No
         end(process)
 
 
+def let_settle(pid: int, *, seconds: float) -> None:
+    """Waits that long, and on a slow machine until the start is over. One that never rests is given a minute."""
+    time.sleep(seconds - 1)
+    process = psutil.Process(pid)
+    for _ in range(60):
+        before = process.cpu_times()
+        time.sleep(1)
+        if process.cpu_times() == before:
+            return
+
+
 def pss_megabytes(pid: int) -> float:
     """Of the process and its children."""
     process = psutil.Process(pid)
