@@ -7,9 +7,18 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
 from hashlib import sha256
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_origin
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    create_model,
+)
 from sqlalchemy import Column, ColumnElement, Table, insert, select
 
 from app.base.database import ID_LENGTH, Instant, Transaction
@@ -34,6 +43,7 @@ Count = Annotated[int, Field(ge=-(2**31), le=2**31)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Text = Annotated[str, AfterValidator(lambda text: printable(text) if _CONTROLS.search(text) else text)]
 Id = Annotated[str, Field(min_length=1, max_length=300, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 _KINDS: dict[type, Any] = {datetime: Time, date: Day, int: Count, float: float, str: Text, bool: bool}
 _EMPTY: dict[type, object] = {int: 0, float: 0.0, str: "", bool: False}
 
@@ -127,6 +137,8 @@ class Sheet:
         for column in self._columns:
             name, plain = column.name, Id if column.name == "id" else _KINDS[_type(column)]
             kind = self.kinds.get(name, tuple[Id, ...] if name in self.spaced else plain)
+            if get_origin(kind) is Literal:
+                kind = Annotated[kind, _ANY_CASE]
             given = Field(default=self._usual[name], validate_default=True) if name in self._usual else ...
             fields[name] = (kind | None if column.nullable or name == "seq" else kind, given)
         return create_model(self.table.name, __config__=_LOOSE, **fields)

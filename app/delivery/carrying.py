@@ -1,9 +1,10 @@
-"""The inbox, for export and import. Nothing that comes back is owed to a channel."""
+"""The inbox, for export and import."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 from sqlalchemy import insert
 
 from app.base.database import Transaction
@@ -11,15 +12,20 @@ from app.base.sheets import Record, Sheet
 from app.delivery.message import Kind, Ladder, Message, Priority, Source, Speech, State, Status
 from app.delivery.tables import deliveries, messages, row_of
 
-NOT_SENT = {"status": "unavailable", "detail": "It was exported before it went out."}
+STILL_OWED_FOR = timedelta(days=1)
+_WEB = ("https://", "http://")
+_NOT_SENT = {"status": "unavailable", "detail": "It was exported before it went out."}
 
 
 def _keep_messages(tx: Transaction, rows: Sequence[Record]) -> None:
     tx.execute_many(insert(messages), [row_of(Message(**row)) for row in rows])
 
 
-def _keep_deliveries(tx: Transaction, rows: Sequence[Record]) -> None:
-    tx.execute_many(insert(deliveries), [row | NOT_SENT if row["status"] == "pending" else row for row in rows])
+def owed_no_more(delivery: Record, *, live: bool, now: datetime) -> Record:
+    """What quiet hours held last night still goes out, and what was owed long ago does not."""
+    if not delivery["owed_since"] or (live and delivery["owed_since"] > now - STILL_OWED_FOR):
+        return delivery
+    return delivery | {"owed_since": None, "retry_at": None} | (_NOT_SENT if delivery["status"] == "pending" else {})
 
 
 MESSAGES = Sheet(
@@ -31,7 +37,7 @@ MESSAGES = Sheet(
         "speech": Speech,
         "source": Source,
         "ladder": Ladder,
-        "link": Annotated[str, Field(pattern=r"(?i)^https?://")],
+        "link": Annotated[str, AfterValidator(lambda link: link if link.lower().startswith(_WEB) else None)],
         "rung": Annotated[int, Field(ge=0, le=2**31)],
     },
     usual={"priority": "medium", "source": "user"},
@@ -40,6 +46,4 @@ MESSAGES = Sheet(
     spaced=("channels",),
     keep=_keep_messages,
 )
-DELIVERIES = Sheet(
-    deliveries, {"status": Status}, required=("status",), left_out=("owed_since", "retry_at"), keep=_keep_deliveries
-)
+DELIVERIES = Sheet(deliveries, {"status": Status}, required=("status",))

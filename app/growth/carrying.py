@@ -35,7 +35,7 @@ def _keep_pages(tx: Transaction, rows: Sequence[Record]) -> None:
 
 def _keep_opinions(tx: Transaction, rows: Sequence[Record]) -> None:
     for owner, its in groupby(sorted(rows, key=lambda row: row["assistant_id"]), key=lambda row: row["assistant_id"]):
-        held = [Held(**row | {"key": row["key"] or state.key_of("topic", row["topic"])}) for row in its]
+        held = [replace(Held(**row), key=row["key"] or state.key_of("topic", row["topic"])) for row in its]
         arriving.adopt(tx, owner, held)
 
 

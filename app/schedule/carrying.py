@@ -3,35 +3,37 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from functools import cache
 from hashlib import sha256
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter
 
 from app.base.database import Transaction, metadata
 from app.base.errors import BadInput
 from app.base.sheets import Record, Sheet, Text
-from app.base.validation import first_problem
 from app.delivery.message import Priority, Speech
 from app.schedule import cues, store  # noqa: F401 (declares its table)
 from app.schedule.follow import Follow
 from app.schedule.form import read_form
-from app.schedule.records import action_of, schedule_of
+from app.schedule.records import schedule_of
 from app.schedule.runs import RunStatus
-from app.schedule.task import Compose, Status, Task
+from app.schedule.task import Compose, Notify, Status, Task
 from app.when.fires import checked
 from app.when.reading import Context
-from app.when.schedule import Manual
+from app.when.schedule import Manual, Schedule
 
-Value = TypeVar("Value")
 CARRIED = ~store.tasks.c.built_in | store.tasks.c.owner.is_not(None)
 """A pack's and a pulse's come along for their logs and streaks."""
+MAX_DESCRIPTION = 20_000
+"""Above what any part of Kith writes."""
 PLANNED_FOR = "planned_for"
 """A digest of the schedule, by which an edit shows."""
 
 TASKS = Sheet(
     store.tasks,
     kinds={
+        "description": Annotated[Text, Field(min_length=1, max_length=MAX_DESCRIPTION)],
         "schedule": dict[str, Any],
         "action": dict[str, Any],
         "status": Status,
@@ -53,7 +55,13 @@ TASKS = Sheet(
 RUNS = Sheet(metadata.tables["runs"], {"status": RunStatus}, required=("status",), left_out=("retry_at", "payload"))
 CUES = Sheet(metadata.tables["cues"], required=("task_id",))
 LOG = Sheet(metadata.tables["journal"], required=("kind", "subject"))
-_ADAPTERS: dict[type, TypeAdapter[Any]] = {}
+
+
+class Returned(NamedTuple):
+    task: Task
+    edited: bool
+    """Whether its schedule or its status was, so that it has yet to be planned."""
+    seq: int | None
 
 
 def task_records(tx: Transaction, *, ended: bool) -> Iterator[Record]:
@@ -61,40 +69,48 @@ def task_records(tx: Transaction, *, ended: bool) -> Iterator[Record]:
         yield record | {PLANNED_FOR: _digest(record["schedule"])}
 
 
-def task_of(record: Record, context: Context) -> tuple[Task, bool]:
-    """With whether its schedule or its status was edited, in which case it has yet to be planned."""
+def task_of(record: Record, context: Context) -> Returned:
     record = {"changed_at": record.get("created_at"), **record}
     edited = record.pop(PLANNED_FOR, None) != _digest(record.get("schedule"))
     row = TASKS.checked(record)
-    del row["seq"]
-    # The form holds the limits of a task's words and action, and says what is wrong with them.
-    given = {"description": row["description"], "schedule": {"type": "manual"}}
+    seq = row.pop("seq")
+    # The form holds the limits of an action and a schedule, and says what is wrong with them.
+    given = {"description": "task", "schedule": {"type": "manual"}}
     given |= {} if row["owner"] else {"action": row["action"]}
     given |= {"schedule": {name: each for name, each in row["schedule"].items() if name != "kept"}} if edited else {}
     draft = read_form(given).task(context)
-    try:
-        action = _typed(action_of(row["action"])) if row["owner"] else draft.action
-        schedule = draft.schedule if edited else _typed(schedule_of(row["schedule"]))
-    except ValidationError as error:
-        raise BadInput(first_problem(error)[1]) from None
-    except (KeyError, TypeError, ValueError):
-        raise BadInput("Its schedule or its action is not one that Kith wrote.") from None
-    if not row["owner"] and row["action"].get("type") == "notify" and not row["action"].get("message"):
-        action = action_of(row["action"])
-    checked(schedule, now=row["created_at"], zone=context.zone)
-    task = Task(**row | {"schedule": schedule, "action": action, "built_in": bool(row["owner"])})
+    schedule = draft.schedule if edited else stored_schedule(row["schedule"])
+    action = draft.action
+    if row["owner"]:
+        action = Compose(row["owner"], str(row["action"].get("subject", "")))
+    elif isinstance(action, Notify) and not row["action"].get("message"):
+        action = replace(action, message=None)
+    # One that has ended may have been restarted past its own end.
+    if row["status"] == "active":
+        checked(schedule, now=row["created_at"], zone=context.zone)
+    row.update(schedule=schedule, action=action, built_in=bool(row["owner"]))
+    task = Task(**row)
     if task.owner:
         # Its owner puts it right and starts it. Until then it can do nothing.
-        kept = task.action if isinstance(task.action, Compose) and task.action.composer == task.owner else None
-        task = replace(task, action=kept or draft.action, follow=None, status="paused")
+        task = replace(task, follow=None, status="paused")
     edited |= task.status == "active" and not task.next_fire and not isinstance(schedule, Manual)
-    return replace(task, next_fire=None, planned_in=None) if edited or task.status != "active" else task, edited
+    unplanned = edited or task.status != "active"
+    return Returned(replace(task, next_fire=None, planned_in=None) if unplanned else task, edited, seq)
 
 
-def _typed(value: Value) -> Value:
-    adapter = _ADAPTERS.get(type(value)) or _ADAPTERS.setdefault(type(value), TypeAdapter(type(value)))
-    typed: Value = adapter.validate_python(asdict(value))  # type: ignore[call-overload]
-    return typed
+def stored_schedule(record: Record) -> Schedule:
+    """From a record that Kith should have written."""
+    try:
+        schedule = schedule_of(record)
+        kind: type = type(schedule)
+        return _adapter(kind).validate_python(asdict(schedule))
+    except (KeyError, TypeError, ValueError):
+        raise BadInput("Its schedule is not one that Kith wrote.") from None
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Schedule]:
+    return TypeAdapter(kind)
 
 
 def _digest(schedule: object) -> str:

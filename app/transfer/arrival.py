@@ -69,6 +69,8 @@ class Pulse:
     """The text of each, by its path in the pulse's folder."""
     owner: str | None = None
     """A character's `ref`. None for the primary."""
+    filed_under: str = ""
+    """In Kith's own export: a worker's id or name, as the folder has it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from ui.widgets.form import group, side_by_side
 from ui.widgets.layout import STRETCH, column, row
 
 ABOUT_PORT = "Only this computer can reach it. If it is 0 or taken, Kith uses any free port."
-ABOUT_MOVING = "Take everything along as readable files, or move in from an export or another assistant."
+ABOUT_MOVING = "Leave with everything as readable files, or move in from elsewhere."
 ABOUT_FILE = "This page writes to it and keeps your comments. Your own edits apply when you save them."
 
 

@@ -16,7 +16,7 @@ from ui.jobs import Jobs
 from ui.widgets.basic import Button, Label, key_name, rule
 from ui.widgets.layout import STRETCH, column, row
 
-WIDTH, HEIGHT = 560, 340
+WIDTH, HEIGHT = 560, 300
 PROMISE = (
     "Your assistants, tasks, conversations, memories, people and routines, as plain files in a folder of their own. "
     "Any Kith can import them."

@@ -33,7 +33,7 @@ class ImportStep(QWidget):
         self._engine, self._jobs, self._first_run = engine, jobs, first_run
         self._running: asyncio.Task[None] | None = None
         self._ready = self._saving = self._imported = self._looked = False
-        title = "Bring your assistant with you" if first_run else "Import from another assistant"
+        title = "Bring your assistant with you" if first_run else "Import an export or another assistant"
         self.place = Picker({str(each.path): f"{each.source}  ·  {_short(each.path)}" for each in places})
         self.place.setAccessibleName("What to import")
         self.place.setPlaceholderText("Choose a folder or a file")

@@ -9,6 +9,7 @@ from app.growth import carrying as growth
 from app.heartbeat import carrying as heartbeat
 from app.memory import carrying as memory
 from app.routines.packs import carrying as packs
+from app.routines.pulses import carrying as pulses
 from app.schedule import carrying as schedule
 from app.sources import carrying as sources
 
@@ -19,7 +20,7 @@ IDENTITY, REVISIONS, DIARY = "DA_IDENTITY.yaml", "revisions.jsonl", "diary.jsonl
 OPINIONS, PAST_OPINIONS, GROWTH = "opinions.yaml", "opinions-archive.jsonl", "growth.jsonl"
 TASKS, ENDED_TASKS = "tasks/scheduled-tasks.jsonl", "tasks/task-history.jsonl"
 INDEX, PEOPLE, INSTRUCTIONS, SETTINGS = "history/index.json", "people.json", "instructions.md", "config.toml"
-PULSES = "pulses"
+PULSES, PACKS_LOG = "pulses", "packs/log.jsonl"
 SAID_AS = {"decisions": "decision", "preferences": "preference", "projects": "project", "facts": "fact"}
 """The field that holds the words of a memory, in each category's file."""
 
@@ -53,6 +54,8 @@ class Plain(NamedTuple):
 PLAIN: Mapping[str, Plain] = {
     "inbox/messages.jsonl": Plain(delivery.MESSAGES, "message", "text"),
     "inbox/deliveries.jsonl": Plain(delivery.DELIVERIES),
+    "inbox/nudges.jsonl": Plain(heartbeat.NUDGES),
+    "tasks/pulses.jsonl": Plain(pulses.COMPILED),
     "memory/tellings.jsonl": Plain(memory.TELLINGS),
     "memory/promises.jsonl": Plain(memory.PROMISES, "promise", "text"),
     "memory/strategies.jsonl": Plain(memory.STRATEGIES, "strategy", "situation"),
@@ -61,6 +64,7 @@ PLAIN: Mapping[str, Plain] = {
     "heartbeat/watch-list.jsonl": Plain(heartbeat.WATCHES, "checklist", "text"),
     "heartbeat/quieted.jsonl": Plain(heartbeat.QUIETED, "quieted", "about"),
     "heartbeat/current-work.jsonl": Plain(sources.WORK, "work", "title"),
+    "heartbeat/dealt-with.jsonl": Plain(heartbeat.DEALT_WITH),
     "heartbeat/ratings.jsonl": Plain(sources.RATINGS),
 }
 

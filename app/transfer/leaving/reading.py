@@ -19,6 +19,7 @@ from app.identity.schema import Identity, identity_from
 from app.identity.store import Author, Revision, Role
 from app.memory import carrying as memory
 from app.people import carrying as people
+from app.routines.packs import carrying as packs
 from app.routines.pulses import folders, grammar
 from app.schedule import carrying as schedule
 from app.transfer.arrival import Arrival, Character, Found, Item, Pulse, item, refusal
@@ -87,7 +88,10 @@ def _assistants(files: Files, belongings: Belongings) -> Found:
         if not (identity := files.whole(at + layout.IDENTITY, identity_from) or (earlier and earlier[-1].identity)):
             yield refusal("assistant", ref, f"There is no {at}{layout.IDENTITY}.")
             continue
-        born = listed.created_at or (listed.created and instant(datetime.combine(listed.created, time()), zone))
+        born = listed.created_at or (
+            instant(datetime.combine(listed.created, time()), zone) if listed.created else None
+        )
+        stamp = born.timestamp() if born else None
         character = Character(
             ref,
             identity,
@@ -97,8 +101,8 @@ def _assistants(files: Files, belongings: Belongings) -> Found:
             earlier=tuple(earlier),
             channels=listed.channels or (),
         )
-        yield item("assistant", identity.core.name, character, (OWN, ref, born and born.timestamp()))
-        yield from _growth(files, belongings, ref, born and born.timestamp())
+        yield item("assistant", identity.core.name, character, (OWN, ref, stamp))
+        yield from _growth(files, belongings, ref, stamp)
 
 
 def _growth(files: Files, belongings: Belongings, ref: str, born: float | None) -> Found:
@@ -121,14 +125,12 @@ def _growth(files: Files, belongings: Belongings, ref: str, born: float | None) 
     for row in _rows(files, at + layout.GROWTH, growth.EVENTS, layout.EVENT_NAMES, **own):
         yield _item("growth", row["details"], growth.EVENTS, row)
     for name, sheet in layout.OF_AN_ASSISTANT.items():
-        belongings.rows[sheet] += _rows(files, at + name, sheet, **own)
+        belongings.rows[sheet] += _rows(files, at + name, sheet, None, **own)
 
 
 def _tasks(files: Files, belongings: Belongings) -> Found:
     def read(record: Record) -> Record:
-        seq = record.get("seq")
-        task, edited = schedule.task_of(record, files.source.context)
-        return {"task": task, "edited": edited, "seq": seq if isinstance(seq, int) else None}
+        return schedule.task_of(record, files.source.context)._asdict()
 
     for row in _in_order(each for name in (layout.TASKS, layout.ENDED_TASKS) for each in files.each(name, read)):
         if (task := row["task"]).owner:
@@ -155,8 +157,7 @@ def _conversations(files: Files, belongings: Belongings) -> Found:
         turns = list(_rows(files, f"history/{name}", memory.TURNS, layout.TURN_NAMES, conversation_id=thread["id"]))
         belongings.rows[memory.TURNS] += turns
         thread["exchanges"] = max([thread["exchanges"], *(each["exchange"] for each in turns)])
-        # The report is no place for what was said off the record.
-        said = "" if thread["off_record"] else thread["summary"] or next((each["text"] for each in turns), "")
+        said = thread["summary"] or next((each["text"] for each in turns), "")
         yield _item("conversation", said or f"{thread['started_at']:%Y-%m-%d}", memory.THREADS, thread)
 
 
@@ -202,10 +203,16 @@ def _pulses(files: Files, belongings: Belongings) -> Found:
         except BadInput as error:
             yield refusal("pulse", name, error)
             continue
-        yield item("pulse", f"{owner}:{name}" if owner else name, Pulse(name, texts, owner), (OWN, owner, name, text))
+        yield item(
+            "pulse",
+            f"{owner}:{name}" if owner else name,
+            Pulse(name, texts, filed_under=owner or ""),
+            (OWN, owner, name, text),
+        )
 
 
 def _rest(files: Files, belongings: Belongings) -> Found:
+    belongings.rows[packs.NOTES] += _rows(files, layout.PACKS_LOG, packs.NOTES)
     for name, (sheet, kind, named_by) in layout.PLAIN.items():
         for row in _rows(files, name, sheet):
             if kind:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 
+from app.base import journal
 from app.base.events import Replaced
 from app.base.sheets import Record, Sheet
 from app.delivery import carrying as delivery
@@ -17,7 +18,8 @@ from app.memory.memory import MAX_INSTRUCTIONS
 from app.people import carrying as people
 from app.people import returning as new_people
 from app.routines.packs import carrying as packs
-from app.schedule import adding, store
+from app.routines.pulses import carrying as pulses
+from app.schedule import adding, chains, store
 from app.schedule import carrying as schedule
 from app.schedule.task import Prompt, Task
 from app.sources import carrying as sources
@@ -28,6 +30,7 @@ from app.transfer.report import HERE_ALREADY
 from app.transfer.writer.tasks import effect_of
 from app.transfer.writer.writing import Writing
 
+CUT_OFF = "it was under way when the export was made"
 _MOST = {heartbeat.WATCHES: MAX_WATCHES, heartbeat.QUIETED: MAX_QUIETED}
 
 
@@ -47,11 +50,16 @@ class _Return:
             self._items[item.value.sheet].append(item)
         self._tasks: dict[str, Task] = {}
         """Those that have arrived now."""
+        self._live: set[str] = set()
+        """The messages that have arrived unanswered."""
 
     def write(self) -> None:
         self._write_tasks()
         messages = self._keep(delivery.MESSAGES, self._at_rest)
+        for row in self._belongings.rows[delivery.DELIVERIES]:
+            row |= delivery.owed_no_more(row, live=row["message_id"] in self._live, now=self._writing.now)
         self._attach(delivery.DELIVERIES, "message_id", messages)
+        self._attach(heartbeat.NUDGES, "message_id", messages)
         self._attach(memory.TURNS, "conversation_id", self._keep(memory.THREADS))
         talks = {key for (key,) in memory.THREADS.keys(self._tx)}
 
@@ -59,7 +67,8 @@ class _Return:
             return "conversation_id" not in row or row["conversation_id"] in talks
 
         self._attach(memory.TELLINGS, "memory_id", self._keep(memory.MEMORIES), in_a_talk)
-        self._attach(packs.SAID, "item", self._keep(packs.CHOICES))
+        self._attach(packs.SAID, "item", chosen := self._keep(packs.CHOICES))
+        self._attach(packs.NOTES, "subject", {packs.NOTED_AS + each for each in chosen})
         for sheet in list(self._items):
             self._keep(sheet)
         born = {each.value.ref for each in self._arrival.of(Character) if self._writing.was_taken(each)}
@@ -68,6 +77,8 @@ class _Return:
         sources.add_ratings(self._tx, self._belongings.rows[sources.RATINGS])
         self._write_instructions()
         self._write_people()
+        if self._writing.imported:
+            self._attach(heartbeat.DEALT_WITH, "state", {"settled"})
 
     def _keep(self, sheet: Sheet, change: Callable[[Record], Record] = lambda row: row) -> set[str]:
         """Gives the first part of each new row's key."""
@@ -131,13 +142,19 @@ class _Return:
         for task in owned:
             if owners[task.owner] and task.id not in ids and task.id.startswith(f"{task.owner}:"):
                 self._tasks[task.id] = replace(task, idempotency_key=None)
-        store.add(self._tx, new := list(self._tasks.values()))
-        adding.check_links(self._tx, new)
-        for row in self._belongings.rows[schedule.RUNS]:
-            if row["status"] in ("running", "waiting"):
-                row.update(status="interrupted", ended_at=writing.now)
+        for row in self._belongings.rows[pulses.COMPILED]:
+            row["enabled"] &= writing.trust
+        self._attach(pulses.COMPILED, "name", {each.removeprefix("pulse:") for each in self._tasks})
+        store.add(self._tx, list(self._tasks.values()))
+        # Only for cycles: a task may name one that has since been removed.
+        chains.check(self._tx, ())
+        cut_off = [row for row in self._belongings.rows[schedule.RUNS] if row["status"] in ("running", "waiting")]
+        for row in cut_off:
+            row.update(status="interrupted", ended_at=writing.now)
         self._attach(schedule.RUNS, "task_id", self._tasks)
         self._attach(schedule.LOG, "subject", self._tasks)
+        ids_cut_off = [row["task_id"] for row in cut_off if row["task_id"] in self._tasks]
+        journal.record(self._tx, *(journal.Entry(writing.now, "interrupted", each, CUT_OFF) for each in ids_cut_off))
         self._attach(schedule.CUES, "task_id", self._tasks, lambda row: self._may_go_on(row, "due_at"))
 
     def _brings_packs(self) -> bool:
@@ -162,13 +179,16 @@ class _Return:
         return self._writing.trust and not (row[due] and row[due] <= self._writing.now)
 
     def _at_rest(self, message: Record) -> Record:
-        """An approval or a nudge cannot be answered here. A result only informs."""
+        """An approval cannot be answered here. The rest only inform, but for a reminder."""
         if message["kind"] == "reminder":
             stays = not message["task_id"] or self._may_go_on(message, "ring_again_at")
         else:
-            stays = message["kind"] in ("notice", "result") and not message["ladder"]
-        if stays or message["state"] not in ("open", "snoozed"):
-            return message if stays else message | {"ring_again_at": None}
+            stays = message["kind"] != "approval" and not message["ladder"]
+        if message["state"] not in ("open", "snoozed"):
+            return message | {"ring_again_at": None}
+        if stays:
+            self._live.add(message["id"])
+            return message
         return message | {"state": "expired", "ring_again_at": None, "closed_at": self._writing.now}
 
     def _write_instructions(self) -> None:

@@ -22,6 +22,7 @@ from app.identity.store import Assistant
 from app.identity.writing import as_markdown
 from app.memory import carrying as memory
 from app.people import carrying as people
+from app.routines.packs import carrying as packs
 from app.routines.pulses import folders
 from app.schedule import carrying as schedule
 from app.schedule import runs, store
@@ -160,11 +161,14 @@ def _calendar(export: _Export) -> None:
 
 
 def _conversations(export: _Export) -> None:
-    sessions = []
+    sessions: list[Record] = []
     for thread in _filed(list(memory.THREADS.records(export.tx)), layout.THREAD_NAMES):
         stamp = thread["started"][:19].replace("T", "_").replace(":", "-")
         name = f"{stamp}_{len(sessions) + 1}.jsonl"
-        turns = memory.TURNS.records(export.tx, memory.TURNS.table.c.conversation_id == thread["id"])
+        turns: Iterable[Record] = memory.TURNS.records(export.tx, memory.TURNS.table.c.conversation_id == thread["id"])
+        if thread.get("off_record"):
+            # Its words are to be erased when it ends, which no file of an export would be.
+            turns, thread["digest"] = (), ""
         export.folder.lines(f"history/{name}", _filed(turns, layout.TURN_NAMES, "conversation_id"), even_empty=True)
         summarized = thread.get("summarised_through", 0) >= thread.get("exchanges", 0)
         sessions.append(thread | {"summarized": summarized, "file": name})
@@ -218,6 +222,8 @@ def _pulses(export: _Export) -> None:
 
 
 def _rest(export: _Export) -> None:
+    notes = packs.NOTES.records(export.tx, packs.NOTES.table.c.subject.startswith(packs.NOTED_AS))
+    export.folder.lines(layout.PACKS_LOG, notes)
     for name, (sheet, kind, _) in layout.PLAIN.items():
         export.counts[kind] += export.folder.lines(name, sheet.records(export.tx))
 

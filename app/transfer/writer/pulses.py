@@ -12,7 +12,7 @@ from app.base.errors import BadInput, KithError
 from app.base.home import OWNER_ONLY_FOLDER
 from app.routines.pulses import folders, grammar
 from app.routines.pulses.folders import MAX_ID, PULSE, Place
-from app.transfer.arrival import Arrival, Pulse
+from app.transfer.arrival import Arrival, Character, Pulse
 from app.transfer.readers.pulses import OUTSIDE
 from app.transfer.writer.writing import Writing
 
@@ -35,7 +35,8 @@ def write_pulses(writing: Writing, arrival: Arrival) -> None:
             files[folders.NOTES] = f"{OUTSIDE}\n{files[folders.NOTES]}"
         stem = pulse.id if folders.is_fit(pulse.id) else folders.free_place(writing.pulses, pulse.id).id
         names = (stem if number == 1 else f"{stem[: MAX_ID - 6]}-{number}" for number in count(1))
-        places = (Place(name, owner.id if owner and owner.role != "primary" else "") for name in names)
+        under = owner.id if owner and owner.role != "primary" else _worker(writing, arrival, pulse.filed_under)
+        places = (Place(name, under) for name in names)
         place = next(each for each in places if _is_free(writing, each) or _holds(writing, each, files[PULSE]))
         if _is_free(writing, place):
             writing.files[place.folder(writing.pulses)] = files
@@ -44,6 +45,15 @@ def write_pulses(writing: Writing, arrival: Arrival) -> None:
         else:
             writing.remember(item)
             writing.refuse(item, "The same pulse is there already.")
+
+
+def _worker(writing: Writing, arrival: Arrival, filed_under: str) -> str:
+    """The folder keeps its name, unless its worker has had to take another."""
+    for each in arrival.of(Character):
+        was, now = (each.value.ref, each.value.identity.core.name), writing.assistants.get(each.value.ref)
+        if now and now.id != each.value.ref and filed_under.casefold() in map(str.casefold, was):
+            return now.id
+    return filed_under
 
 
 def place_folders(root: Path, wanted: Mapping[Path, Mapping[str, str]], undo: ExitStack) -> None:
