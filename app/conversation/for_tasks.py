@@ -1,6 +1,7 @@
 """What the parts above the schedule lend to tasks: context for prompts, a gate, an output, and who waits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from app.autonomy import queue
@@ -104,14 +105,18 @@ class ForTasks:
     async def _known(self, task: Task) -> Passage:
         """The one whom the task is about, or else all. A name that a calendar gave stays on this machine."""
         subject = task.follow and task.follow.subject
-        everyone = [each for each in await self._people.all() if not (each.outside and self._gateway.hosted)]
+        everyone = await self._people.all()
+        met = {each.name for each in everyone if each.outside and each.kind == "organisation"}
+        if self._gateway.hosted:
+            named = (each for each in everyone if not each.outside)
+            everyone = [replace(each, organisation=None) if each.organisation in met else each for each in named]
         meant = [each for each in everyone if subject and subject.id in (each.id, each.relationship_id)] or everyone
         lines = [
             "; ".join(filter(None, (each.name, each.organisation, each.notes, each.every and f"in touch {each.every}")))
             + "; overdue" * each.overdue
             for each in meant
         ]
-        outside = any(each.outside for each in meant)
+        outside = any(each.outside or each.organisation in met for each in meant)
         return _lines(lines, outside=outside, confidential=outside)
 
     async def _remember(self, _: Task, outcome: Outcome) -> None:

@@ -196,7 +196,7 @@ def _sheet(t: Tokens) -> str:
         padding: 8px 2px; margin-right: 14px }}
     QTabBar::tab:hover {{ color: {t.text} }}
     QTabBar::tab:selected {{ color: {t.text}; border-color: {t.accent} }}
-    QTabBar::tab:selected:focus {{ color: {t.accent} }}
+    QTabBar::tab:selected:focus {{ background: {blend(t.page, t.accent, 0.12)} }}
     QTabBar::scroller {{ width: 0 }}
     QTabBar::tear {{ width: 0 }}
     QTabBar QToolButton {{ background: {t.page}; border: none }}
