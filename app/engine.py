@@ -338,21 +338,24 @@ class Engine:
         return _Thinking(loop, jobs, resuming)
 
     async def start(self) -> None:
+        await self.start_firing()
+        self.start_features()
+
+    async def start_firing(self) -> None:
         """From here on tasks fire. The caller holds the home's lock."""
         self.settings.refresh()
         self._stop_watching = self.clock.watch(self.settings.refresh)
         await self.registry.load()
         self.dispatcher.listen()
-        self.events.subscribe(Replaced, lambda _: self.work.spawn(self._start_features()))
+        self.events.subscribe(Replaced, lambda _: self.start_features())
         self.events.subscribe(SettingsChanged, self._follow_model)
         self.runner.start()
         self.runner.turns.spawn(self.backups.schedule_daily())
         # What was missed comes before the rest of the start, unless there is a flood of it or the database is locked.
         with suppress(TimeoutError):
             await asyncio.wait_for(self.runner.turns.finished(), FIRST_TURN_SECONDS)
-        self.work.spawn(self._start_features())
 
-    async def _start_features(self) -> None:
+    def start_features(self) -> None:
         """Again after a restore, so each must bear being started twice."""
         for feature in (
             self.history,

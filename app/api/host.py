@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -29,11 +30,16 @@ from app.schedule.task import DeadlineSaved
 
 log = logging.getLogger(__name__)
 
+# The writer gives up the interpreter at each call to SQLite. Beside a busy thread it would wait 5 ms to get it back,
+# dozens of times for one reminder.
+THREAD_SWITCH_SECONDS = 0.001
+
 
 @asynccontextmanager
 async def own_home(home: Home, mode: Mode) -> AsyncIterator[None]:
     """Holds the lock. An engine with a user in front of it takes over from `kith serve`."""
     heap.share()
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     home.create()
     offer_settings(home.config)
     pauses = lock_pauses(home)
@@ -73,7 +79,7 @@ async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIt
     async def quit_() -> Coming | None:
         stopping.set()
         with suppress(StorageError):
-            return (await status()).next
+            return Coming(*missed) if (missed := (await engine.board.glance()).missed) else None
         return None
 
     async def show(window: str, activation_token: str = "") -> None:
@@ -97,8 +103,9 @@ async def hosted(engine: Engine, mode: Mode, stopping: asyncio.Event) -> AsyncIt
     server, moves, settling = Server(calls, token=ensure_token(home), mode=mode), Work(), Work()
     stop_moving = engine.events.subscribe(SettingsChanged, follow_port)
     try:
-        await engine.start()
+        await engine.start_firing()
         await listen()
+        engine.start_features()
         # A command that found no engine a moment ago has written behind the runner's back.
         engine.runner.look()
         # All that is loaded by now stays, and a full collection that searched it would make a reminder late.

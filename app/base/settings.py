@@ -6,10 +6,11 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import time
+from importlib import metadata
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
 from app.base.errors import BadInput
 from app.base.health import Caution
@@ -28,7 +29,12 @@ from app.base.sections.section import Section
 from app.base.sections.sources import Calendar, Mailbox
 from app.base.sections.tools import McpServer, Web, named_once
 from app.base.text import MEGABYTE, pasting_remedy, read_file
+from app.base.thrift import skipped
 from app.base.validation import did_you_mean, first_problem
+
+# For its first validator pydantic searches every installed package for plug-ins, and Kith wants none.
+with skipped(metadata, "entry_points", gives=()):
+    TypeAdapter(int)
 
 MAX_ENTRIES = 50
 LISTS: dict[str, type[Section]] = {
