@@ -4,9 +4,11 @@ import argparse
 import asyncio
 import gc
 import os
+import re
 import sys
 import tempfile
 import threading
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ import psutil
 
 from app.api.calls import Calls
 from app.api.server import Server
+from app.base import heap
 from benchmarks.api_load import READ
 from benchmarks.report import Report
 from tests.support.dovecot import PASSWORD, Account, Dovecot
@@ -26,7 +29,7 @@ WEEK = 7
 # By then every kind of day has been lived once, so what loads late is loaded.
 WARM_DAYS = WEEK
 LOOKS = ("08:20", "13:20", "17:45", "21:00")
-# A kilobyte that each of a month's reminders, turns and calls left behind would be past both.
+# Some 23 days lie between the two weeks, with hundreds of messages and calls: ten objects kept of each would show.
 MOST_MEGABYTES, MOST_BLOCKS = 1, 3000
 TOKEN = "benchmark"
 
@@ -55,6 +58,7 @@ def main(arguments: list[str]) -> int:
     given, report = parser.parse_args(arguments), Report()
     if given.days < 2 * WEEK:
         parser.error(f"the first week is compared with the last, so it takes at least {2 * WEEK} days")
+    heap.share()
     os.environ.update(KITH_SECRET_WORK=PASSWORD)
     with tempfile.TemporaryDirectory() as folder, Dovecot() as dovecot, ScriptedModel() as model:
         model.respond = model_of
@@ -89,6 +93,7 @@ async def live(report: Report, folder: Path, account: Account, model: ScriptedMo
             for notes in (model.requests, model.visits, kith.screen.heard, kith.voice.heard, kith.voice.showing):
                 notes.clear()
             kith.screen.showing.clear()
+            empty_bounded_caches()
             await kith.engine.database.lighten()
             nights.append(held())
         await server.stop()
@@ -110,8 +115,17 @@ async def use_the_api(port: int, day: int) -> None:
             await (await http.post("/v1/chat", json=talk)).read()
 
 
-def held() -> Held:
+def empty_bounded_caches() -> None:
+    """Some take months to fill, and would pass for a leak. One with no limit is left to show."""
+    re.purge()
+    kind = type(lru_cache(len))
+    for each in gc.get_objects():
+        if type(each) is kind and each.cache_info().maxsize:
+            each.cache_clear()
     gc.collect()
+
+
+def held() -> Held:
     process = psutil.Process()
     memory = process.memory_info()
     # The loop's pool starts a thread whenever jobs happen to overlap, and has a fixed limit.
