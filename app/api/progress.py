@@ -32,13 +32,15 @@ class Progress:
         self._engine = calls.engine
         self._first: Turn | None = None
         self._turn_ids: set[str] = set()
-        self._unwanted = False
+        self._unwanted, self._counted = False, name in _COUNTED
         self._running = self._engine.work.spawn(self._run(name, arguments, zone, words))
 
     def stop(self) -> None:
-        """Stops the reply, even one that has yet to begin."""
+        """Stops the reply, even one that has yet to begin, or the import or export."""
         self._unwanted = True
-        if self._first and not self._running.done():
+        if self._counted:
+            self._running.cancel()
+        elif self._first and not self._running.done():
             self._engine.work.spawn(self._engine.conversation.stop(self._first.conversation_id, self._first.exchange))
 
     async def _run(self, name: str, arguments: Mapping[str, Any], zone: str | None, words: bool) -> None:
@@ -52,7 +54,7 @@ class Progress:
             self.news.put_nowait(self._failure(own_fault(error), 500))
 
     async def _invoke(self, name: str, arguments: Mapping[str, Any], zone: str | None) -> object:
-        if name in _COUNTED:
+        if self._counted:
             return await self._calls.invoke(name, {**arguments, "progress": self._count}, zone=zone)
         if name in _WATCHED:
             return await self._calls.invoke(_WATCHED[name], {**arguments, "watch": self._watch}, zone=zone)

@@ -12,7 +12,7 @@ from app.api.client import News, Tell
 from app.base.errors import BadInput
 from app.base.text import counted, one_line
 from app.cli.session import Json, Session, is_terminal
-from app.transfer.report import CAME_BEFORE, HERE_ALREADY, OWN, in_numbers
+from app.transfer.report import CAME_BEFORE, HERE_ALREADY, OWN, WAITING, in_numbers
 
 NAME_WIDTH = 70
 MOST_OF_A_KIND = 8
@@ -38,9 +38,11 @@ def showing_progress() -> Iterator[Tell]:
     def tell(news: News) -> None:
         nonlocal shown
         done, total = news["done"], news["total"]
-        line = f"{news['doing']}: {done:,}" + f" of {total:,}" * bool(total)
+        line = news["doing"] + f": {done:,}" * bool(done or total) + f" of {total:,}" * bool(total)
         if redraws:
             print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
+        elif line == WAITING:
+            print(line, file=sys.stderr, flush=True)
         elif total >= WORTH_TELLING and 10 * done // total > shown:
             shown = 10 * done // total
             print(line, file=sys.stderr, flush=True)

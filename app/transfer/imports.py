@@ -20,7 +20,7 @@ from app.base.live_settings import LiveSettings
 from app.identity.registry import Registry
 from app.memory.recall.service import Recall
 from app.schedule.here import Here
-from app.transfer.report import Report, Step
+from app.transfer.report import WAITING, Report, Step
 
 if TYPE_CHECKING:
     from app.transfer.arrival import Arrival
@@ -51,7 +51,11 @@ class _Counter:
         if self.abandoned.is_set():
             raise _Undone
         self._done += 1
-        if self._progress and (self._done % TOLD_EVERY == 0 or self._done == self._total):
+        if self._done % TOLD_EVERY == 0 or self._done == self._total:
+            self.tell()
+
+    def tell(self) -> None:
+        if self._progress:
             self._loop.call_soon_threadsafe(self._progress, Step(self._doing, self._done, self._total))
 
 
@@ -86,6 +90,7 @@ class Imports:
         counter = _Counter(progress)
         try:
             arrival = await asyncio.to_thread(self._read, Path(path), counter)
+            await self._give_way(arrival, counter)
             counter.begin("Checking" if dry_run else "Importing", len(arrival.items))
             writing = asyncio.ensure_future(self._write(arrival, counter, dry_run=dry_run, trust=trust))
             report = await asyncio.shield(writing)
@@ -113,6 +118,12 @@ class Imports:
                 replace(task, schedule=self._here.pinned(task.schedule)), now=context.now, zone=zone, day=day
             ),
         )
+
+    async def _give_way(self, arrival: "Arrival", counter: _Counter) -> None:
+        from app.transfer.writer.waiting import let_reminders_ring
+
+        counter.begin(WAITING, 0)
+        await let_reminders_ring(arrival, self._database, self._clock, counter.tell)
 
     async def _write(self, arrival: "Arrival", counter: _Counter, *, dry_run: bool, trust: bool) -> Report | None:
         from app.transfer.writer import pulses, steps

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 NAME_WIDTH = 200
 CAME_BEFORE = "It was imported before."
 HERE_ALREADY = "It is here already."
+WAITING = "Waiting for a reminder to ring first"
 OWN = "Kith"
 """The source of an export."""
 MARKER = "kith-export.json"

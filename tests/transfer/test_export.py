@@ -13,6 +13,8 @@ import pytest
 from ruamel.yaml import YAML
 
 import app.tables  # noqa: F401
+from app.api.calls import Calls
+from app.api.progress import Progress
 from app.base.database import metadata
 from app.base.errors import BadInput, KithError
 from app.base.settings import Settings
@@ -167,6 +169,18 @@ async def test_cancelling_or_a_full_disk_leaves_nothing(kith, held, tmp_path, mo
 
     assert sorted(each.name for each in tmp_path.iterdir()) == ["empty", "home"]
     assert not list((tmp_path / "empty").iterdir())
+
+
+async def test_an_export_stops_when_its_command_has_gone(kith, held, tmp_path):
+    reached, go_on = held
+    progress = Progress(Calls(kith.engine), "export", {"path": str(tmp_path / "export")})
+    await reached()
+
+    progress.stop()
+    asyncio.get_running_loop().call_soon(go_on)
+    await kith.engine.settled()
+
+    assert [each.name for each in tmp_path.iterdir()] == ["home"]
 
 
 async def test_a_long_file_goes_on_in_parts_that_come_back_in_order(kith, monkeypatch):

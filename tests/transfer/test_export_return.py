@@ -6,6 +6,7 @@ import pytest
 
 from app.base.errors import BadInput
 from app.memory import turn_store
+from app.transfer.report import HERE_ALREADY
 from tests.support import pulses
 from tests.support.living import talk
 from tests.support.virtual import cron, every, once, script
@@ -139,6 +140,20 @@ async def test_in_a_home_that_is_in_use_it_joins_and_what_is_then_forgotten_stay
         await call("people.remove", who="Pat")
         assert (await bring_back(new, folder)).imported == ()
         assert await call("memory.list") == await call("people.list") == []
+
+
+async def test_a_pulse_that_was_edited_since_is_not_doubled_but_a_strangers_of_that_name_joins(kith):
+    await pulses.put(kith)
+    folder = await export(kith)
+    await pulses.put(kith, "news", "daily 10:00", "Look at the sports.")
+
+    report = await bring_back(kith, folder)
+    assert (report.imported, reasons(report, "pulse")) == ((), {"news": HERE_ALREADY})
+
+    async with new_home(kith, later=timedelta(minutes=1)) as new:
+        await pulses.put(new, "news", "daily 11:00")
+        await bring_back(new, folder)
+        assert sorted(each.name for each in new.home.pulses.iterdir()) == ["news", "news-2"]
 
 
 async def test_edits_to_the_files_count(kith):

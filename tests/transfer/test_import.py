@@ -12,8 +12,10 @@ from sqlalchemy import text
 
 from app.base.errors import BadInput, KithError
 from app.identity.schema import MUST_ASK
-from app.transfer.report import CAME_BEFORE
-from app.transfer.writer import steps
+from app.transfer.readers import pa_mode
+from app.transfer.report import CAME_BEFORE, WAITING
+from app.transfer.writer import steps, waiting
+from tests.support.virtual import once
 from tests.transfer import moving
 from tests.transfer.moving import bring, cron, job, jobs, names, pulse, reasons, snapshot
 
@@ -174,6 +176,13 @@ async def test_pa_mode_brings_what_was_said_and_no_tools_result(kith):
     assert shown.topics == ("marmalade",)
     assert shown.turns[0].text in [each.text for each in await kith.engine.recall.search("marmalade")]
     assert kith.engine.registry.primary is None
+
+
+async def test_a_turn_that_is_cut_short_is_told_of(kith):
+    log = moving.lines({"role": "user", "content": "word " * (pa_mode.MAX_TEXT // 4)})
+    report = await bring(kith, {"history/2027-01-05_09-30-00.jsonl": log})
+
+    assert [each.note for each in report.imported] == [pa_mode.CUT]
 
 
 async def test_a_conversation_that_went_on_gains_only_its_new_turns(kith):
@@ -362,3 +371,52 @@ async def test_62_notes_are_62_memories_and_progress_is_told(kith):
 
     assert len(await remembered(kith)) == 62
     assert (told[-1].done, told[-1].total) == (62, 62)
+
+
+async def test_a_note_keeps_whom_it_is_about(kith):
+    notes = """## Family
+- Ana
+  - Allergic to bananas
+  - Her son
+\t\t- Plays chess
+ - Tom snores
+
+| Thing | Where |
+|:---|---|
+| Keys | hall |
+"""
+    files = {
+        "MEMORY.md": notes,
+        "memory/old-car.md": "- Needs new tyres",
+        "memory/people/b.md": "# Bruno\n\n- Is vegan",
+        "memory/projects/shed.md": "- The roof leaks",
+    }
+    report = await bring(kith, files)
+
+    assert set(await remembered(kith)) == {
+        "Family: Ana",
+        "Family: Ana: Allergic to bananas",
+        "Family: Ana: Her son",
+        "Family: Ana: Her son: Plays chess",
+        "Family: Tom snores",
+        "Family: Keys: hall",
+        "old car: Needs new tyres",
+        "Bruno: Is vegan",
+        "shed: The roof leaks",
+    }
+    assert names(report.refused, "memory") == ["Thing: Where"]
+
+
+async def test_a_long_import_lets_a_reminder_ring_first_but_waits_no_more_than_a_minute(kith, monkeypatch):
+    monkeypatch.setattr(waiting, "ITEMS_IN_A_SECOND", 1 / 600)
+    await kith.add("pills", once("2027-03-01T08:00:30"))
+    await kith.add("stretch", once("2027-03-01T08:05"))
+    told = asyncio.Queue()
+    running = asyncio.ensure_future(bring(kith, {"MEMORY.md": "- The boiler is new"}, progress=told.put_nowait))
+
+    assert (await told.get()).doing == WAITING
+    await kith.until(timedelta(seconds=31))
+    assert (kith.screen.titles, await remembered(kith)) == (["pills"], {})
+
+    await kith.until(timedelta(seconds=2))
+    assert names((await running).imported, "memory") == ["The boiler is new"]

@@ -98,6 +98,7 @@ def test_one_file_is_known_under_any_name(tmp_path, context, files, name, kind):
             "over 20,000 values",
         ),
         ("SOUL.md", "x" * (source.MAX_MARKDOWN + 1), "larger than the limit of 2 MB"),
+        ("USER.md", "- x\n" * 60_000, "USER.md has more lines than the limit of 20,000"),
     ],
     ids=lambda value: value[:20],
 )
@@ -276,6 +277,7 @@ def test_the_manual_states_the_limits_in_force():
     limits = [f"{size / 2**20:,g} MB" for size in sizes] + [
         f"{each:,}" for each in (*counts, job_reader.MAX_JOBS, reading.MAX_ITEMS)
     ]
+    limits.insert(1, f"{source.MAX_MARKDOWN_LINES:,}")
 
     assert (
         re.findall(r"(?m)^\|.*\| ([\d.,]+(?: MB)?) \|$", manual.partition("### Limits")[2].partition("\n#")[0])

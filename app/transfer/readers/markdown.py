@@ -8,12 +8,14 @@ from app.transfer.readers.fields import folded
 
 LONGEST_LEAD = 8
 """Words."""
+MOST_PARENTS = 2
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FRONT = re.compile(r"\s*+---[ \t]*\n(.*?\n)?(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s+(.*)|$)")
 _BULLET = re.compile(r"\s*+(?:[-*+•]|\d{1,3}[.)])(?:\s++|$)")
 _BOX = re.compile(r"\[([ xX])\](?:\s+|$)")
 _RULE = re.compile(r"\s*+(?:[-*_=|:]\s*+){3,}")
+_COLUMNS = re.compile(r"^(\|.*)\n\|[ :]*+-[ :|-]*+$", re.MULTILINE)
 _BOLD_LABEL = re.compile(r"(?:\*\*|__)([^*\n:]{1,40}?)(?: ?: ?(?:\*\*|__)|(?:\*\*|__) ?:)\s*(.*)", re.DOTALL)
 _PLAIN_LABEL = re.compile(r"([^\W\d][\w ()'/-]{0,30}):(?:\s+(.*)|$)", re.DOTALL)
 _PLACEHOLDER = re.compile(
@@ -50,6 +52,10 @@ class Entry:
     """The outermost above it."""
     lead: str = ""
     """The line that ends in a colon and opens its list."""
+    parents: tuple["Entry", ...] = ()
+    """The nearest bullets that it is indented under, the outer one first."""
+    columns: bool = False
+    """Whether it is the first row of a table, which names its columns."""
 
     @property
     def code(self) -> bool:
@@ -119,6 +125,11 @@ def front_matter(text: str) -> tuple[str, str]:
     return "", text
 
 
+def title_of(text: str) -> str:
+    first = without_comments(front_matter(text)[1]).strip().partition("\n")[0]
+    return bare(first.strip("# ")) if first.startswith("# ") else ""
+
+
 def without_comments(text: str) -> str:
     return _COMMENT.sub("", text)
 
@@ -127,16 +138,23 @@ def entries(text: str) -> list[Entry]:
     found: list[Entry] = []
     heading = section = lead = ""
     depth, titled = -1, False
-    for block in _blocks(without_comments(front_matter(text)[1]).replace("\u00a0", " ")):
+    text = without_comments(front_matter(text)[1]).replace("\u00a0", " ")
+    first_rows = {each.rstrip() for each in _COLUMNS.findall(text)}
+    above: list[tuple[int, Entry]] = []
+    for block in _blocks(text):
         if title := _HEADING.fullmatch(block):
             level, name = len(title[1]), bare((title[2] or "").rstrip("# "))
             heading = "" if level == 1 and not (titled or found) else name
             section, lead, titled = section if level > 2 and section else heading, "", True
+            above = []
             continue
-        entry, listed = Entry(block, heading, section), _BULLET.match(block) is not None
-        indent = len(block) - len(block.lstrip()) if listed else -1
+        entry, listed = Entry(block, heading, section, columns=block in first_rows), _BULLET.match(block) is not None
+        indent = len(block.removesuffix(block.lstrip()).expandtabs(4)) if listed else -1
         lead = lead if indent > depth else ""
-        found.append(replace(entry, lead=lead))
+        # One space more is a slip, and no level.
+        above = [each for each in above if each[0] + 1 < indent]
+        found.append(replace(entry, lead=lead, parents=tuple(each for _, each in above[-MOST_PARENTS:])))
+        above += [(indent, entry)] * listed
         if entry.opens:
             lead, depth = entry.text.removesuffix(":"), indent
     return found

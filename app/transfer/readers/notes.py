@@ -6,15 +6,18 @@ from contextlib import suppress
 from datetime import date, datetime, time
 
 from app.base.errors import BadInput
+from app.base.text import one_line
 from app.base.zones import instant
 from app.identity.schema import MAX_NAME
 from app.memory.keeping import drafted
 from app.memory.memory import MAX_MEMORY, Category
 from app.transfer.arrival import Found, UserName, item, refusal
-from app.transfer.readers.markdown import Entry, entries, is_placeholder, name_in, without_comments
+from app.transfer.readers.markdown import Entry, entries, is_placeholder, name_in, title_of, without_comments
 from app.transfer.readers.secrets import REMOVED
 from app.transfer.readers.source import File, Source
 
+CONTEXT_WIDTH = 80
+_GENERAL = re.compile(r"(?:memory|user|human)\.md|\d{4}-\d\d-\d\d.*")
 _DIVIDER = re.compile(r"^[ \t]*§[ \t]*$", re.MULTILINE)
 _CATEGORIES: dict[Category, str] = {"decisions": "decision", "preferences": "preference", "projects": "project"}
 # Under any other heading, such as a person's name, a note cannot be understood without it.
@@ -35,6 +38,7 @@ def read_notes(source: Source, file: File, *, about_user: bool = False) -> Found
         found = [Entry(each.strip()) for each in _DIVIDER.split(without_comments(text))]
     else:
         found = entries(text)
+    topic = "" if _GENERAL.fullmatch(file.name) else title_of(text) or re.sub("[-_]", " ", file.path.stem)
     if name := _user_in(found) if about_user else "":
         yield item("user", name, UserName(name), name)
     for entry in found:
@@ -43,7 +47,7 @@ def read_notes(source: Source, file: File, *, about_user: bool = False) -> Found
             continue
         names = about_user and len(labels) == 1 and labels[0][0] in _ADDRESSED_AS
         if not (names and (labels[0][1] == name or not name_in(labels[0][1]))):
-            yield from _noted(entry, at)
+            yield from _noted(entry, at, topic)
 
 
 def memory(text: str, at: datetime, *, category: Category | None = None, rationale: str = "") -> Found:
@@ -57,13 +61,14 @@ def memory(text: str, at: datetime, *, category: Category | None = None, rationa
             yield refusal("memory", piece, error.title)
 
 
-def _noted(entry: Entry, at: datetime) -> Found:
+def _noted(entry: Entry, at: datetime, topic: str) -> Found:
     if entry.code:
         yield refusal("memory", entry.text.strip("`~\n"), "It is a block of code or output, not a note.")
+    elif entry.columns:
+        yield refusal("memory", entry.text, "It names the columns of a table.")
     elif not is_placeholder(entry.text.replace(REMOVED, "")):
-        titles = [each for each in (entry.heading, entry.lead) if not _PLAIN_HEADING.fullmatch(each)]
-        about = [each for each in titles if each.casefold() not in entry.text.casefold()]
-        under = f"{entry.section} {entry.heading}".lower()
+        about = _about(entry, topic)
+        under = f"{topic} {entry.section} {entry.heading}".lower()
         category = next((name for name, sign in _CATEGORIES.items() if sign in under), None)
         try:
             # A line from a log is known by its start.
@@ -71,6 +76,21 @@ def _noted(entry: Entry, at: datetime) -> Found:
         except BadInput:
             text, about = entry.text, []
         yield from memory(": ".join([*about, re.sub(r"^Notes?:\s+", "", text)]), at, category=category)
+
+
+def _about(entry: Entry, topic: str) -> list[str]:
+    """Without it, what is noted of someone else would pass for a fact about the user."""
+    parents = [each.text.rstrip(".:") for each in entry.parents if each.opens or not each.unfilled]
+    lead = [entry.lead] * (entry.lead not in parents)
+    titles = dict.fromkeys(one_line(each, width=CONTEXT_WIDTH) for each in (topic, entry.heading, *lead, *parents))
+    said = entry.text.casefold()
+    return [each for each in titles if not _PLAIN_HEADING.fullmatch(each) and not _holds(said, each.casefold())]
+
+
+def _holds(text: str, words: str) -> bool:
+    """As words: "Ana" is not in "bananas"."""
+    before, found, after = text.partition(words)
+    return bool(found) and not (before[-1:].isalnum() or after[:1].isalnum())
 
 
 def _user_in(found: list[Entry]) -> str:

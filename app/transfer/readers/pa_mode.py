@@ -23,6 +23,7 @@ INDEX = r"index\.json"
 LOG = r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d\.jsonl"
 NAMES = "|".join((MEMORIES, INSTRUCTIONS, LOG))
 MOST_TOPICS = 20
+CUT = f"Of a turn, only the first {MAX_TEXT:,} characters are kept."
 _WORDS = ("decision", "preference", "fact", "project", "instruction", "text", "content", "name", "title", "key")
 _ABOUT_THE_RECORD = (
     *("id", "date", "session", "sessionid", "rationale", "category", "source", "confidence"),
@@ -75,7 +76,8 @@ def read_conversations(source: Source) -> Found:
         try:
             conversation = conversation_of(source, log, records, listed.get(log, Fields(None)))
             first = conversation.turns[0]
-            yield item("conversation", log.path.stem, conversation, (log.path.stem, first.text))
+            note = CUT * any(len(each.text) >= MAX_TEXT for each in conversation.turns)
+            yield item("conversation", log.path.stem, conversation, (log.path.stem, first.text), note=note)
         except BadInput as error:
             yield refusal("conversation", log.path.stem, error)
 

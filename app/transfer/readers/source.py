@@ -20,6 +20,7 @@ from app.transfer.report import Refused
 from app.when.reading import Context
 
 MAX_MARKDOWN = 2 * MEGABYTE
+MAX_MARKDOWN_LINES = 20_000
 MAX_SETTINGS = documents.MAX_BYTES
 MAX_RECORDS = 32 * MEGABYTE
 MAX_IN_ALL = 512 * MEGABYTE
@@ -109,7 +110,11 @@ class Source:
         return text
 
     def markdown(self, file: File) -> str:
-        text: str = self.cleaned(printable(self.raw(file, MAX_MARKDOWN)), file)
+        raw = printable(self.raw(file, MAX_MARKDOWN))
+        if sum(bool(line.strip()) for line in raw.split("\n")) > MAX_MARKDOWN_LINES:
+            cause = f"{self.shown(file.path)} has more lines than the limit of {MAX_MARKDOWN_LINES:,}."
+            raise BadInput(cause, UNCHANGED)
+        text: str = self.cleaned(raw, file)
         return text
 
     def yaml(self, file: File, *, cleaned: bool = True) -> Document:
@@ -212,7 +217,6 @@ def _is_searched(folder: Path) -> bool:
     name, above = folder.name.lower(), folder.parent.name.lower()
     if above == "skills":
         return name in _PAIS_SKILLS
-    # A pulse or an assistant may have any name.
-    return ((above in ("pulses", "da") or above[:1] == "@") and not name.startswith(".")) or not _PASSED_OVER.fullmatch(
-        name
-    )
+    # A pulse, an assistant or a folder of notes may have any name. PAI's MEMORY holds no notes.
+    freely_named = above in ("pulses", "da") or above[:1] == "@" or folder.parent.name == "memory"
+    return (freely_named and not name.startswith(".")) or not _PASSED_OVER.fullmatch(name)

@@ -114,12 +114,21 @@ def _instructions(source: Source, file: File) -> Found:
 
 def _is_a_note(source: Source, file: File) -> bool:
     """PAI's MEMORY folder holds its records of work, among which only a day's notes are worth reading."""
+    if _is_filed(file) and file.folder != source.root:
+        return True
     if re.fullmatch(DAILY, file.name):
         return file.folder == source.root or file.folder.name.lower() in _NOTES_FOLDERS
     return source.whole and file.folder.name in _NOTES_FOLDERS
 
 
+def _is_filed(file: File) -> bool:
+    """Such as memory/people/ana.md."""
+    return file.folder.parent.name == "memory" and not re.fullmatch(NAMES, file.name)
+
+
 def _home_of(file: File) -> Path:
+    if _is_filed(file):
+        return file.folder.parent.parent
     return file.folder.parent if file.folder.name.lower() in _NOTES_FOLDERS else file.folder
 
 

@@ -12,8 +12,12 @@ from app.base.errors import BadInput, KithError
 from app.base.home import OWNER_ONLY_FOLDER
 from app.routines.pulses import folders, grammar
 from app.routines.pulses.folders import MAX_ID, PULSE, Place
+from app.routines.pulses.parts import OWNER
+from app.schedule import store
+from app.schedule.carrying import TASKS
 from app.transfer.arrival import Arrival, Character, Pulse
 from app.transfer.readers.pulses import OUTSIDE
+from app.transfer.report import HERE_ALREADY
 from app.transfer.writer.writing import Writing
 
 OFF = "It is off until you switch it on, since it would run a prompt."
@@ -36,6 +40,9 @@ def write_pulses(writing: Writing, arrival: Arrival) -> None:
         stem = pulse.id if folders.is_fit(pulse.id) else folders.free_place(writing.pulses, pulse.id).id
         names = (stem if number == 1 else f"{stem[: MAX_ID - 6]}-{number}" for number in count(1))
         under = owner.id if owner and owner.role != "primary" else _worker(writing, arrival, pulse.filed_under)
+        if _has_stayed(writing, arrival, Place(pulse.id, pulse.filed_under)):
+            writing.refuse(item, HERE_ALREADY)
+            continue
         places = (Place(name, under) for name in names)
         place = next(each for each in places if _is_free(writing, each) or _holds(writing, each, files[PULSE]))
         if _is_free(writing, place):
@@ -45,6 +52,15 @@ def write_pulses(writing: Writing, arrival: Arrival) -> None:
         else:
             writing.remember(item)
             writing.refuse(item, "The same pulse is there already.")
+
+
+def _has_stayed(writing: Writing, arrival: Arrival, place: Place) -> bool:
+    """Whether an export's pulse is the one in that place, however it was edited since. Its task tells."""
+    if not arrival.belongings or _is_free(writing, place):
+        return False
+    here = store.find(writing.tx, f"{OWNER}:{place.name}")
+    carried = (row["task"] for row in arrival.belongings.rows[TASKS])
+    return here is not None and any((each.id, each.created_at) == (here.id, here.created_at) for each in carried)
 
 
 def _worker(writing: Writing, arrival: Arrival, filed_under: str) -> str:

@@ -1,0 +1,47 @@
+"""An import is one transaction, during which nothing can ring. A long one lets what is about to ring go first."""
+
+import asyncio
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select
+
+from app.base.clock import Clock
+from app.base.database import Database, Transaction
+from app.delivery import inbox
+from app.schedule.carrying import CARRIED
+from app.schedule.store import tasks
+from app.transfer.arrival import Arrival, Conversation
+
+ITEMS_IN_A_SECOND, ROWS_IN_A_SECOND = 500, 5000
+"""On a slow machine. Rows, such as turns, are saved many at once."""
+UNNOTICED = timedelta(seconds=1)
+TO_RING = timedelta(seconds=2)
+LONGEST_WAIT = timedelta(minutes=1)
+
+
+async def let_reminders_ring(arrival: Arrival, database: Database, clock: Clock, tell: Callable[[], None]) -> None:
+    """`tell` is called before each wait."""
+    if (takes := _writing_time(arrival)) <= UNNOTICED:
+        return
+    latest = clock.now() + LONGEST_WAIT
+    while (at := await database.read(lambda tx: _next_ring(tx, clock.now()))) and at < min(clock.now() + takes, latest):
+        alarm = clock.alarm((rung := asyncio.Event()).set)
+        alarm.set(at + TO_RING)
+        tell()
+        try:
+            await rung.wait()
+        finally:
+            alarm.set(None)
+
+
+def _writing_time(arrival: Arrival) -> timedelta:
+    rows = sum(len(each.value.turns) for each in arrival.of(Conversation))
+    rows += sum(map(len, arrival.belongings.rows.values())) if arrival.belongings else 0
+    return timedelta(seconds=len(arrival.items) / ITEMS_IN_A_SECOND + rows / ROWS_IN_A_SECOND)
+
+
+def _next_ring(tx: Transaction, now: datetime) -> datetime | None:
+    """What is overdue is waiting for an engine to start, and not for this."""
+    fire = tx.execute(select(func.min(tasks.c.next_fire)).where(CARRIED, tasks.c.next_fire > now)).scalar()
+    return min((each for each in (fire, inbox.next_wake(tx, now)) if each and each > now), default=None)
