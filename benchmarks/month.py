@@ -26,8 +26,8 @@ from tests.support.scripted_model import ScriptedModel
 from tests.support.virtual import VirtualKith
 
 WEEK = 7
-# By then every kind of day has been lived once, so what loads late is loaded.
-WARM_DAYS = WEEK
+# By then what loads late is loaded, and the statements of a weekly job and of its second round are compiled.
+WARM_DAYS = 2 * WEEK
 LOOKS = ("08:20", "13:20", "17:45", "21:00")
 # Some 23 days lie between the two weeks, with hundreds of messages and calls: ten objects kept of each would show.
 MOST_MEGABYTES, MOST_BLOCKS = 1, 3000
