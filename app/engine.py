@@ -154,9 +154,7 @@ class Engine:
             work=work,
         )
         self.moods = Moods(database, clock, events, live, registry, work)
-        self.triggers = Triggers(
-            database=database, clock=clock, events=events, settings=live, here=here, runner=runner, work=work
-        )
+        self.triggers = Triggers(database=database, clock=clock, events=events, settings=live, runner=runner, work=work)
         self.people = People(
             database=database,
             clock=clock,
@@ -172,13 +170,11 @@ class Engine:
         self.packs = Packs(
             database=database,
             clock=clock,
-            events=events,
             settings=live,
             here=here,
             registry=registry,
             gateway=gateway,
             runner=runner,
-            tasks=self.tasks,
             board=self.board,
             agenda=self.agenda,
             sources=self.sources,
@@ -189,10 +185,8 @@ class Engine:
             home=home,
             database=database,
             clock=clock,
-            events=events,
             settings=live,
             here=here,
-            registry=registry,
             gateway=gateway,
             runner=runner,
             work=work,
@@ -200,7 +194,11 @@ class Engine:
             talking=lambda: "_thinking" in vars(self) and self._thinking.loop.busy,
         )
         self.phone = Phone(
-            database=database, clock=clock, events=events, settings=live, dispatcher=self.dispatcher, work=work
+            database=database,
+            clock=clock,
+            events=events,
+            settings=live,
+            dispatcher=self.dispatcher,
         )
         self.handing = Handing(
             database=database, clock=clock, events=events, settings=live, runner=runner, work=work, phone=self.phone
@@ -279,11 +277,9 @@ class Engine:
             home=self.home,
             database=self.database,
             clock=self.clock,
-            events=self.events,
             settings=self.settings,
             here=self.here,
             registry=self.registry,
-            recall=self.recall,
         )
 
     @cached_property
@@ -295,8 +291,6 @@ class Engine:
             database=self.database,
             clock=self.clock,
             settings=self.settings,
-            here=self.here,
-            registry=self.registry,
         )
 
     @cached_property

@@ -14,7 +14,6 @@ from app.base.work import Work
 from app.delivery import inbox
 from app.schedule import cues, runs, store
 from app.schedule.closing import recheck
-from app.schedule.here import Here
 from app.schedule.runner import Runner
 from app.schedule.task import Active, Task
 
@@ -79,7 +78,6 @@ class Triggers:
         clock: Clock,
         events: Events,
         settings: LiveSettings,
-        here: Here,
         runner: Runner,
         work: Work,
     ) -> None:

@@ -17,8 +17,6 @@ from app.base.errors import BadInput
 from app.base.home import Home
 from app.base.live_settings import LiveSettings
 from app.base.zones import wall
-from app.identity.registry import Registry
-from app.schedule.here import Here
 from app.transfer.report import Exported, Step
 
 
@@ -28,7 +26,12 @@ class _GivenUp(Exception):
 
 class Exports:
     def __init__(
-        self, *, home: Home, database: Database, clock: Clock, settings: LiveSettings, here: Here, registry: Registry
+        self,
+        *,
+        home: Home,
+        database: Database,
+        clock: Clock,
+        settings: LiveSettings,
     ) -> None:
         self._home, self._database, self._clock, self._settings = home, database, clock, settings
 

@@ -14,11 +14,9 @@ from pydantic import Field
 from app.base.clock import Clock
 from app.base.database import Database, Transaction
 from app.base.errors import BadInput
-from app.base.events import Events
 from app.base.home import Home
 from app.base.live_settings import LiveSettings
 from app.identity.registry import Registry
-from app.memory.recall.service import Recall
 from app.schedule.here import Here
 from app.transfer.report import WAITING, Report, Step
 
@@ -66,11 +64,9 @@ class Imports:
         home: Home,
         database: Database,
         clock: Clock,
-        events: Events,
         settings: LiveSettings,
         here: Here,
         registry: Registry,
-        recall: Recall,
     ) -> None:
         self._home, self._database, self._clock = home, database, clock
         self._settings, self._here, self._registry = settings, here, registry

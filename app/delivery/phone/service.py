@@ -12,7 +12,6 @@ from app.base.health import Health
 from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.sections.phone import PhoneChannel
 from app.base.text import quoted
-from app.base.work import Work
 from app.delivery.dispatcher import Dispatcher
 
 if TYPE_CHECKING:
@@ -29,7 +28,6 @@ class Phone:
         events: Events,
         settings: LiveSettings,
         dispatcher: Dispatcher,
-        work: Work,
     ) -> None:
         self._database = database
         self._clock = clock

@@ -9,7 +9,6 @@ from sqlalchemy import select
 
 from app.base.clock import Clock
 from app.base.database import Database
-from app.base.events import Events
 from app.base.live_settings import LiveSettings
 from app.base.work import Work
 from app.identity.registry import Registry
@@ -22,7 +21,6 @@ from app.schedule.here import Here
 from app.schedule.runner import Runner
 from app.schedule.runs import Run
 from app.schedule.task import Outcome, Postponed, Task
-from app.schedule.tasks import Tasks
 from app.sources.service import Sources
 
 if TYPE_CHECKING:
@@ -37,13 +35,11 @@ class Packs:
         *,
         database: Database,
         clock: Clock,
-        events: Events,
         settings: LiveSettings,
         here: Here,
         registry: Registry,
         gateway: Gateway,
         runner: Runner,
-        tasks: Tasks,
         board: Board,
         agenda: Agenda,
         sources: Sources,

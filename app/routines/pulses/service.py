@@ -13,13 +13,11 @@ from sqlalchemy import select
 from app.base.clock import Clock
 from app.base.database import Database
 from app.base.errors import KithError
-from app.base.events import Events
 from app.base.health import Caution, Health
 from app.base.home import Home
 from app.base.live_settings import LiveSettings
 from app.base.text import counted, quoted
 from app.base.work import Coalesced, Work
-from app.identity.registry import Registry
 from app.llm.gateway import Gateway
 from app.routines.pulses.parts import OWNER, Parts
 from app.routines.pulses.stamps import Stamps
@@ -46,10 +44,8 @@ class Pulses:
         home: Home,
         database: Database,
         clock: Clock,
-        events: Events,
         settings: LiveSettings,
         here: Here,
-        registry: Registry,
         gateway: Gateway,
         runner: Runner,
         work: Work,
