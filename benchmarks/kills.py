@@ -18,10 +18,10 @@ def _seconds_to_digest(desktop: Desktop, folder: Path) -> float:
     """From starting the program until the pop-up for four missed reminders is on screen."""
     screen = Notifications(desktop)
     with Served(folder, desktop) as kith:
-        # Nothing older can be added, and by the start it is over a minute late.
-        forms = [{"description": "missed", "schedule": in_seconds(-55)}] * 4
+        # Nothing over a minute old can be added, a slow command included, and by the start it is over a minute late.
+        forms = [{"description": "missed", "schedule": in_seconds(-45)}] * 4
         kith.says("schedule", "add", "-", typed=json.dumps(forms))
-        time.sleep(6)
+        time.sleep(16)
         began, process = time.monotonic(), kith.start("serve")
         took = until(screen.count) - began
         end(kith.ready(process))
