@@ -182,7 +182,7 @@ def test_a_newcomer_meets_their_assistant_and_gets_a_test_reminder_from_it(tray)
     tray.press(*"Sam", "Return", *"Juno", *["Return"] * 4)
     # The assistant is saved a moment before the last page takes keys. This is noted as that page is built.
     wait_for(tray.home.data.joinpath("hints-shown.txt").exists, "the last page")
-    tray.press("shift+Tab", "shift+Tab", "Return")
+    tray.press(*["shift+Tab"] * 3, "Return")
 
     tray.notifications.wait_until(1)
     [shown] = tray.notifications.take_all()
