@@ -9,6 +9,7 @@ from hypothesis.internal.conjecture import providers
 
 from app.base import database
 from tests.support import warm
+from tests.support.dovecot import PASSWORD, Dovecot
 from tests.support.on_desktop import Desktop
 
 NO_DOWNLOAD = "The model hub refused a download"
@@ -87,6 +88,19 @@ def pytest_runtest_makereport(item, call):
 def desktop():
     with Desktop() as desktop:
         yield desktop
+
+
+@pytest.fixture(scope="session")
+def dovecot():
+    with Dovecot() as server:
+        yield server
+
+
+@pytest.fixture
+def account(dovecot, monkeypatch):
+    """A real mailbox, whose password is the secret "work"."""
+    monkeypatch.setenv("KITH_SECRET_WORK", PASSWORD)
+    return dovecot.account()
 
 
 @pytest.fixture

@@ -63,7 +63,7 @@ class Approvals:
         """Nobody knows how far an approved action had come when Kith stopped, so it is not run again."""
 
         def cut_off(tx: Transaction) -> list[Approval]:
-            return queue.fetch(tx, approvals.c.state == "approved")
+            return queue.approved(tx)
 
         def interrupt(tx: Transaction) -> None:
             for approval in cut_off(tx):

@@ -78,6 +78,11 @@ def waiting(tx: Transaction, now: datetime) -> list[Approval]:
     return fetch(tx, approvals.c.state == "waiting", approvals.c.expires_at > now)
 
 
+def approved(tx: Transaction) -> list[Approval]:
+    """Those that have not been carried out yet."""
+    return fetch(tx, approvals.c.state == "approved")
+
+
 def get(tx: Transaction, approval_id: str) -> Approval:
     if not (found := fetch(tx, approvals.c.id == approval_id.strip())):
         raise NotFound(f"There is no approval {approval_id[:40]!r}.", "`kith approvals list` shows those that wait.")

@@ -64,10 +64,11 @@ def printable(text: str) -> str:
 
 
 def unmasked(text: str) -> str:
-    """Characters that take no room, or turn the rest round, could make a command read as another."""
-    hidden = ("Cf", "Cc", "Zl", "Zp")
+    """Characters that take no room, pass for a space, or turn the rest round, could make a command read as another."""
+    hidden = ("Cc", "Cf", "Cs", "Zl", "Zp", "Zs")
     return "".join(
-        f"⟨U+{ord(each):04X}⟩" if each not in "\n\t" and unicodedata.category(each) in hidden else each for each in text
+        f"⟨U+{ord(each):04X}⟩" if each not in " \n\t" and unicodedata.category(each) in hidden else each
+        for each in text
     )
 
 

@@ -1,10 +1,9 @@
 """Showing an approval exactly, and `approvals list` and `deny`."""
 
-import unicodedata
 from argparse import Namespace
 from typing import Literal
 
-from app.base.text import one_line
+from app.base.text import one_line, unmasked
 from app.cli.session import Json, Session
 from app.cli.table import short_time
 
@@ -17,7 +16,6 @@ VERDICTS: dict[str, Verdict] = {
     **dict.fromkeys(("", "n", "no"), "deny"),
     **dict.fromkeys(("l", "later"), "later"),
 }
-_UNSEEN = ("Cc", "Cf", "Cs", "Zl", "Zp", "Zs")
 
 
 def list_(session: Session, given: Namespace) -> None:
@@ -36,17 +34,10 @@ def shown(approval: Json) -> list[str]:
     """The bar keeps a line of the action from passing for one of Kith's."""
     return [
         f"{one_line(approval['title'])}?",
-        *(f"  │ {exactly(line)}" for line in approval["detail"].split("\n")),
+        *(f"  │ {unmasked(line)}" for line in approval["detail"].split("\n")),
         f"{one_line(approval['reason'])} With no answer by {short_time(approval['expires_at'])} it is refused.",
     ]
 
 
 def how_to_decide(approval_id: str) -> str:
     return f"Decide with `kith approvals approve {approval_id}` or `kith approvals deny {approval_id}`."
-
-
-def exactly(line: str) -> str:
-    """A character that would not be seen, or would reorder the others, is spelled out."""
-    return "".join(
-        each.encode("unicode_escape").decode() if unicodedata.category(each) in _UNSEEN else each for each in line
-    )

@@ -12,7 +12,6 @@ from app.llm.request import Request, Said
 from app.llm.tokens import tokens_in
 from app.memory import turn_store
 from app.memory.turn import Thread, Turn
-from app.memory.turn_store import turns
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +28,8 @@ async def digest(database: Database, gateway: Gateway, exchange: Exchange, throu
 
     def read(tx: Transaction) -> tuple[Thread, list[Turn]]:
         thread = turn_store.thread(tx, conversation_id)
-        wanted = (turns.c.by_model, turns.c.outside_through.is_(None), turns.c.role != "tool", turns.c.text != "")
         after = max(thread.digest_through, through - MOST_EXCHANGES)
-        return thread, turn_store.turns_of(tx, conversation_id, *wanted, after=after, through=through)
+        return thread, turn_store.turns_of(tx, conversation_id, turn_store.TRUSTED_TALK, after=after, through=through)
 
     try:
         thread, said = await database.read(read)

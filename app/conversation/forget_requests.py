@@ -13,9 +13,7 @@ from app.conversation.requests import Plan
 from app.memory import shelf, turn_store
 from app.memory.memories import Memories
 from app.memory.memory import Memory
-from app.memory.memory_store import memories
 from app.memory.turn import Turn
-from app.memory.turn_store import turns
 from app.memory.words import gist, telling
 from app.schedule.board import Board
 from app.when.read import read
@@ -130,7 +128,7 @@ def _asking(found: Sequence[Memory]) -> Plan:
 
 def _matching(tx: Transaction, phrase: Phrase, conversation_id: str | None) -> tuple[list[Memory], list[Turn]]:
     """Every word that matters must be in it."""
-    if by_id := shelf.fetch(tx, memories.c.id == phrase.subject):
+    if by_id := shelf.fetch(tx, shelf.among([phrase.subject])):
         return by_id, []
     if not (words := telling(phrase.subject) - _OF_ANY_SUBJECT):
         return [], []
@@ -138,7 +136,7 @@ def _matching(tx: Transaction, phrase: Phrase, conversation_id: str | None) -> t
     if found or not (conversation_id and phrase.explicit):
         return found, []
     since = turn_store.thread(tx, conversation_id).exchanges - EXCHANGES_SEARCHED
-    mine = turn_store.turns_of(tx, conversation_id, turns.c.role == "user", after=since)
+    mine = turn_store.turns_of(tx, conversation_id, after=since, role="user")
     return [], [turn for turn in mine if words <= telling(turn.text)]
 
 

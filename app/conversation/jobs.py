@@ -14,7 +14,6 @@ from app.llm.errors import BadKey, NoModel, Outage, OverBudget
 from app.llm.gateway import Gateway
 from app.memory import history, turn_store
 from app.memory.turn import Turn
-from app.memory.turn_store import conversations
 from app.schedule import runs
 from app.schedule.kinds import Passage
 from app.schedule.runs import Run
@@ -82,7 +81,7 @@ class Jobs:
 
     def _open(self, tx: Transaction, exchange: Exchange, task: Task, prompt: Prompt, notes: Passage | None) -> None:
         """The notes are a turn of their own: if they are flagged, the job must still read as the user's word."""
-        if turn_store.threads(tx, conversations.c.id == exchange.conversation_id):
+        if turn_store.find_thread(tx, exchange.conversation_id):
             return
         now, worker = self._clock.now(), exchange.assistant_id if exchange.purpose == "delegation" else None
         thread = history.begin(

@@ -10,7 +10,6 @@ from app.memory import shelf, turn_store
 from app.memory.forgetting import JOURNAL_SUBJECT
 from app.memory.listening import is_acknowledgement
 from app.memory.memory import Memory
-from app.memory.memory_store import memories
 from app.memory.trace import GONE
 from app.memory.turn import Turn
 
@@ -36,7 +35,7 @@ def last_said(tx: Transaction, conversation_id: str | None, now: datetime) -> La
     thread = turn_store.thread(tx, conversation_id) if conversation_id else None
     exchange = turn_store.turns_of(tx, thread.id, after=thread.exchanges - 1) if thread else []
     spoke = max(thread.last_at if thread and thread.exchanges else since, since)
-    added = shelf.fetch(tx, shelf.CURRENT, memories.c.origin == "added", memories.c.at > spoke, limit=1)
+    added = shelf.fetch(tx, shelf.CURRENT, shelf.added_after(spoke), limit=1)
     latest = added[0].at if added else spoke
     if any(each.kind == "reminder" and each.sent_at > latest for each in inbox.newest(tx, limit=MESSAGES_READ)):
         return Last(about_a_task=True)
@@ -50,7 +49,7 @@ def last_said(tx: Transaction, conversation_id: str | None, now: datetime) -> La
     by_model = any(turn.by_model for turn in exchange)
     citing = [turn for turn in exchange if not by_model or (turn.call and turn.call.name == "remember")]
     ids = {each for turn in citing for each in turn.memory_ids}
-    cited = tuple(shelf.fetch(tx, memories.c.id.in_(ids)))
+    cited = tuple(shelf.fetch(tx, shelf.among(ids)))
     told = by_model or is_acknowledgement(exchange[-1])
     return Last(
         exchange[0] if exchange[0].role == "user" else None,

@@ -21,7 +21,6 @@ from app.llm.errors import ModelError, Outage
 from app.llm.gateway import Gateway
 from app.memory import history, turn_store
 from app.memory.turn import Thread, Turn
-from app.memory.turn_store import turns
 from app.schedule.here import Here
 from app.schedule.task import Active
 from app.when.reading import Context
@@ -126,7 +125,7 @@ class ModelTurns:
 
     async def _instead(self, plan: Plan, failed: Turn, error: ModelError, context: Context) -> Reply:
         def so_far(tx: Transaction) -> list[Turn]:
-            return turn_store.turns_of(tx, failed.conversation_id, turns.c.exchange == failed.exchange)
+            return turn_store.turns_of(tx, failed.conversation_id, exchange=failed.exchange)
 
         stored = await self._database.read(so_far)
         if used_tools := any(turn.role == "tool" for turn in stored):
@@ -156,5 +155,5 @@ def _exchange(tx: Transaction, thread: Thread, first: Turn, watch: Watch | None)
 
 
 def _unfinished(tx: Transaction, thread: Thread) -> Turn | None:
-    said = turn_store.turns_of(tx, thread.id, turns.c.by_model, after=thread.exchanges - 50)
+    said = turn_store.turns_of(tx, thread.id, after=thread.exchanges - 50, by_model=True)
     return said[-1] if said and said[-1].state in ("failed", "stopped") else None

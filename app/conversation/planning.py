@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
+from app.base.errors import BadInput
 from app.base.live_settings import LiveSettings
 from app.base.zones import wall
 from app.conversation import replies
@@ -105,6 +106,12 @@ class Planner:
             change = replace(change, assumed=plan.reading.guesses)
             said = [replies.changed(change, context), await self._requests.left_open(change), *said]
         return " ".join(filter(None, said)), change
+
+    async def take_back(self, undoing: Plan, context: Context) -> str:
+        """For a button. It holds just as long as saying "undo" would do the same."""
+        if not (self._last and self._last[0] is undoing and context.now - self._last[1] <= UNDO_WITHIN):
+            raise BadInput(replies.NOTHING_TO_UNDO)
+        return (await self.carry_out(undoing, context))[0]
 
     def after_waiting(self, plan: Plan, sent_at: datetime, context: Context) -> Plan:
         """What still holds of a plan for a message that was sent while Kith was off."""

@@ -11,7 +11,6 @@ from app.conversation.tools.tool import Scene
 from app.llm.tokens import tokens_in
 from app.memory import self_memory, shelf
 from app.memory.memory import Memory, Promise, Strategy
-from app.memory.memory_store import memories, promises, strategies
 from app.memory.parts import Parts
 from app.memory.words import telling
 
@@ -63,15 +62,13 @@ def _lines(
 ) -> Iterator[_Line]:
     """The most needed first."""
     words, visible = telling(scene.said[:LONGEST_QUERY]), (shelf.CURRENT, shelf.visible_to(scene.assistant_id))
-    hits = sorted(shelf.fetch(tx, *visible, memories.c.id.in_(found)), key=lambda each: found.index(each.id))
+    hits = sorted(shelf.fetch(tx, *visible, shelf.among(found)), key=lambda each: found.index(each.id))
     relevant = [each for each in hits if each.id in sure or words & telling(f"{each.text} {each.rationale}")]
-    pinned = shelf.fetch(tx, *visible, memories.c.pinned, limit=MOST_PINNED)
-    promised = self_memory.promised(
-        tx, scene.at, promises.c.assistant_id.is_not_distinct_from(own), limit=PROMISES_READ
-    )
+    pinned = shelf.fetch(tx, *visible, shelf.PINNED, limit=MOST_PINNED)
+    promised = self_memory.promised(tx, scene.at, self_memory.made_by(own), limit=PROMISES_READ)
     asked = not words.isdisjoint(telling("promise"))
     owed = [each for each in promised if asked or _is_pending(each, scene.at)][: MOST_PROMISES * (1 + asked)]
-    tried = self_memory.tried(tx, strategies.c.assistant_id.is_not_distinct_from(own))
+    tried = self_memory.tried_by(tx, own)
     fitting = sorted(tried, key=lambda each: -len(words & telling(each.situation)))[:MOST_STRATEGIES]
     yield from (_Line(_MEMORIES, each.id, worded(each, zone)) for each in relevant[:2])
     yield from (_Line(_PROMISES, each.id, _promise(each, zone)) for each in owed)

@@ -13,7 +13,6 @@ from app.conversation.memory_phrases import is_question, phrase_in, topic_of
 from app.conversation.requests import Plan
 from app.memory import self_memory, shelf
 from app.memory.memory import CATEGORIES, Memory, Promise
-from app.memory.memory_store import memories
 from app.memory.recall.hit import Hit
 from app.memory.recall.service import Recall
 from app.memory.words import telling
@@ -51,7 +50,7 @@ def _about(tx: Transaction, question: str, *, limit: int) -> list[Memory]:
     words = telling(question) - _OF_ANY_QUESTION or telling(question)
     visible = shelf.visible_to(None)
     if named := [category for category in CATEGORIES if telling(category) == words]:
-        return shelf.fetch(tx, shelf.CURRENT, visible, memories.c.category == named[0], limit=MOST_LISTED)
+        return shelf.fetch(tx, shelf.CURRENT, visible, shelf.of_category(named[0]), limit=MOST_LISTED)
     whole = shelf.sharing(tx, words, visible, least=len(words), limit=limit)
     return whole or shelf.sharing(tx, words, visible, least=max(2, len(words) * 2 // 3), limit=limit)
 
@@ -91,9 +90,10 @@ class Recollecting:
         if telling(subject):
             found = await self.answer(subject, context, most=MOST_LISTED)
             return found or saying("I remember nothing about that.")
-        first = (memories.c.pinned.desc(), memories.c.importance.desc())
         known = await self._database.read(
-            lambda tx: shelf.fetch(tx, shelf.CURRENT, shelf.visible_to(None), first=first, limit=MOST_LISTED + 1)
+            lambda tx: shelf.fetch(
+                tx, shelf.CURRENT, shelf.visible_to(None), first=shelf.WEIGHTIEST, limit=MOST_LISTED + 1
+            )
         )
         if not known:
             return saying("Nothing yet. Try “remember that my passport is in the blue folder”.")

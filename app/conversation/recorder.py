@@ -14,7 +14,6 @@ from app.llm.request import Delta
 from app.memory import erasure, turn_store
 from app.memory.trace import Trace
 from app.memory.turn import Role, Turn
-from app.memory.turn_store import conversations
 from app.schedule.change import Change
 
 
@@ -72,9 +71,9 @@ class Recorder:
 
     async def outside_limit(self) -> int:
         """For outside text that arrives now. An approval may have let the conversation move on meanwhile."""
-        mine = conversations.c.id == self.exchange.conversation_id
-        found = await self._database.read(lambda tx: turn_store.threads(tx, mine), urgent=True)
-        return max(self.exchange.number, *(thread.exchanges for thread in found), 0) + 1
+        mine = self.exchange.conversation_id
+        found = await self._database.read(lambda tx: turn_store.find_thread(tx, mine), urgent=True)
+        return max(self.exchange.number, found.exchanges if found else 0) + 1
 
     def stream(self, turn: Turn, delta: Delta) -> None:
         so_far = self.turns[turn.id]

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from app.memory.turn import Turn
 from app.schedule.change import Change
+
+if TYPE_CHECKING:
+    from app.conversation.requests import Plan
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +23,8 @@ class Reply:
     conversation_id: str | None = None
     turns: tuple[Turn, ...] = ()
     """The stored turns that it consists of."""
+    undoing: "Plan | None" = None
+    """What takes it back, if it changed something other than a task."""
 
     @property
     def by_model(self) -> bool:

@@ -20,7 +20,6 @@ from app.delivery.message import Message
 from app.llm.errors import ModelError
 from app.memory import turn_store
 from app.memory.turn import Turn
-from app.memory.turn_store import turns
 from app.schedule.change import Change
 
 _REFUSALS = {"denied": "The user denied it.", "expired": "The user did not approve it in time, which is a refusal."}
@@ -112,7 +111,7 @@ class Resuming:
 
 def _take_up(tx: Transaction, approval: Approval, conversation_id: str) -> Turn | None:
     """The latest call that waited for it. A model may have asked for the same thing more than once."""
-    waiting = turn_store.turns_of(tx, conversation_id, turns.c.state == "waiting")
+    waiting = turn_store.turns_of(tx, conversation_id, state="waiting")
     if not (asked := [turn for turn in waiting if turn.call and turn.call.approval_id == approval.id]):
         return None
     *earlier, latest = asked
@@ -124,6 +123,5 @@ def _take_up(tx: Transaction, approval: Approval, conversation_id: str) -> Turn 
 
 
 def _may_go_on(tx: Transaction, exchange: Exchange) -> bool:
-    same = (turns.c.state == "waiting", turns.c.exchange == exchange.number)
-    still_waits = turn_store.turns_of(tx, exchange.conversation_id, *same)
+    still_waits = turn_store.turns_of(tx, exchange.conversation_id, state="waiting", exchange=exchange.number)
     return not still_waits and (exchange.unattended or turn_store.thread(tx, exchange.conversation_id).state == "open")

@@ -14,7 +14,7 @@ from app.conversation.arrival import Arrival, only_asks
 from app.conversation.company import Company
 from app.conversation.exchange import Watch, cast_of
 from app.conversation.model_turns import ModelTurns
-from app.conversation.planning import Planner
+from app.conversation.planning import Planner, Reversible
 from app.conversation.question import Question, keep, open_question
 from app.conversation.reply import Reply
 from app.conversation.requests import Plan
@@ -145,6 +145,10 @@ class Conversation:
         """So that "undo" takes back what an approval has just done."""
         self._planner.model_did(change, self._here.context().now)
 
+    async def take_back(self, undoing: Plan) -> str:
+        """Carries out a reply's `undoing`, and says so."""
+        return await self._planner.take_back(undoing, self._here.context())
+
     async def drop_question(self) -> None:
         context = self._here.context()
         if (await self._standing(None, context))[1]:
@@ -209,4 +213,5 @@ class Conversation:
         await (self._database.record(store) if plan.act else self._database.write(store))
         asks = plan.question is not None and not plan.act
         conversation = stored[0].conversation_id if stored else conversation
-        return Reply(said, change, asks, plan.options, plan.prompt, conversation, tuple(stored))
+        undoing = plan.undoing if isinstance(plan, Reversible) else None
+        return Reply(said, change, asks, plan.options, plan.prompt, conversation, tuple(stored), undoing)

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from itertools import groupby
 
-from sqlalchemy import select
-
 from app.base.database import Transaction
 from app.conversation.marking import cut, defused, from_kith, marked
 from app.delivery.message import Message
@@ -17,7 +15,6 @@ from app.llm.request import Said, ToolCall, ToolResult
 from app.llm.tokens import tokens_of_message
 from app.memory import history, turn_store
 from app.memory.turn import Thread, Turn
-from app.memory.turn_store import turns
 
 MOST_EXCHANGES = 200
 PLAIN_EXCHANGES_KEPT = 4
@@ -66,13 +63,12 @@ class Passage:
 def load(tx: Transaction, conversation_id: str, exchange: int, now: datetime) -> Stored:
     thread = turn_store.thread(tx, conversation_id)
     after = min(max(thread.digest_through, exchange - MOST_EXCHANGES), exchange - 1)
-    wanted = turns.c.by_model | (turns.c.exchange >= exchange - PLAIN_EXCHANGES_KEPT)
+    wanted = turn_store.by_model_or_since(exchange - PLAIN_EXCHANGES_KEPT)
     said = turn_store.turns_of(tx, conversation_id, wanted, after=after, through=exchange)
     told = history.unprompted(tx, thread, now - history.SAID_UNPROMPTED_FOR, now)
     if not (told := [each for each in told if _is_talk(each)]):
         return Stored(thread, said, ())
-    asked = select(turns.c.exchange, turns.c.at).filter_by(conversation_id=conversation_id, role="user")
-    began = tx.execute(asked.where(turns.c.at >= told[0].sent_at).order_by(turns.c.exchange)).all()
+    began = turn_store.beginnings(tx, conversation_id, since=told[0].sent_at)
     following = [next((number for number, at in began if at >= each.sent_at), 0) for each in told]
     return Stored(thread, said, list(zip(following, told, strict=True)))
 

@@ -10,7 +10,7 @@ from app.heartbeat.tables import facts
 from app.schedule import upkeep
 from app.schedule.soon import deadlines
 from app.schedule.task import Upkeep
-from app.sources.work_tables import current_work
+from app.sources import work
 from app.when.schedule import Recurring
 
 REGULAR, MOMENT = Upkeep("heartbeat"), Upkeep("heartbeat", "moment")
@@ -31,7 +31,7 @@ def next_deadline(tx: Transaction) -> datetime | None:
 
 def beats_regularly(tx: Transaction, settings: Settings) -> bool:
     """A deadline needs no rhythm, since its moment is known."""
-    watched = settings.calendars or settings.mailboxes or tx.execute(select(current_work.c.title)).first()
+    watched = settings.calendars or settings.mailboxes or work.current(tx)
     return settings.da.enabled and bool(watched)
 
 

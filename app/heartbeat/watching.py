@@ -33,6 +33,12 @@ def wishes(tx: Transaction) -> dict[str, Wish]:
     return {row.id: replace(wish_in(row.text), since=row.since) for row in rows}
 
 
+def put(tx: Transaction, text: str, now: datetime, *, watch_id: str | None = None) -> str:
+    watch_id = watch_id or new_id()
+    tx.execute(insert(watches).prefix_with("OR REPLACE"), {"id": watch_id, "text": text, "since": now})
+    return watch_id
+
+
 class Watches:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
@@ -52,9 +58,7 @@ class Watches:
             same = next((key for key, each in known.items() if each.text.casefold() == text.casefold()), None)
             if not same and len(known) >= MAX_WATCHES:
                 raise BadInput(f"The watch list is full, with {MAX_WATCHES} entries.", "Remove one, or list VIPs.")
-            row = {"id": same or new_id(), "text": text, "since": now}
-            tx.execute(insert(watches).prefix_with("OR REPLACE"), row)
-            return self._watch(str(row["id"]), replace(wish_in(text), since=now))
+            return self._watch(put(tx, text, now, watch_id=same), replace(wish_in(text), since=now))
 
         return await self._parts.database.write(add)
 

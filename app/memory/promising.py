@@ -22,7 +22,7 @@ from app.memory.memory_store import promises
 from app.memory.turn import Turn
 from app.memory.turn_store import turns
 from app.memory.words import gist, sentences, telling
-from app.schedule import store
+from app.schedule import finding, store
 from app.schedule.task import Task
 from app.when.read import read
 from app.when.reading import Context, Reading
@@ -120,9 +120,8 @@ def _task_there_is(
         turns.c.exchange >= (promise.exchange or 0) - EXCHANGES_LOOKED_BACK,
     )
     spoken_of = set(tx.execute(lately.where(turns.c.task_id.is_not(None))).scalars())
-    day, columns = (deadline - timedelta(days=1), deadline + timedelta(days=1)), store.tasks.c
-    near = columns.next_fire.between(*day) | columns.last_fired.between(promise.at, day[1])
-    for task in store.fetch(tx, store.SELECT_TASKS.where(store.USERS_OWN, near).limit(MOST_COMPARED)):
+    day = (deadline - timedelta(days=1), deadline + timedelta(days=1))
+    for task in finding.firing(tx, *day, fired_since=promise.at, limit=MOST_COMPARED):
         for at in filter(None, (task.next_fire, task.last_fired)):
             same_day = wall(at, context.zone).date() == wall(deadline, context.zone).date()
             if subject and 2 * len(subject & telling(task.description)) >= len(subject) and same_day:

@@ -5,10 +5,10 @@ from datetime import datetime, time, timedelta
 
 from app.base.database import StorageError, Transaction
 from app.base.zones import instant, wall
-from app.delivery import inbox
 from app.memory.memories import SCRUB
 from app.memory.parts import Parts
-from app.schedule import store, upkeep
+from app.schedule import upkeep
+from app.schedule.finding import next_ring
 
 REWRITTEN_IN_A_SECOND = 20 * 2**20
 """Bytes, on a slow disk."""
@@ -53,12 +53,8 @@ async def _empty_log(parts: Parts) -> bool:
 
 
 def _rings_by(tx: Transaction, until: datetime, now: datetime) -> bool:
-    """What is long overdue is waiting for an engine to start, and not for this."""
-    coming = store.SELECT_TASKS.where(store.tasks.c.next_fire.between(now - MARGIN, until)).limit(2)
-    again = inbox.next_wake(tx, now)
-    return any(task.action != SCRUB for task in store.fetch(tx, coming)) or bool(
-        again and now - MARGIN <= again <= until
-    )
+    ring = next_ring(tx, since=now - MARGIN, now=now, besides=[SCRUB])
+    return bool(ring and ring <= until)
 
 
 def _tonight(parts: Parts) -> datetime:

@@ -67,6 +67,10 @@ def promised(tx: Transaction, now: datetime, *where: ColumnElement[bool], limit:
     ]
 
 
+def made_by(assistant_id: str | None) -> ColumnElement[bool]:
+    return promises.c.assistant_id.is_not_distinct_from(assistant_id)
+
+
 def add_promise(tx: Transaction, promise: Promise) -> None:
     tx.execute(insert(promises), {name: value for name, value in asdict(promise).items() if name != "state"})
 
@@ -84,9 +88,13 @@ def tried(tx: Transaction, *where: ColumnElement[bool], limit: int | None = None
     return [Strategy(*row) for row in tx.execute(_STRATEGY.where(*where).limit(limit))]
 
 
+def tried_by(tx: Transaction, assistant_id: str | None) -> list[Strategy]:
+    return tried(tx, strategies.c.assistant_id.is_not_distinct_from(assistant_id))
+
+
 def add_strategy(tx: Transaction, strategy: Strategy) -> None:
     """The same approach to the same situation is kept once, with its latest outcome."""
-    known = tried(tx, strategies.c.assistant_id.is_not_distinct_from(strategy.assistant_id))
+    known = tried_by(tx, strategy.assistant_id)
     same = [each for each in known if _gist_of(each) == _gist_of(strategy)]
     others = [each for each in known if each not in same]
     tx.execute(

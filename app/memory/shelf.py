@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Integer, and_, cast, func, literal, select, true, update
@@ -19,6 +20,8 @@ from app.memory.words import gist, telling
 
 MOST_WORDS_SOUGHT = 40
 CURRENT = memories.c.superseded_by.is_(None)
+PINNED = memories.c.pinned
+WEIGHTIEST = (memories.c.pinned.desc(), memories.c.importance.desc())
 _FIELDS = tuple(field.name for field in fields(Memory))
 _SELECT = select(*(memories.c[name] for name in _FIELDS))
 _NEWEST_FIRST = (memories.c.at.desc(), memories.c.seq.desc())
@@ -53,6 +56,19 @@ def get(tx: Transaction, memory_id: str) -> Memory:
 
 def visible_to(assistant_id: str | None) -> ColumnElement[bool]:
     return memories.c.assistant_id.is_(None) | (memories.c.assistant_id == assistant_id)
+
+
+def among(ids: Collection[str]) -> ColumnElement[bool]:
+    return memories.c.id.in_(ids)
+
+
+def of_category(category: str) -> ColumnElement[bool]:
+    return memories.c.category == category
+
+
+def added_after(moment: datetime) -> ColumnElement[bool]:
+    """Those that were written in directly, and not told in a conversation."""
+    return (memories.c.origin == "added") & (memories.c.at > moment)
 
 
 def mentions(words: str) -> ColumnElement[bool]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, fields
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import (
@@ -16,6 +17,7 @@ from sqlalchemy import (
     Row,
     Table,
     Text,
+    and_,
     insert,
     select,
     text,
@@ -76,6 +78,8 @@ turns = Table(
     sqlite_autoincrement=True,
 )
 
+TRUSTED_TALK = and_(turns.c.by_model, turns.c.outside_through.is_(None), turns.c.role != "tool", turns.c.text != "")
+"""What the user and a model said to each other with no outside text in view."""
 _THREAD_FIELDS = tuple(field.name for field in fields(Thread))
 _TURN_FIELDS = tuple(field.name for field in fields(Turn))
 _Row = Row[*tuple[Any, ...]]
@@ -103,10 +107,14 @@ def threads(tx: Transaction, *where: ColumnElement[bool], limit: int | None = No
     return [thread_of(row) for row in tx.execute(query.limit(limit).offset(offset))]
 
 
+def find_thread(tx: Transaction, conversation_id: str) -> Thread | None:
+    return next(iter(threads(tx, conversations.c.id == conversation_id)), None)
+
+
 def thread(tx: Transaction, conversation_id: str) -> Thread:
-    if not (found := threads(tx, conversations.c.id == conversation_id)):
+    if not (found := find_thread(tx, conversation_id)):
         raise NotFound(f"There is no conversation {conversation_id[:40]!r}.", "`kith history list` shows the ids.")
-    return found[0]
+    return found
 
 
 def lasting(tx: Transaction) -> Thread | None:
@@ -127,12 +135,32 @@ def change_thread(tx: Transaction, conversation_id: str, **values: object) -> No
 
 
 def turns_of(
-    tx: Transaction, conversation_id: str, *where: ColumnElement[bool], after: int = 0, through: int | None = None
+    tx: Transaction,
+    conversation_id: str,
+    *where: ColumnElement[bool],
+    after: int = 0,
+    through: int | None = None,
+    **having: object,
 ) -> list[Turn]:
-    """Those of the exchanges after that one, in order."""
-    query = select(turns).where(turns.c.conversation_id == conversation_id, turns.c.exchange > after, *where)
+    """Those of the exchanges after that one, in order. `having` gives values that their fields must have."""
+    query = select(turns).filter_by(conversation_id=conversation_id, **having).where(turns.c.exchange > after, *where)
     query = query if through is None else query.where(turns.c.exchange <= through)
     return [turn_of(row) for row in tx.execute(query.order_by(turns.c.exchange, turns.c.seq))]
+
+
+def by_model_or_since(exchange: int) -> ColumnElement[bool]:
+    return turns.c.by_model | (turns.c.exchange >= exchange)
+
+
+def beginnings(tx: Transaction, conversation_id: str, *, since: datetime) -> list[tuple[int, datetime]]:
+    """When each exchange began, in order."""
+    asked = select(turns.c.exchange, turns.c.at).filter_by(conversation_id=conversation_id, role="user")
+    return [(exchange, at) for exchange, at in tx.execute(asked.where(turns.c.at >= since).order_by(turns.c.exchange))]
+
+
+def last_run_of(tx: Transaction, task_id: str) -> list[Turn]:
+    asked = select(turns.c.conversation_id).filter_by(task_id=task_id, role="user")
+    return turns_of(tx, tx.execute(asked.order_by(turns.c.at.desc()).limit(1)).scalar() or "")
 
 
 def find_turn(tx: Transaction, turn_id: str) -> Turn | None:

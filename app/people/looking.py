@@ -12,14 +12,14 @@ from app.base.live_settings import LiveSettings
 from app.delivery.inbox import waiting
 from app.delivery.quiet import quiet_at
 from app.people import following, observing, store, tables
-from app.schedule import triggers
+from app.schedule import finding, triggers
 from app.schedule.here import Here
-from app.schedule.store import tasks
 from app.sources.items import Event, Mail
 from app.sources.service import Sources
 
 MEETINGS_RECALLED = timedelta(days=7)
 EVENTS_KEPT_FOR = timedelta(hours=12)
+_RAISED = select(waiting.c.task_id).where(waiting.c.task_id.in_(select(tables.relationships.c.task_id)))
 
 
 class Looking:
@@ -69,13 +69,10 @@ class Looking:
 
     def _signs(self, tx: Transaction) -> tuple[bool, object]:
         """Whether there is anyone, and all that can change a look's outcome without a word to `doubt`."""
-        context, columns = self._here.context(), tasks.c
-        since = context.now - observing.REMINDERS_RECALLED
-        done = select(func.count(), func.total(columns.last_done))
-        done = done.where(columns.changed_at >= since, columns.last_done >= since)
-        raised = select(waiting.c.task_id).where(waiting.c.task_id.in_(select(tables.relationships.c.task_id)))
+        context = self._here.context()
+        done = finding.done_digest(tx, since=context.now - observing.REMINDERS_RECALLED)
         ended = sum(each.end <= context.now for each in self._events)
-        stored = tx.execute(done).one(), tx.execute(raised).all(), quiet_at(tx, context.now)
+        stored = done, tx.execute(_RAISED).all(), quiet_at(tx, context.now)
         return bool(store.count(tx)), (ended, str(context.zone), *stored)
 
     def _take_in(self, tx: Transaction, mail: Sequence[Mail], raises: bool) -> bool | None:

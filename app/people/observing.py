@@ -12,6 +12,7 @@ from app.people.circle import circle
 from app.people.graph import Graph, Node
 from app.people.items import MAX_PEOPLE, How
 from app.people.names import domain_of, is_provider, key_of, name_from
+from app.schedule import finding
 from app.schedule import store as tasks
 from app.schedule.task import Notify
 from app.sources.calendar.guests import ADDRESS
@@ -94,9 +95,7 @@ def reminders(tx: Transaction, now: datetime) -> None:
     """A Done that is taken back takes its contact with it."""
     since, columns = now - REMINDERS_RECALLED, tables.contacts.c
     drawn = tx.execute(select(tables.contacts).where(columns.how.in_(["reminder", "follow-up"]), columns.at >= since))
-    done = tasks.fetch(
-        tx, tasks.SELECT_TASKS.where(tasks.tasks.c.changed_at >= since, tasks.tasks.c.last_done >= since)
-    )
+    done = finding.done(tx, since=since)
     for row in drawn.all():
         task = tasks.find(tx, row.ref.partition("@")[0])
         if task and (task.last_done is None or task.last_done < row.at):

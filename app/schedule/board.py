@@ -17,13 +17,13 @@ from app.base.zones import instant, wall
 from app.delivery import inbox
 from app.delivery.inbox import waiting
 from app.delivery.message import Message
-from app.delivery.phone.tables import handed
+from app.delivery.phone.held import certain
 from app.delivery.quiet import Quiet, quiet_at
 from app.schedule import store
 from app.schedule.runs import postponed
 from app.schedule.store import ENDED, PUBLIC_DESCRIPTION, SELECT_TASKS, USERS_OWN, tasks
 from app.schedule.task import Task
-from app.schedule.unanswered import Awaited, of_tasks
+from app.schedule.unanswered import Awaited, of_routines, of_tasks
 from app.when.fires import fires
 from app.when.schedule import AfterTask
 
@@ -96,6 +96,10 @@ class Board:
         """All that waits for the user's answer: approvals first, and each kind's oldest first."""
         awaited = await self._database.read(self._awaited)
         return sorted(awaited, key=lambda each: (each.kind != "approval", each.since))[:limit]
+
+    async def from_routines(self) -> list[Awaited]:
+        """They are not counted as overdue: a glass of water is no cause for the tray's red dot."""
+        return await self._database.read(of_routines)
 
     def _awaited(self, tx: Transaction) -> list[Awaited]:
         return [*of_tasks(tx), *(each for listed in self._waiting for each in listed(tx, self._clock.now()))]
@@ -239,9 +243,7 @@ def _glance(tx: Transaction, awaited: Sequence[Awaited], now: datetime, zone: tz
 def _missed(
     tx: Transaction, coming: Sequence[tuple[datetime, str]], snoozed: Sequence[Message], now: datetime, zone: tzinfo
 ) -> tuple[datetime, str] | None:
-    # A row with no fingerprint may never have reached the server.
-    query = select(handed.c.task_id, handed.c.due_at).where(handed.c.due_at > now, handed.c.fingerprint != "")
-    if not (coming and (held := {(task_id, at) for task_id, at in tx.execute(query)})):
+    if not (coming and (held := certain(tx, now))):
         return coming[0] if coming else None
     firing = select(tasks.c.id, tasks.c.next_fire, PUBLIC_DESCRIPTION).where(tasks.c.next_fire.is_not(None), USERS_OWN)
     rings = [

@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
+from sqlalchemy import select
 
 from app.base.database import Transaction, metadata
 from app.base.errors import BadInput
@@ -25,6 +26,8 @@ from app.when.schedule import Manual, Schedule
 
 CARRIED = ~store.tasks.c.built_in | store.tasks.c.owner.is_not(None)
 """A pack's and a pulse's come along for their logs and streaks."""
+CARRIED_IDS = select(store.tasks.c.id).where(CARRIED)
+COMING = store.USERS_OWN & store.tasks.c.next_fire.is_not(None)
 MAX_DESCRIPTION = 20_000
 """Above what any part of Kith writes."""
 PLANNED_FOR = "planned_for"
@@ -115,3 +118,7 @@ def _adapter(kind: type) -> TypeAdapter[Schedule]:
 
 def _digest(schedule: object) -> str:
     return sha256(json.dumps(schedule, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def coming(tx: Transaction) -> list[Task]:
+    return store.fetch(tx, store.SELECT_TASKS.where(COMING).order_by(store.tasks.c.seq))

@@ -6,7 +6,6 @@ before taking an empty answer for "nothing there".
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import select
 
 from app.base.clock import Clock
-from app.base.database import Database, StorageError, Transaction
+from app.base.database import Database, Transaction
 from app.base.errors import KithError, NotFound
 from app.base.events import Changed, Events
 from app.base.health import Caution, Health
@@ -22,12 +21,13 @@ from app.base.live_settings import LiveSettings, SettingsChanged
 from app.base.text import counted, quoted
 from app.base.validation import Limit
 from app.base.work import Coalesced, Work
-from app.schedule import triggers, upkeep
+from app.schedule import upkeep
 from app.schedule.agenda import Agenda, Item
 from app.schedule.runner import Runner
 from app.schedule.task import Upkeep
 from app.sources import tables
-from app.sources.items import MEETING_END, Event, Kind, Mail, Marked, Refreshed, Standing
+from app.sources.awaiting import Endings
+from app.sources.items import Event, Kind, Mail, Marked, Refreshed, Standing
 from app.when.schedule import Recurring
 
 if TYPE_CHECKING:
@@ -61,8 +61,7 @@ class Sources:
         self._cancels: list[Callable[[], None]] = []
         self._zone = clock.zone()
         self.marked: Marked = lambda _: ()
-        self._endings = Coalesced(self._follow_endings, work)
-        self._endings_awaited = False
+        self._endings = Endings(database, clock, settings, lambda: self._sources("calendar"), work)
         self._following = Coalesced(self._follow_settings, work)
         runner.register(REGULAR.job, self._when_due)
         agenda.register(self._for_agenda)
@@ -158,11 +157,11 @@ class Sources:
         if not self._cancels:
             self._cancels = [
                 self._events.subscribe(SettingsChanged, self._settings_changed),
-                self._events.subscribe(Changed, self._changed),
+                self._events.subscribe(Changed, self._endings.changed),
                 self._clock.watch(self._follow_zone),
             ]
         self._following.request()
-        self._endings.request()
+        self._endings.following.request()
 
     async def close(self) -> None:
         cancels, self._cancels = self._cancels, []
@@ -221,26 +220,6 @@ class Sources:
     def _settings_changed(self, change: SettingsChanged) -> None:
         if (change.before.calendars, change.before.mailboxes) != (change.after.calendars, change.after.mailboxes):
             self._following.request()
-
-    def _changed(self, _event: Changed) -> None:
-        """Any change may be a task that begins to wait for a meeting's end. The alarm for that end is one too."""
-        if self._settings.now.calendars or self._endings_awaited:
-            self._endings.request()
-
-    async def _follow_endings(self) -> None:
-        def concerned(tx: Transaction) -> bool:
-            waits = bool(self._settings.now.calendars) and triggers.awaited(tx, MEETING_END)
-            return waits or bool(tx.execute(select(tables.meeting_ends)).first())
-
-        # The runner announces an outage, and its end is a change.
-        with suppress(StorageError):
-            self._endings_awaited = await self._database.read(concerned)
-            if self._endings_awaited:
-                from app.sources.calendar import endings
-
-                calendars = {each.id: each for each in self._sources("calendar")}
-                if await self._database.read(lambda tx: endings.next_step(tx, calendars, self._clock.now())):
-                    await self._database.write(lambda tx: endings.take_step(tx, calendars, self._clock.now()))
 
     def _follow_zone(self) -> None:
         before, self._zone = self._zone, self._clock.zone()

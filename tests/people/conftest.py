@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sources.conftest import account, authority, children, dovecot, microsoft, no_keyring  # noqa: F401
+from tests.sources.conftest import authority, children, microsoft, no_keyring  # noqa: F401
 from tests.support.virtual import VirtualKith
 
 

@@ -7,7 +7,6 @@ from app.base.errors import KithError
 from app.base.home import Home
 from app.base.process import Finished
 from tests.support.certificates import Authority
-from tests.support.dovecot import PASSWORD, Dovecot
 from tests.support.on_desktop import Desktop
 from tests.support.scripted_microsoft import ScriptedMicrosoft
 from tests.support.virtual import VirtualKith
@@ -26,18 +25,6 @@ async def kith(tmp_path):
     home.config.write_text("da.enabled = false\n")
     async with VirtualKith(home.data) as kith:
         yield kith
-
-
-@pytest.fixture(scope="session")
-def dovecot():
-    with Dovecot() as server:
-        yield server
-
-
-@pytest.fixture
-def account(dovecot, monkeypatch):
-    monkeypatch.setenv("KITH_SECRET_WORK", PASSWORD)
-    return dovecot.account()
 
 
 @pytest.fixture

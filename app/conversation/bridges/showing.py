@@ -3,8 +3,6 @@
 import re
 from dataclasses import replace
 
-from sqlalchemy import select
-
 from app.autonomy import queue
 from app.base.database import Transaction
 from app.base.text import one_line, unmasked
@@ -12,7 +10,7 @@ from app.conversation.bridges import words
 from app.conversation.bridges.answers import APPROVE, DENY
 from app.conversation.bridges.link import Post
 from app.delivery.message import PRIVATE, Message
-from app.schedule.store import tasks
+from app.schedule.finding import private_descriptions
 
 
 def request_in(tx: Transaction, message: Message) -> Post:
@@ -27,7 +25,7 @@ def request_in(tx: Transaction, message: Message) -> Post:
 def discreet(tx: Transaction, post: Post) -> Post:
     """Kith's own replies name a task in quotes, or at the head of a line in a list."""
     text = post.text
-    for description in tx.execute(select(tasks.c.description).where(tasks.c.private)).scalars():
+    for description in private_descriptions(tx):
         if (name := one_line(description, width=80)) in text:
             named = rf"(“|^• |^\d+\. ){re.escape(name)}(?=”| \()"
             text = re.sub(named, rf"\g<1>{PRIVATE} (private)", text, flags=re.MULTILINE)

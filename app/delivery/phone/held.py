@@ -42,6 +42,12 @@ def counts(tx: Transaction, now: datetime) -> Counter[str]:
     return Counter(tx.execute(query).scalars())
 
 
+def certain(tx: Transaction, now: datetime) -> set[tuple[str, datetime]]:
+    """The tasks and times that a server is known to hold."""
+    query = select(handed.c.task_id, handed.c.due_at).where(handed.c.due_at > now, handed.c.fingerprint != UNSURE)
+    return {(task_id, at) for task_id, at in tx.execute(query)}
+
+
 def holders(tx: Transaction, now: datetime) -> set[str]:
     return set(tx.execute(select(handed.c.channel).where(handed.c.due_at > now)).scalars())
 

@@ -9,7 +9,7 @@ from app.delivery import inbox
 from app.heartbeat import facts, nudge
 from app.memory import activity
 from app.routines.packs.parts import Parts
-from app.schedule import habits, store, triggers
+from app.schedule import finding, habits, triggers
 from app.schedule.board import Lines, Section
 from app.schedule.task import Task
 from app.sources import work
@@ -73,16 +73,9 @@ class Scene:
 
     async def deadlines(self, until: datetime) -> list[Task]:
         """Of the user's tasks that are not done, soonest first."""
-        columns = store.tasks.c
-        undone = (columns.last_done.is_(None), columns.status.in_(["active", "completed"]))
-        query = store.SELECT_TASKS.where(store.USERS_OWN, *undone, columns.deadline.between(self.now, until))
-
-        def read(tx: Transaction) -> list[Task]:
-            found = store.fetch(tx, query.order_by(columns.deadline).limit(MOST_TASKS))
-            waiting = {each.task_id for each in inbox.live_reminders(tx, [task.id for task in found])}
-            return [task for task in found if not task.hidden and (not task.ended or task.id in waiting)]
-
-        return await self.parts.database.read(read)
+        return await self.parts.database.read(
+            lambda tx: finding.undone_with_deadline(tx, self.now, until, limit=MOST_TASKS)
+        )
 
     async def acts(self, since: datetime) -> list[habits.Act]:
         """What the user has done with their own reminders."""

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
-from sqlalchemy import select
-
 from app.base.database import Transaction
 from app.base.settings import Settings
 from app.conversation.job_forms import HOW_TO_NOTE, SOURCE, note_apart, read_a_withheld_source
@@ -69,8 +67,6 @@ def parted(said: str, worker: Assistant | None) -> tuple[str, str]:
 
 def last_run(tx: Transaction, task_id: str, settings: Settings) -> tuple[str, bool]:
     """From its conversation: its note, and whether it read a kind of source of which one is kept from hosted models."""
-    columns = turn_store.turns.c
-    asked = select(columns.conversation_id).where(columns.task_id == task_id, columns.role == "user")
-    turns = turn_store.turns_of(tx, tx.execute(asked.order_by(columns.at.desc()).limit(1)).scalar() or "")
+    turns = turn_store.last_run_of(tx, task_id)
     said = [each.text for each in turns if each.role == "assistant"]
     return note_apart("".join(said[-1:]))[1], read_a_withheld_source(turns, settings)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from app.autonomy import queue
-from app.autonomy.tables import approvals
 from app.base import journal
 from app.base.database import Transaction
 from app.base.errors import KithError
@@ -28,7 +27,7 @@ _LOG_READ = 5
 
 
 def awaits_approval(tx: Transaction, task_id: str, now: datetime) -> bool:
-    undecided = [*queue.waiting(tx, now), *queue.fetch(tx, approvals.c.state == "approved")]
+    undecided = [*queue.waiting(tx, now), *queue.approved(tx)]
     return any(task_of(each.conversation_id or "") == task_id for each in undecided)
 
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from sqlalchemy import select
-
 from app.base.database import Transaction, engine_for, plain_errors
 from app.base.documents import as_yaml
 from app.base.errors import BadInput
@@ -25,7 +23,7 @@ from app.people import carrying as people
 from app.routines.packs import carrying as packs
 from app.routines.pulses import folders
 from app.schedule import carrying as schedule
-from app.schedule import runs, store
+from app.schedule import runs
 from app.transfer.leaving import layout
 from app.transfer.leaving.ical import calendar_of
 from app.transfer.leaving.settings import travelling
@@ -144,15 +142,12 @@ def _tasks(export: _Export) -> None:
         records = list(schedule.task_records(export.tx, ended=ended))
         export.folder.lines(name, records, even_empty=True)
         export.counts["task"] += sum("owner" not in each for each in records)
-    carried = select(store.tasks.c.id).where(schedule.CARRIED)
     for name, (sheet, column) in layout.OF_A_TASK.items():
-        export.folder.lines(name, sheet.records(export.tx, sheet.table.c[column].in_(carried)))
+        export.folder.lines(name, sheet.records(export.tx, sheet.table.c[column].in_(schedule.CARRIED_IDS)))
 
 
 def _calendar(export: _Export) -> None:
-    coming = store.USERS_OWN & store.tasks.c.next_fire.is_not(None)
-    taken = runs.taken(export.tx, coming, since=export.now)
-    tasks = store.fetch(export.tx, store.SELECT_TASKS.where(coming).order_by(store.tasks.c.seq))
+    tasks, taken = schedule.coming(export.tx), runs.taken(export.tx, schedule.COMING, since=export.now)
     data = bytearray()
     for piece in calendar_of(((each, taken[each.id]) for each in tasks), now=export.now, zone=export.zone):
         export.folder.advance()

@@ -1,12 +1,8 @@
 """Memories, standing instructions, conversations, and what the heartbeat is to watch for."""
 
-from sqlalchemy import insert
-
-from app.base.database import new_id
 from app.base.text import counted
 from app.heartbeat.hearing import without_request
-from app.heartbeat.tables import watches
-from app.heartbeat.watching import MAX_WATCHES, wishes
+from app.heartbeat.watching import MAX_WATCHES, put, wishes
 from app.memory import arriving, turn_store
 from app.memory.memory import MAX_INSTRUCTIONS, Memory
 from app.transfer.arrival import Arrival, Conversation, Instruction, MailWatch
@@ -54,5 +50,5 @@ def write_watches(writing: Writing, arrival: Arrival) -> None:
         elif len(known) >= MAX_WATCHES:
             writing.refuse(item, f"The watch list is full, with {MAX_WATCHES} entries.")
         else:
-            writing.tx.execute(insert(watches), {"id": new_id(), "text": text, "since": writing.now})
+            put(writing.tx, text, writing.now)
             writing.keep(item)

@@ -4,13 +4,9 @@ import asyncio
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
-
 from app.base.clock import Clock
 from app.base.database import Database, Transaction
-from app.delivery import inbox
-from app.schedule.carrying import CARRIED
-from app.schedule.store import tasks
+from app.schedule.finding import next_ring
 from app.transfer.arrival import Arrival, Conversation
 
 ITEMS_IN_A_SECOND, ROWS_IN_A_SECOND = 500, 5000
@@ -24,8 +20,12 @@ async def let_reminders_ring(arrival: Arrival, database: Database, clock: Clock,
     """`tell` is called before each wait."""
     if (takes := _writing_time(arrival)) <= UNNOTICED:
         return
+
+    def coming(tx: Transaction) -> datetime | None:
+        return next_ring(tx, since=(now := clock.now()), now=now)
+
     latest = clock.now() + LONGEST_WAIT
-    while (at := await database.read(lambda tx: _next_ring(tx, clock.now()))) and at < min(clock.now() + takes, latest):
+    while (at := await database.read(coming)) and at < min(clock.now() + takes, latest):
         alarm = clock.alarm((rung := asyncio.Event()).set)
         alarm.set(at + TO_RING)
         tell()
@@ -39,9 +39,3 @@ def _writing_time(arrival: Arrival) -> timedelta:
     rows = sum(len(each.value.turns) for each in arrival.of(Conversation))
     rows += sum(map(len, arrival.belongings.rows.values())) if arrival.belongings else 0
     return timedelta(seconds=len(arrival.items) / ITEMS_IN_A_SECOND + rows / ROWS_IN_A_SECOND)
-
-
-def _next_ring(tx: Transaction, now: datetime) -> datetime | None:
-    """What is overdue is waiting for an engine to start, and not for this."""
-    fire = tx.execute(select(func.min(tasks.c.next_fire)).where(CARRIED, tasks.c.next_fire > now)).scalar()
-    return min((each for each in (fire, inbox.next_wake(tx, now)) if each and each > now), default=None)
