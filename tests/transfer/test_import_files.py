@@ -283,3 +283,53 @@ def test_the_manual_states_the_limits_in_force():
         re.findall(r"(?m)^\|.*\| ([\d.,]+(?: MB)?) \|$", manual.partition("### Limits")[2].partition("\n#")[0])
         == limits
     )
+
+
+def test_notes_arrive_from_any_depth_with_the_folders_that_say_whose_they_are(tmp_path, context):
+    files = {
+        "memory/people/ana/health.md": "- Gets migraines",
+        "memory/2027/02/2027-02-11.md": "- The boiler was serviced",
+        "memory/home/projects/shed.md": "- The roof leaks",
+        "memory/people/ana/README.md": "She is my sister",
+        "memory/people/old.txt": "Bruno is vegan",
+        "memory/a/b/c/d/e/f/g/deep.md": "- Too far down",
+    }
+
+    assert gist(lay_out(tmp_path, files), context)[0] == [
+        ("file", "memory/a/b/c/d/e/f/g"),
+        ("file", "memory/people/ana/README.md"),
+        ("file", "memory/people/old.txt"),
+        ("memory", "The boiler was serviced"),
+        ("memory", "ana: health: Gets migraines"),
+        ("memory", "projects: shed: The roof leaks"),
+    ]
+
+
+def test_words_in_brackets_arrive_or_are_named_unless_they_are_a_templates(tmp_path, context):
+    files = {
+        "MEMORY.md": "## Tomas\n\n- (allergic to penicillin)\n- [no shellfish]\n- (add more here)\n- _(optional)_\n"
+        "- **Diet:** (vegan)\n\n(Things to remember)\n",
+        "SOUL.md": "- (never mention the move)\n\n(She hates small talk.)\n",
+    }
+    arrival = reading.read(lay_out(tmp_path, files), context)
+
+    assert names(arrival.items, "memory") == ["Tomas: allergic to penicillin"]
+    assert arrival.items[0].value.identity.backstory == "- (never mention the move)"
+    assert sorted(names(arrival.refused, "line")) == [
+        "MEMORY.md: Diet: (vegan)",
+        "MEMORY.md: [no shellfish]",
+        "SOUL.md: (She hates small talk.)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "backstory"),
+    [
+        *((each, "Signature emoji: 🦉") for each in (" 🦉", "\n  🦉", "\n  - 🦉", " 🦉\n  _(your signature)_")),
+        *((each, "") for each in ("", " \u2014", "\n  _(your signature (just one))_")),
+    ],
+)
+def test_a_cards_emoji_leaves_no_markup_in_the_backstory(tmp_path, context, value, backstory):
+    _, [identity] = gist(lay_out(tmp_path, {"IDENTITY.md": f"- **Name:** Zoë\n- **Emoji:**{value}\n"}), context)
+
+    assert identity.backstory == backstory

@@ -21,6 +21,14 @@ _PLAIN_LABEL = re.compile(r"([^\W\d][\w ()'/-]{0,30}):(?:\s+(.*)|$)", re.DOTALL)
 _PLACEHOLDER = re.compile(
     r"\[[^\]]*\]|\{.*\}|\$\{\w+\}|<[^<>@]*>|\([^()]*\)|YOUR_\w+|\w+_HERE|TBD|TODO|N/A|[\W_]*|Prefer \.\.\.", re.DOTALL
 )
+_BRACKETED = re.compile(r"[(\[{<]\W*+(\w.*)[)\]}>]", re.DOTALL)
+# How a template words what belongs in a gap.
+_PROMPT = re.compile(
+    r"(?:your|optional|e\.g|examples?|placeholder|add|describe|fill|insert|pick|what|how do|to be filled|tbd|todo"
+    r"|things to remember|(?:important facts|information) about|user preferences learned|any specific"
+    r"|workspace-relative)\b.*|(?:none|nothing|empty|n/a)(?: yet| so far)?\.?|(?-i:[A-Z]+[._][A-Z._]+)\W*",
+    re.IGNORECASE | re.DOTALL,
+)
 _NO_NAME = re.compile(
     r".*(?:[\[{<]|YOUR_|_HERE).*|(?:the |your )?(?:user|principal|human|da|assistant|name)|your .*name(?: here)?"
     r"|unknown|unnamed|none|null|tbd|todo|optional|not (?:set|yet).*|pick (?:something|a name).*",
@@ -72,7 +80,7 @@ class Entry:
         text = self._bare[found.end() :] if (found := _BOX.match(self._bare)) else self._bare
         if text.startswith("|"):
             return ": ".join(each.strip() for each in text.strip("|").split("|")).replace("**", "")
-        return text.replace("**", "")
+        return (text[1:-1].strip() if self._is_an_aside else text).replace("**", "")
 
     @property
     def labels(self) -> list[tuple[str, str]]:
@@ -95,6 +103,19 @@ class Entry:
         return bool(labels := self.labels) and all(is_placeholder(value) for _, value in labels)
 
     @property
+    def doubtful(self) -> bool:
+        """Whether only its brackets make it unfilled, so that it may be the user's own after all."""
+        values = [value for _, value in self.labels if bare(value).startswith("(")] or [self.text]
+        return self.unfilled and any(_in_brackets(bare(value)) for value in values if not value.startswith("`"))
+
+    @property
+    def _is_an_aside(self) -> bool:
+        """As in "- (allergic to penicillin)". Templates put their hints in italics, after a label or in a paragraph."""
+        return self._bare.startswith("(") and bool(
+            _BULLET.match(self.raw) and is_placeholder(self._bare) and _in_brackets(self._bare)
+        )
+
+    @property
     def _bare(self) -> str:
         text = self.raw[found.end() :] if (found := _BULLET.match(self.raw)) else self.raw
         return "\n".join(line.strip().removeprefix("> ") for line in text.strip().split("\n"))
@@ -104,9 +125,14 @@ def bare(value: str) -> str:
     return value.strip().strip("*_`\"'\u201c\u201d").strip()
 
 
+def _in_brackets(text: str) -> bool:
+    """Whether it is words in brackets that do not read like a template's."""
+    return (found := _BRACKETED.fullmatch(text)) is not None and not _PROMPT.fullmatch(found[1])
+
+
 def is_placeholder(value: str) -> bool:
     """Emoji are no letters, and yet they are something."""
-    plain = bare(value)
+    plain = bare(value).strip("\u2013\u2014\u2026")
     return _PLACEHOLDER.fullmatch(plain) is not None and (plain.isascii() or any(map(str.isalpha, plain)))
 
 

@@ -38,7 +38,10 @@ def read_notes(source: Source, file: File, *, about_user: bool = False) -> Found
         found = [Entry(each.strip()) for each in _DIVIDER.split(without_comments(text))]
     else:
         found = entries(text)
+    source.checked(found, file)
     topic = "" if _GENERAL.fullmatch(file.name) else title_of(text) or re.sub("[-_]", " ", file.path.stem)
+    # In memory/people/ana/health.md only the folder says whose health it is.
+    topics = [*(re.sub("[-_]", " ", each) for each in source.filed_under(file.folder)[2:]), topic]
     if name := _user_in(found) if about_user else "":
         yield item("user", name, UserName(name), name)
     for entry in found:
@@ -47,7 +50,7 @@ def read_notes(source: Source, file: File, *, about_user: bool = False) -> Found
             continue
         names = about_user and len(labels) == 1 and labels[0][0] in _ADDRESSED_AS
         if not (names and (labels[0][1] == name or not name_in(labels[0][1]))):
-            yield from _noted(entry, at, topic)
+            yield from _noted(entry, at, topics)
 
 
 def memory(text: str, at: datetime, *, category: Category | None = None, rationale: str = "") -> Found:
@@ -61,14 +64,14 @@ def memory(text: str, at: datetime, *, category: Category | None = None, rationa
             yield refusal("memory", piece, error.title)
 
 
-def _noted(entry: Entry, at: datetime, topic: str) -> Found:
+def _noted(entry: Entry, at: datetime, topics: list[str]) -> Found:
     if entry.code:
         yield refusal("memory", entry.text.strip("`~\n"), "It is a block of code or output, not a note.")
     elif entry.columns:
         yield refusal("memory", entry.text, "It names the columns of a table.")
     elif not is_placeholder(entry.text.replace(REMOVED, "")):
-        about = _about(entry, topic)
-        under = f"{topic} {entry.section} {entry.heading}".lower()
+        about = _about(entry, topics)
+        under = " ".join([*topics, entry.section, entry.heading]).lower()
         category = next((name for name, sign in _CATEGORIES.items() if sign in under), None)
         try:
             # A line from a log is known by its start.
@@ -78,11 +81,11 @@ def _noted(entry: Entry, at: datetime, topic: str) -> Found:
         yield from memory(": ".join([*about, re.sub(r"^Notes?:\s+", "", text)]), at, category=category)
 
 
-def _about(entry: Entry, topic: str) -> list[str]:
+def _about(entry: Entry, topics: list[str]) -> list[str]:
     """Without it, what is noted of someone else would pass for a fact about the user."""
     parents = [each.text.rstrip(".:") for each in entry.parents if each.opens or not each.unfilled]
     lead = [entry.lead] * (entry.lead not in parents)
-    titles = dict.fromkeys(one_line(each, width=CONTEXT_WIDTH) for each in (topic, entry.heading, *lead, *parents))
+    titles = dict.fromkeys(one_line(each, width=CONTEXT_WIDTH) for each in (*topics, entry.heading, *lead, *parents))
     said = entry.text.casefold()
     return [each for each in titles if not _PLAIN_HEADING.fullmatch(each) and not _holds(said, each.casefold())]
 

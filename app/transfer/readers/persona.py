@@ -32,6 +32,7 @@ _SECTIONS = {
     "writingstyle": "writing.style",
     "relationship": "relationship.interaction_style",
 }
+_WITHOUT_A_FIELD = {"emoji": "Signature emoji", "avatar": "Avatar"}
 _LISTS = {
     "writing.avoid": r"(?:\w+ to )?(?:avoid|never|don.t)\b.{0,20}",
     "writing.prefer": r"prefer\w*\b.{0,20}",
@@ -55,7 +56,7 @@ def read_card(source: Source, file: File, draft: Draft) -> None:
         if "core" in document.data or "personality" in document.data:
             draft.take(document)
         draft.offer("core.name", document.data.get("name"))
-    all_ = entries(text)
+    all_ = source.checked(entries(text), file)
     rest = _without_lists([each for each in all_ if not _labels_taken(each, draft)], draft)
     by_field = defaultdict(list)
     for entry in filled(rest):
@@ -69,7 +70,7 @@ def read_card(source: Source, file: File, draft: Draft) -> None:
 
 
 def read_soul(source: Source, file: File, draft: Draft) -> None:
-    all_ = entries(source.markdown(file))
+    all_ = source.entries(file)
     for entry in all_:
         if [label for label, _ in entry.labels] == ["name"]:
             _labels_taken(entry, draft)
@@ -78,12 +79,12 @@ def read_soul(source: Source, file: File, draft: Draft) -> None:
 
 
 def read_style(source: Source, file: File, draft: Draft) -> None:
-    rest = _without_lists(entries(source.markdown(file)), draft)
+    rest = _without_lists(source.entries(file), draft)
     draft.describe("writing.style", "Writing style", prose(filled(rest)))
 
 
 def read_story(source: Source, file: File, draft: Draft) -> None:
-    if story := prose(filled(entries(source.markdown(file)))):
+    if story := prose(filled(source.entries(file))):
         draft.tell(f"## Our story\n\n{story}")
 
 
@@ -99,13 +100,18 @@ def _labels_taken(entry: Entry, draft: Draft) -> bool:
         draft.offer(f"personality.traits.{trait.lower()}", score)
     if _SCORE.search(entry.text) and not re.search(r"\w", _SCORE.sub("", entry.text)):
         return True
-    taken = [_label_taken(label, value, entry, draft) for label, value in entry.labels]
+    listed = [(folded(entry.lead), entry.text)] if folded(entry.lead) in _WITHOUT_A_FIELD else []
+    taken = [_label_taken(label, value, entry, draft) for label, value in entry.labels or listed]
     return bool(taken) and all(taken)
 
 
 def _label_taken(label: str, value: str, entry: Entry, draft: Draft) -> bool:
     if folded(entry.section) == "companion" and label in ("name", "species", "personality", "relationship"):
         draft.offer(f"companion.{label}", bare(value))
+        return True
+    if label in _WITHOUT_A_FIELD:
+        own = [bare(line) for line in value.split("\n") if not (is_placeholder(line) or line.startswith(("_(", "*(")))]
+        draft.tell(f"{_WITHOUT_A_FIELD[label]}: {' '.join(own)}" if own else "")
         return True
     field = _FIELDS.get(label, "")
     if not field or not value or (field.startswith("core.") and _OTHERS.search(entry.heading)):

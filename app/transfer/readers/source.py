@@ -15,6 +15,7 @@ from app.base.errors import BadInput
 from app.base.text import MEGABYTE, decoded, printable
 from app.base.zones import wall
 from app.transfer.arrival import refusal
+from app.transfer.readers.markdown import Entry, entries
 from app.transfer.readers.secrets import REMOVED, without_secrets
 from app.transfer.report import Refused
 from app.when.reading import Context
@@ -29,12 +30,14 @@ MAX_FOLDER_DEPTH = 7
 MAX_YAML_VALUES = 20_000
 UNCHANGED = "Nothing was changed."
 LINK = "It is a link that leads out of the folder, and those are not followed. Import what it leads to by itself."
+IN_BRACKETS = "It is all in brackets, like a template's placeholder. Take them off to have it imported."
 # They hold programs, caches and other people's templates.
 _PASSED_OVER = re.compile(
     r"node_modules|__pycache__|venv|site-packages|plugins|extensions|projects|sessions|backups?|templates?|logs|releases"
     r"|.*cache|sandbox(?:es)?|hermes-agent|file-history|shell-snapshots|todos|debug|browser|media|credentials|docs"
     r"|\.(?!claude$|openclaw$|hermes$|nanobot$).*"
 )
+NOTES_FOLDERS = ("memory", "memories")
 _PAIS_SKILLS = ("pai", "core", "lifeos")
 
 
@@ -55,7 +58,7 @@ class Source:
         self.context, self._advance = context, advance
         self.programs: dict[str, None] = {}
         self.refused: dict[Refused, None] = {}
-        """What was left out of the files on the way: links and secrets."""
+        """What was left out of the files on the way: links, secrets and lines in brackets."""
         self._room = MAX_IN_ALL
         self._links: list[File] = []
         try:
@@ -116,6 +119,23 @@ class Source:
             raise BadInput(cause, UNCHANGED)
         text: str = self.cleaned(raw, file)
         return text
+
+    def entries(self, file: File) -> list[Entry]:
+        return self.checked(entries(self.markdown(file)), file)
+
+    def checked(self, found: list[Entry], file: File) -> list[Entry]:
+        """The same entries. The user is told of each that is left out as a placeholder and may be none."""
+        for entry in found:
+            if entry.doubtful and not entry.text.startswith(REMOVED):
+                self._refuse(refusal("line", f"{self.shown(file.path)}: {entry.text}", IN_BRACKETS))
+        return found
+
+    def filed_under(self, folder: Path) -> tuple[str, ...]:
+        """The folders from the nearest folder of notes down to this one. Empty if it is in none."""
+        parts = (self.root.name, *folder.relative_to(self.root).parts)
+        # PAI's MEMORY holds no notes.
+        tops = [at for at, name in enumerate(parts) if name in NOTES_FOLDERS]
+        return parts[tops[-1] :] if tops else ()
 
     def yaml(self, file: File, *, cleaned: bool = True) -> Document:
         text = self.raw(file, MAX_SETTINGS)
@@ -190,8 +210,11 @@ class Source:
                         yield from self._linked(path)
                     elif entry.is_file():
                         yield File(path, entry.name.lower())
-                    elif entry.is_dir() and _is_searched(path):
+                    elif entry.is_dir() and self._is_searched(path):
                         level.append(path)
+        for folder in filter(self.filed_under, level):
+            reason = f"It is over {MAX_FOLDER_DEPTH} folders deep. Move its notes further up."
+            self._refuse(refusal("file", self.shown(folder), reason))
 
     def _entries(self, folder: Path) -> list[os.DirEntry[str]]:
         try:
@@ -209,14 +232,13 @@ class Source:
             yield from [file] * os.path.isfile(target)  # noqa: PTH113 (this one never raises)
         elif not os.path.isdir(target):  # noqa: PTH112
             self._links.append(file)
-        elif _is_searched(path):
+        elif self._is_searched(path):
             self._refuse(refusal("link", self.shown(path), LINK))
 
-
-def _is_searched(folder: Path) -> bool:
-    name, above = folder.name.lower(), folder.parent.name.lower()
-    if above == "skills":
-        return name in _PAIS_SKILLS
-    # A pulse, an assistant or a folder of notes may have any name. PAI's MEMORY holds no notes.
-    freely_named = above in ("pulses", "da") or above[:1] == "@" or folder.parent.name == "memory"
-    return (freely_named and not name.startswith(".")) or not _PASSED_OVER.fullmatch(name)
+    def _is_searched(self, folder: Path) -> bool:
+        name, above, of_notes = folder.name.lower(), folder.parent.name.lower(), self.filed_under(folder.parent)
+        if above == "skills" and not of_notes:
+            return name in _PAIS_SKILLS
+        # A pulse, an assistant or a folder of notes may have any name.
+        freely_named = above in ("pulses", "da") or above[:1] == "@" or bool(of_notes)
+        return (freely_named and not name.startswith(".")) or not _PASSED_OVER.fullmatch(name)

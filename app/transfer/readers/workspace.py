@@ -12,16 +12,16 @@ from app.routines.pulses.folders import PULSE
 from app.transfer.arrival import Found, Instruction, MailWatch, Pulse, item, refusal
 from app.transfer.readers import persona
 from app.transfer.readers.draft import Draft
-from app.transfer.readers.markdown import entries, filled, prose
+from app.transfer.readers.markdown import filled, prose
 from app.transfer.readers.notes import read_notes
-from app.transfer.readers.source import File, Source
+from app.transfer.readers.source import NOTES_FOLDERS, File, Source
 
 DAILY = r"\d{4}-\d\d-\d\d.*\.md"
 NAMES = r"(?:identity|claw|soul|user|human|memory|heartbeat)\.md"
 CHECKLIST = "heartbeat-checklist"
 _CHECKLIST_OPENS = "Go through this checklist. Report only what needs the user's attention, and otherwise nothing."
 _MAIL = re.compile(r"\b(?:e-?mails?|mails?|inbox)\b", re.IGNORECASE)
-_NOTES_FOLDERS = ("memory", "memories")
+_NO_NOTES = r"(?:agents|index|readme)\.md"
 _LEFT = {
     "tools.md": "It describes that assistant's own tools.",
     "history.md": "It is a log, and lines from a log are not remembered.",
@@ -32,9 +32,9 @@ def homes(source: Source) -> dict[Path, list[File]]:
     """Each assistant's files by its folder, the main one first."""
     found = defaultdict(list)
     for file in source.named(NAMES):
-        found[_home_of(file)].append(file)
-    for file in source.named(rf"(?!{NAMES}|(?:agents|index|readme)\.md).*\.md", lambda each: _is_a_note(source, each)):
-        found[_home_of(file)].append(file)
+        found[_home_of(source, file)].append(file)
+    for file in source.named(rf"(?!{NAMES}|{_NO_NOTES}).*\.md", lambda each: _is_a_note(source, each)):
+        found[_home_of(source, file)].append(file)
     for file in source.named(r"(?:agents|tools)\.md", lambda each: each.folder in found):
         found[file.folder].append(file)
 
@@ -57,6 +57,10 @@ def read_workspaces(source: Source) -> Found:
             yield from _beside_it(source, file, main=not place)
         if program:
             source.comes_from(program)
+    for file in source.named(rf"{_NO_NOTES}|.*\.(?:txt|markdown)", lambda each: source.filed_under(each.folder)):
+        guides = file.name.endswith(".md")
+        reason = "It is taken for a guide to its folder." if guides else "Only notes that end in .md are read."
+        yield refusal("file", source.shown(file.path), f"{reason} Rename it to have it imported.")
 
 
 def _beside_it(source: Source, file: File, *, main: bool) -> Found:
@@ -75,7 +79,7 @@ def _beside_it(source: Source, file: File, *, main: bool) -> Found:
 def _checklist(source: Source, file: File) -> Found:
     """Kith's heartbeat watches mail. Anything else takes a model and its tools, which is what a pulse is for."""
     others, watched = [], 0
-    for entry in filled(entries(source.markdown(file))):
+    for entry in filled(source.entries(file)):
         text = " ".join(entry.text.split())
         if entry.code:
             # The template is often saved with its fence, and holds only comments.
@@ -101,7 +105,7 @@ def _checklist(source: Source, file: File) -> Found:
 def _instructions(source: Source, file: File) -> Found:
     """A section that speaks of the program's own files is its manual, and would mislead a model here."""
     name, room = source.shown(file.path), MAX_INSTRUCTIONS
-    for section, its in groupby(filled(entries(source.markdown(file))), key=lambda entry: entry.section):
+    for section, its in groupby(filled(source.entries(file)), key=lambda entry: entry.section):
         text, title = prose(its, headings=False), f"{name}: {section}".removesuffix(": ")
         if re.search(r"\b[A-Z]+\.md\b|HEARTBEAT_OK|memory/", text):
             yield refusal("instruction", title, "It is about that assistant's own files and tools.")
@@ -114,22 +118,22 @@ def _instructions(source: Source, file: File) -> Found:
 
 def _is_a_note(source: Source, file: File) -> bool:
     """PAI's MEMORY folder holds its records of work, among which only a day's notes are worth reading."""
-    if _is_filed(file) and file.folder != source.root:
+    if _is_filed(source, file):
         return True
     if re.fullmatch(DAILY, file.name):
-        return file.folder == source.root or file.folder.name.lower() in _NOTES_FOLDERS
-    return source.whole and file.folder.name in _NOTES_FOLDERS
+        return file.folder == source.root or file.folder.name.lower() in NOTES_FOLDERS
+    return source.whole and file.folder.name in NOTES_FOLDERS
 
 
-def _is_filed(file: File) -> bool:
-    """Such as memory/people/ana.md."""
-    return file.folder.parent.name == "memory" and not re.fullmatch(NAMES, file.name)
+def _is_filed(source: Source, file: File) -> bool:
+    """Such as memory/people/ana.md, at any depth."""
+    return len(source.filed_under(file.folder)) > 1 and not re.fullmatch(NAMES, file.name)
 
 
-def _home_of(file: File) -> Path:
-    if _is_filed(file):
-        return file.folder.parent.parent
-    return file.folder.parent if file.folder.name.lower() in _NOTES_FOLDERS else file.folder
+def _home_of(source: Source, file: File) -> Path:
+    if _is_filed(source, file):
+        return file.path.parents[len(source.filed_under(file.folder))]
+    return file.folder.parent if file.folder.name.lower() in NOTES_FOLDERS else file.folder
 
 
 def _program(home: Path, files: list[File]) -> str:
