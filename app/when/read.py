@@ -1,7 +1,7 @@
 """Reading English: a reminder, the answer to a question about one, or a time on its own."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from types import MappingProxyType
@@ -9,13 +9,15 @@ from types import MappingProxyType
 from app.base.errors import BadInput
 from app.base.text import one_line
 from app.base.zones import wall
+from app.when.appointment import appointment_in
 from app.when.foreign import foreign_date
 from app.when.grammar.groups import Group, groups_of, leads
 from app.when.grammar.modifiers import is_modifier, is_set_apart
+from app.when.grammar.occasions import with_occasion
 from app.when.grammar.phrases import Phrase
 from app.when.grammar.requests import asked_again, is_a_chore, is_talk, request_in
 from app.when.grammar.said import BOUND_SLOTS, CLOCK_SLOTS, DAY_SLOTS, REPEAT_SLOTS, Said, has, joined, without
-from app.when.grammar.selection import Selection, select
+from app.when.grammar.selection import Selection, day_in_a_name, select
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import words
 from app.when.lengths import Length
@@ -58,8 +60,10 @@ def _read(text: str, context: Context, choices: Mapping[str, str]) -> Reading:
         return foreign
     if not _wants_a_reminder(sentence, selection):
         return Reading("none")
-    reading = resolve(selection.clauses, context, guesses, hint=_hint(sentence, selection.clauses[-1]))
-    return _described(replace(reading, spans=_spans(sentence, selection.used)), sentence, selection)
+    said = with_occasion(selection.clauses[-1], sentence)
+    reading = resolve((*selection.clauses[:-1], said), context, guesses, hint=_hint(sentence, said))
+    appointment = appointment_in(sentence, selection.used, said, reading, context, {})
+    return _described(replace(reading, spans=_spans(sentence, selection.used)), sentence, selection, *appointment)
 
 
 def read_chore(text: str, context: Context) -> Reading:
@@ -101,10 +105,12 @@ def _answered(original: str, reply: str, context: Context, choices: Mapping[str,
     selection = _known(sentence)
     known = without(selection.clauses[-1], {"problem", "vague", "undated", "either"})
     for said in _completions(known, given.clauses[-1]):
-        reading = resolve((*given.clauses[:-1], said), context, Guesses(choices), hint=_hint(sentence, said))
+        clauses = (*given.clauses[:-1], with_occasion(said, sentence))
+        reading = resolve(clauses, context, Guesses(choices), hint=_hint(sentence, said))
         if reading.schedule:
             break
-    return _described(replace(reading, spans=_spans(answer, given.used)), sentence, selection)
+    appointment = appointment_in(sentence, selection.used, said, reading, context, given.clauses[-1])
+    return _described(replace(reading, spans=_spans(answer, given.used)), sentence, selection, *appointment)
 
 
 def read_time(
@@ -191,6 +197,12 @@ def _same_time(said: Said) -> Said:
 
 def _selected(sentence: Sentence, guesses: Guesses) -> Selection:
     selection = select(sentence)
+    if name := day_in_a_name(selection, sentence):
+        typed = sentence.quoted(name.start, name.end)
+        labels = {"day": f"read {typed} as the day", "name": f"kept {typed} as part of a name"}
+        if guesses.pick("name", "{}", labels) == "name":
+            sentence.phrases = [phrase for phrase in sentence.phrases if phrase.start != name.start]
+            selection = select(sentence)
     if not selection.used or not selection.passed_over:
         return selection
     labels = {"": " ".join(sentence.between(group.start, group.end) for group in selection.used)}
@@ -221,19 +233,26 @@ def _foreign(sentence: Sentence, selection: Selection, context: Context, guesses
     return replace(described, description=one_line(rest).strip(" ,:") or "Reminder")
 
 
-def _described(reading: Reading, sentence: Sentence, selection: Selection) -> Reading:
-    timed = {at for group in selection.used for at in range(group.start, group.end)}
+def _described(
+    reading: Reading, sentence: Sentence, selection: Selection, kept: Collection[int] = (), added: str = ""
+) -> Reading:
+    """`kept` are tokens of the time that the message has as well, and `added` goes at its end."""
+    timed = {at for group in selection.used for at in range(group.start, group.end) if at not in kept}
     for group in selection.used:
         # "Take insulin 30 minutes before dinner" makes no sense without its lead time.
         is_lead_time = [said.keys() for said in group.clauses] == [{"offset"}]
         if is_lead_time and not leads(group.start, sentence) and sentence.names_a_thing(group.end):
             timed -= set(range(group.start, group.end))
+            # With "at 18:00" after it, it would seem to say when to take it.
+            added = ""
     for phrase in sentence.phrases:
         if phrase.start in timed and _is_also_message(phrase, sentence, selection):
             timed -= set(range(phrase.start, phrase.end))
     name = next((frame.name for frame in sentence.frames if frame.name != "Reminder"), "Reminder")
     must_do = any(frame.must_do for frame in sentence.frames)
-    return replace(reading, description=sentence.message(timed) or name, must_do=must_do, asked=bool(sentence.asking))
+    message = sentence.message(timed)
+    description = f"{message} {added}".rstrip() if message else name
+    return replace(reading, description=description, must_do=must_do, asked=bool(sentence.asking))
 
 
 def _is_also_message(phrase: Phrase, sentence: Sentence, selection: Selection) -> bool:

@@ -42,7 +42,7 @@ def test_a_message_does_not_change_its_time(frames, messages, wednesday):
     for _ in range(400):
         time, message = choose(list(alone)), choose(messages.split("|"))
         text = choose(frames.split("|")).format(time=time, message=message)
-        reading = read(text, wednesday)
+        reading = read(text, wednesday, {"yearly": "one time only"})
         if (reading.next, reading.description) != (alone[time], message):
             misread[text] = (reading.summary, reading.description)
 
@@ -74,7 +74,7 @@ def test_a_message_does_not_change_its_time(frames, messages, wednesday):
         ("alarm tonight at 8 for 3 month checkup", "3 month checkup", "today at 20:00"),
         ("at 7:30pm, 4 tickets", "4 tickets", "today at 19:30"),
         ("check in tomorrow", "check in", "tomorrow at 09:00"),
-        ("taxes by Friday, remind me at 6pm the day before", "taxes", "tomorrow at 18:00"),
+        ("taxes by Friday, remind me at 6pm the day before", "taxes by Friday", "tomorrow at 18:00"),
     ],
 )
 def test_a_time_word_goes_where_it_belongs(text, description, summary, wednesday):

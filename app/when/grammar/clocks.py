@@ -216,7 +216,10 @@ rule("at_clock", "<_at> <clock> <_rather_than> <_another> )|,?", "not <_another>
 rules.same("_another", "<another>")
 
 
-@rule("at_clock", "<in_part>+", "in the <part>+")
+rules.same("_of_a_day", "of <day>", "of <holiday>")
+
+
+@rule("at_clock", "<in_part>+", "in the <part>+", "on the <part>+ =<_of_a_day>")
 @rule("weak_phrase", "<part>+")
 def _in_parts(parts: tuple[str, ...]) -> Said:
     return {"parts": parts}

@@ -235,9 +235,18 @@ rules.means("period", {"period": Period("week", 2)}, "the? week after next")
 
 
 @rule("period", "the? month of <month>", "<month> <year>")
-@rule("named_month", "this|next? <month>")
+@rule("named_month", "this? <month>")
 def _in_month(month: int, year: int | None = None) -> Said:
     return {"months": (month,), "year": year} if year else {"months": (month,)}
+
+
+@rule("named_month", "next <month>")
+@rule("open_day", "next <month> !<day_number> !<year>")
+def _next_month_of_that_name(month: int) -> Said:
+    return {"months": (month,), "not_this_month": True}
+
+
+rules.means("open_day", {"months": (1,)}, "in the new year !'s")
 
 
 @rule("open_day", "in|during|throughout <month>+")

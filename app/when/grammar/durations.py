@@ -141,6 +141,9 @@ rules.same("_near_day", "today|tomorrow", "<weekday>")
 rules.means("offset", {"offset": Length(days=-1)}, "on? the? day before|prior to?")
 rules.means("offset", {"offset": Length(days=-7)}, "the week before")
 rules.means("offset", {"offset": Length()}, "on? that same? day !<WORD>", "on? the same day !<WORD>")
+rules.means(
+    "offset", {"offset": Length(), "parts": ("morning",)}, "on|in? the morning of !<WORD> !<NUMBER> !<ORDINAL> !<DATE>"
+)
 rules.means("offset", {"offset": Length(days=1)}, "on? the? day after")
 rules.means("offset", {"offset": Length(days=-1), "parts": ("night",)}, "on? the night|evening before")
 
@@ -168,6 +171,11 @@ rules.means(
     "every so often",
     "every now and then|again",
     "every once in a while",
+)
+rules.means(
+    "phrase",
+    {"problem": "That does not say which days. When should I remind you?"},
+    "on? most days|mornings|afternoons|evenings|nights|weekdays|weekends",
 )
 rules.means("phrase", {"undated": True}, "with? no due? date|time|deadline", "someday|anytime", "some day", "any time")
 rules.means("weak_phrase", {"undated": True}, "whenever")

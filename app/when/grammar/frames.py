@@ -102,6 +102,9 @@ rules.means("asking", Asking("remind", "Wake up"), "<_intend>? get me? out of be
 rules.means("asking", Asking("remind", "Wake up", must_do=True), "make sure that? i|im am? get|wake? up|awake")
 rules.means("asking", Asking("remind", "Wake up"), "wake me|us up?", "get me up", "<_intend> wake|get|be up")
 rules.means("asking", Asking("remind", "Wake up"), "<_intend> be woken|awake|awakened up?")
+rules.means(
+    "asking", Asking("remind", "Wake up"), "do not let me sleep|oversleep in? past|beyond?", "let me sleep|nap in? !on"
+)
 rules.means("asking", Asking("set", "Timer"), "time me|it?  !<WORD>", "time for me", "count down")
 rules.means(
     "asking",
@@ -156,7 +159,7 @@ rules.same("_entering", "<_intend>? set|put|add|create|enter|mark|save|arrange u
 rules.same("_diary_ahead", "<_anything> <_anything>? <_anything>? <_anything>? <_anything>? <_anything>? <_into_diary>")
 rules.same("_anything", "<WORD>", "<OTHER>", "<NUMBER>", "<ORDINAL>", "'s|'|-|,")
 rules.means("asking", Asking("enter"), "<_entering> =<_event_ahead>", "<_entering> =<_diary_ahead>")
-rules.means("asking", Asking("enter"), "<_wish> a|an =<_event_ahead>")
+rules.means("asking", Asking("enter"), "<_wish> a|an =<_event_ahead>", "list a|an =<_diary_ahead>")
 rules.same("_event_ahead", "<_anything>? <_anything>? <_anything>? <_event>", "<OTHER>")
 rules.same("_into_diary", "to|on|in|into|onto my|the|our? work? <_diary>")
 rules.means("asking", Asking("calendar"), "<_into_diary>")

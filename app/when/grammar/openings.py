@@ -10,6 +10,7 @@ _REQUESTS = {
         "get rid of",
         "forget about",
         "never mind",
+        "scrap|scratch|ditch the|my|our =<_an_event>",
     ),
     "perhaps cancel": (
         "remove|clear|scrap|scratch|ditch|kill|forget|wipe",
@@ -41,6 +42,7 @@ for _verb, _patterns in _REQUESTS.items():
     rules.means("request", _verb, *_patterns)
 rules.means("request", "perhaps cancel", "<_intend> cancel|delete|erase|remove|clear")
 rules.means("request", "perhaps move", "<_intend> move|push|change|reschedule|postpone")
+rules.same("_an_event", "<_anything>? <_event>")
 rules.same("_few_words", "<_anything> <_anything>? <_anything>? <_anything>? <_anything>?")
 rules.same("_forward_ahead", "<_few_words>? forward <length>", "<_few_words>? forward by|to")
 rules.same("_on_hold_ahead", "<_few_words> on hold|pause")
@@ -110,4 +112,5 @@ rules.same(
     "have a good|great|nice|lovely",
     "nice|great|lovely|beautiful|long|rough|busy|bad|such|feeling|looking",
 )
+rules.same("time_in_a_place", "time in !<NUMBER> !<length>")
 rules.same("set_for", "is|are due", "is|are on|for? =<phrase>", "is|are =<open_phrase>")

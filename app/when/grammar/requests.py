@@ -96,6 +96,8 @@ def is_talk(sentence: Sentence) -> bool:
     parser, asking, opening = sentence.parser, sentence.asking, sentence.opening
     if asking and asking.kind in ("remind", "tell") and parser.matches("recalling", asking.end):
         return True
+    if parser.matches("time_in_a_place", opening) and not (asking and asking.start > opening):
+        return True
     if asking and asking.kind == "tell":
         return not _tells_later(sentence, asking.start, asking.end)
     if asking and asking.start <= opening and asking.kind != "noun":
@@ -114,9 +116,16 @@ def _tells_later(sentence: Sentence, start: int, after: int) -> bool:
     timed = [phrase for phrase in sentence.phrases if not phrase.weak and sentence.word(phrase.end) != "'s"]
     if sentence.word(after) == "when":
         return sentence.word(after + 1) in ("it", "its") or after + 1 in sentence.timed
-    return sentence.word(after) == "to" or any(
-        after == phrase.start or phrase.end in (start, after - 2) for phrase in timed
-    )
+    if sentence.word(after) == "to" or _ends_with_a_lead_time(sentence):
+        return True
+    return any(after == phrase.start or phrase.end in (start, after - 2) for phrase in timed)
+
+
+def _ends_with_a_lead_time(sentence: Sentence) -> bool:
+    """As in "tell me about the meeting at 9, an hour before"."""
+    if not sentence.phrases or (last := sentence.phrases[-1]).said.keys() != {"offset"}:
+        return False
+    return last.said["offset"].seconds < 0 and all(token.kind == "MARK" for token in sentence.tokens[last.end :])
 
 
 def _is_remark(sentence: Sentence) -> bool:
@@ -208,6 +217,8 @@ def _listing(sentence: Sentence) -> Request | None:
     said = {sentence.word(at) for at in plain if sentence.tokens[at].kind != "MARK"} - {"'s"}
     asking = sentence.asking
     if asking and asking.kind in ("set", "enter") and asking.start <= opening:
+        return None
+    if asking and asking.kind == "tell" and _ends_with_a_lead_time(sentence):
         return None
     about_diary = parser.matches("showing", opening) and said & _DIARY
     names_diary = said & _WHOLE_DIARY or (said & _DIARY_ITSELF and ("my" in said or said <= {"agenda", "for"}))

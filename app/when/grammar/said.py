@@ -116,6 +116,8 @@ class Said(TypedDict, total=False):
     positions: tuple[Position, ...]
     period: Period
     months: tuple[int, ...]
+    not_this_month: bool
+    """In December, "next December" is a year away."""
     year: int
 
     delay: Length

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from app.when.grammar.groups import Group, is_boundary
+from app.when.grammar.groups import Group, is_boundary, leads
 from app.when.grammar.modifiers import is_season
 from app.when.grammar.phrases import Phrase
 from app.when.grammar.roles import Role, roles_of
@@ -18,6 +18,7 @@ from app.when.grammar.said import (
     DAY_SLOTS,
     PARTS,
     REPEAT_SLOTS,
+    Clock,
     Holiday,
     Said,
     has,
@@ -28,6 +29,7 @@ from app.when.grammar.said import (
 from app.when.grammar.sentence import Sentence
 from app.when.grammar.spelling import TIME_WORDS, words
 from app.when.grammar.verbs import CHORES
+from app.when.lengths import Length
 
 _CHANGES_WHAT_FOLLOWS = words("every except other past half quarter or until")
 _CHANGES_WHAT_PRECEDES = words("every except excluding unless until ago am pm or")
@@ -37,6 +39,8 @@ _AND_ALSO = words("and then also again ; &")
 _SIGNS_OF_A_BREAK = words("then off break pause rest gap")
 _ATTENDS = words("attend join catch")
 _LONGEST_RUN_UP = 5
+_FIRST_BARE_AM = 7
+_LAST_EARLY_HOUR = 9
 
 
 class Selection(NamedTuple):
@@ -84,6 +88,17 @@ def select(sentence: Sentence, *, prefer: int | None = None) -> Selection:
         return Selection((*clauses[:-1], {**clauses[-1], "problem": problem}), (*groups, unused))
     passed += [] if has(clauses[-1], DAY_SLOTS | REPEAT_SLOTS) else doubtful
     return Selection(clauses, groups, tuple(passed), all(role.describes for role in used))
+
+
+def day_in_a_name(selection: Selection, sentence: Sentence) -> Group | None:
+    """Nothing tells "at 2pm to book Ruby Tuesday" from "at 2pm to call Ruby Tuesday"."""
+    if len(selection.used) != 2 or sentence.opener is None or "problem" in selection.clauses[-1]:
+        return None
+    hour, day = selection.used
+    if day.end - day.start != 1 or day.said.keys() != {"weekdays"} or not hour.end <= sentence.opener < day.start - 1:
+        return None
+    capitals = all(sentence.between(at, at + 1).istitle() for at in (day.start - 1, day.start))
+    return day if capitals and hour.said.keys() <= CLOCK_SLOTS else None
 
 
 def _could_be_the_day(group: Group, sentence: Sentence) -> bool:
@@ -142,6 +157,10 @@ def _as_meant(role: Role, so_far: Said, sentence: Sentence) -> Said | None:
     group, said, asking = role.group, role.group.said, sentence.asking
     if said.keys() == {"length"}:
         return _length_as_meant(role, so_far, sentence)
+    if asking and asking.name == "Wake up" and said.keys() == {"until"} and "clocks" in said["until"] and not so_far:
+        return said["until"]
+    if "delay" in said and _is_a_title(group, sentence):
+        return None
     if not group.weak:
         return without(said, {"length"}) if _is_how_long_it_takes(said, so_far) else said
     if said.keys() == {"repeats"}:
@@ -165,6 +184,20 @@ def _as_meant(role: Role, so_far: Said, sentence: Sentence) -> Said | None:
         return said if not role.describes and not so_far else None
     holiday = isinstance(said.get("days", (0,))[0], Holiday)
     return said if holiday and asking and not role.connector and not has(so_far, DAY_SLOTS) else None
+
+
+def _is_a_title(group: Group, sentence: Sentence) -> bool:
+    """As in "watch 28 Days Later", where only those words have capitals."""
+    typed = sentence.between(group.start, group.end)
+    capitals = sum(word.istitle() for word in typed.split())
+    follows = group.start > 0 and sentence.between(group.start - 1, group.start).islower()
+    return (
+        capitals > 1
+        and typed.istitle()
+        and follows
+        and group.said.keys() == {"delay"}
+        and not leads(group.start, sentence)
+    )
 
 
 def _length_as_meant(role: Role, so_far: Said, sentence: Sentence) -> Said | None:
@@ -232,7 +265,7 @@ def _adds(role: Role, said: Said, so_far: Said, used: Sequence[Role], sentence: 
         return "parts" in said and not has(so_far, CLOCK_SLOTS | {"delay", "step"})
     if has(so_far, REPEAT_SLOTS) or not any(each.attached for each in used):
         return not (role.embedded and has(so_far, REPEAT_SLOTS) and has(said, DAY_SLOTS))
-    vague_day = said.keys() <= {"period", "months", "year"} | BOUND_SLOTS
+    vague_day = said.keys() <= {"period", "months", "not_this_month", "year"} | BOUND_SLOTS
     return not vague_day and not (role.embedded and has(said, DAY_SLOTS | REPEAT_SLOTS))
 
 
@@ -247,6 +280,9 @@ def _anchors(said: Said, so_far: Said) -> bool:
 def _merged(so_far: Said, said: Said) -> Said | None:
     """Stricter than for phrases side by side: "tomorrow ... Friday" are two days, and "tonight ... 8am" two times."""
     if "offset" in so_far and not so_far["offset"].seconds and has(so_far, CLOCK_SLOTS):
+        if so_far["offset"] == Length() and "clocks" not in so_far and any(map(_is_early, said.get("clocks", ()))):
+            problem = "That morning's usual time could be too late for it. At what time should I remind you?"
+            so_far = {**so_far, "problem": problem}
         said = without(said, CLOCK_SLOTS)
     if _is_outside_part(so_far, said) or _is_outside_part(said, so_far):
         return None
@@ -254,6 +290,10 @@ def _merged(so_far: Said, said: Said) -> Said | None:
     if relative[0] != relative[1] and has(so_far, DAY_SLOTS) and has(said, DAY_SLOTS):
         return None if not has({**so_far, **said}, REPEAT_SLOTS) else joined(so_far, said)
     return joined(so_far, said)
+
+
+def _is_early(clock: Clock) -> bool:
+    return clock.half != "pm" and (0 if clock.half else _FIRST_BARE_AM) <= clock.hour <= _LAST_EARLY_HOUR
 
 
 def _is_outside_part(parted: Said, clocked: Said) -> bool:

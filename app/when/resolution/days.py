@@ -44,7 +44,7 @@ def span_of(said: Said, setting: Setting) -> tuple[date, date] | None:
 
 def whole_span(said: Said, setting: Setting) -> tuple[date, date] | None:
     """As `span_of`, where no day within it is named."""
-    return span_of(said, setting) if said.keys() <= {"period", "months", "year"} else None
+    return span_of(said, setting) if said.keys() <= {"period", "months", "not_this_month", "year"} else None
 
 
 def month_and_day(day: Date, setting: Setting) -> tuple[int, int]:
@@ -101,6 +101,8 @@ def _agreeing(dates: list[date], said: Said, setting: Setting) -> list[date]:
         dates = [day + timedelta(direction * (direction * (weekday - day.weekday()) % 7 or 7)) for day in dates]
     if period and period.unit == "year" and period.ahead:
         dates = [day for day in dates if day.year == setting.today.year + period.ahead] or dates
+    if period == Period("year", 0) and dates[0].year > setting.today.year:
+        raise BadInput(f"{date_in_words(dates[0], dates[0])} has gone by this year.", "Which date do you mean?")
     if "weekdays" in said and "offset" not in said and dates[0].weekday() not in said["weekdays"]:
         raise _other_weekday(dates[0], said, setting)
     return dates[:1] if dates[0] <= setting.today else dates
@@ -115,7 +117,8 @@ def _month_start(month: int, said: Said, today: date) -> date:
     period = said.get("period")
     if period and period.unit == "year" and period.ahead is not None:
         return date(today.year + period.ahead, month, 1)
-    return date(said.get("year", today.year + (month < today.month)), month, 1)
+    gone = month < today.month + said.get("not_this_month", False)
+    return date(said.get("year", today.year + gone), month, 1)
 
 
 def _month_end(day: date) -> date:

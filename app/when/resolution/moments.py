@@ -60,11 +60,20 @@ def _day_of(run: list[date], times: list[int], said: Said, setting: Setting) -> 
     today = setting.today
     if said.get("days") == (0,) and times and times[0] > DAY and setting.now.hour < _NIGHT_ENDS:
         run = [today - timedelta(days=1), today]
+    if _could_be_after_sleep(said, times, setting):
+        return one_of([run[0], today], setting, "tomorrow")
     ahead = [day for day in run if not times or setting.is_ahead(at(day, times[-1]))] or run
     if ahead[0] == today and len(ahead) > 1 and "weekdays" in said and "positions" not in said:
         soonest = bool(times) or "which" in said or "period" in said
         return one_of(ahead[:2] if soonest else ahead[1::-1], setting)
     return ahead[0]
+
+
+def _could_be_after_sleep(said: Said, times: list[int], setting: Setting) -> bool:
+    """To someone who is still up at half past midnight, "tomorrow" may be the day that has just begun."""
+    if said.get("days") != (1,) or "offset" in said or "weekdays" in said or "zone" in said:
+        return False
+    return setting.now.hour < _NIGHT_ENDS and all(setting.is_ahead(at(setting.today, each)) for each in times)
 
 
 def _time_for(day: date, said: Said, setting: Setting) -> int:
