@@ -25,6 +25,7 @@ def make(extras: list[str]) -> Path:
     _run("PyInstaller failed", sys.executable, "-m", "PyInstaller", *options, HERE / "kith.spec", "--", *extras)
     program = {"darwin": APP / "Contents" / "MacOS" / "kith", "win32": BUNDLE / "kith.exe"}.get(sys.platform)
     os.environ["KITH_BUNDLE"] = str(program or BUNDLE / "kith")
+    os.environ["KITH_BUNDLE_EXTRAS"] = " ".join(extras)
     _run("The bundle does not work", sys.executable, "-m", "pytest", "-q", "tests/bundle")
     return _wrapped()
 

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811 (fixtures are imported)
 
+import os
 import sys
 import urllib.request
 
@@ -12,12 +13,19 @@ from mcp import Client, StdioServerParameters
 from app.base import schema
 from app.base.instance import announced
 from app.cli.commands.upkeep import WINDOWS
+from app.voice import piper_files
+from tests.e2e import test_push_to_talk as dictating
 from tests.e2e import test_tray_app as on_the_desktop
 from tests.e2e.conftest import tray  # noqa: F401
+from tests.support.hearing import spoken
 from tests.support.on_desktop import wait_for
 from tests.support.pages import Pages, article
+from tests.support.scripted_web import ScriptedWeb
 from tests.support.served import Served, in_seconds
+from tests.support.synapse import Synapse
+from tests.support.telegram import SAM, TOKEN, ScriptedTelegram
 
+EXTRAS = os.environ.get("KITH_BUNDLE_EXTRAS", "").split()
 EVENT = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nDTSTART;TZID=Europe/London:20900403T090000\nSUMMARY:Review\nEND:VEVENT\nEND:VCALENDAR\n"  # noqa: E501
 
 
@@ -100,6 +108,43 @@ def test_a_sample_home_is_lived_in_and_makes_the_round_trip(bundled, tmp_path):
     assert bundled.json("diary") == bundled.json("diary", KITH_HOME=str(sample)) != []
     assert bundled.json("pack", "list")
     assert bundled.json("pulse", "list")
+
+
+def test_a_reminder_reaches_telegram_and_a_webhook(bundled):
+    with ScriptedTelegram() as telegram, ScriptedWeb(lambda _: (200, "")) as web:
+        bundled.env |= {"KITH_SECRET_TELEGRAM": TOKEN, "KITH_SECRET_CHANNEL_HOOK": f"json://127.0.0.1:{web.port}/"}
+        bundled.says("phone", "add", "apprise", "hook")
+        bundled.says("chat-apps", "add", "telegram", "--server", telegram.url)
+        bundled.serve()
+        telegram.say(bundled.json("chat-apps", "pair", "telegram")["code"])
+        wait_for(lambda: telegram.sent_to(SAM), "the pairing")
+        bundled.add("stretch", in_seconds(0), channels=["telegram", "hook"])
+
+        assert [bundled.delivery("stretch", each)["status"] for each in ("telegram", "hook")] == ["delivered"] * 2
+        assert b"stretch" in web.asked[-1].body
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Synapse is installed only on Linux")
+def test_it_signs_in_to_matrix(bundled, tmp_path):
+    with Synapse(tmp_path) as server:
+        bot = server.person("wren")
+        bundled.env["KITH_SECRET_MATRIX"] = bot.token
+        assert bot.id in bundled.says("chat-apps", "add", "matrix", "--server", server.url)
+
+
+if "piper" in EXTRAS:
+
+    def test_piper_speaks(frozen, tray, tmp_path):
+        spoken("The voice is downloaded for this.", tmp_path / "said.wav")
+        frozen(tray).env["HF_HUB_CACHE"] = str(piper_files.cache())
+        tray.open("--background")
+        tray.says("voice", "play", f"piper:{piper_files.USUAL}")
+
+
+if "whisper" in EXTRAS:
+
+    def test_dictation_becomes_a_reminder(frozen, tray, desktop, tmp_path):
+        dictating.test_what_is_said_while_the_hotkey_is_held_becomes_a_reminder(frozen(tray), desktop, tmp_path)
 
 
 async def test_it_is_an_mcp_server(bundled):
