@@ -1,14 +1,18 @@
-"""What waits for the user: open check-ins, follow-ups and approvals."""
+"""What waits for the user: open check-ins, follow-ups and approvals, and the reminders of routines."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, cast
 
+from sqlalchemy import select
+
 from app.base.database import Transaction
 from app.delivery import inbox
 from app.delivery.message import Message
+from app.schedule.store import tasks
 
-Kind = Literal["approval", "checkin", "followup", "question"]
+Kind = Literal["approval", "checkin", "followup", "question", "routine"]
+_ASKING = ("checkin", "followup", "approval")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,24 +26,40 @@ class Awaited:
     task_id: str | None = None
     message_id: str | None = None
     private: bool = False
+    must_do: bool = False
 
 
 def of_tasks(tx: Transaction) -> list[Awaited]:
     """What was snoozed is not waiting until it is back."""
     return [
-        Awaited(
-            each.task_id,
-            cast(Kind, each.role),
-            each.text,
-            each.sent_at,
-            _end(each),
-            each.task_id,
-            each.id,
-            each.private,
-        )
+        _awaited(each, each.task_id, cast(Kind, each.role))
         for each in inbox.followed(tx)
-        if each.task_id and each.state == "open" and each.role in ("checkin", "followup", "approval")
+        if each.task_id and each.state == "open" and each.role in _ASKING
     ]
+
+
+def of_routines(tx: Transaction) -> list[Awaited]:
+    """The open reminders, such as a habit's, of tasks that a routine keeps and so no list shows. Oldest first."""
+    kept = tx.execute(select(tasks.c.id).where(tasks.c.owner.is_not(None))).scalars().all()
+    return [
+        _awaited(each, each.task_id, "routine")
+        for each in inbox.live_reminders(tx, kept)
+        if each.task_id and each.state == "open" and each.role not in _ASKING
+    ]
+
+
+def _awaited(message: Message, task_id: str, kind: Kind) -> Awaited:
+    return Awaited(
+        task_id,
+        kind,
+        message.text,
+        message.sent_at,
+        _end(message),
+        task_id,
+        message.id,
+        message.private,
+        bool(message.must_do),
+    )
 
 
 def _end(message: Message) -> datetime | None:
