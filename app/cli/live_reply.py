@@ -134,8 +134,9 @@ def _without_echo() -> Iterator[None]:
 
 def _in_the_foreground() -> bool:
     """A background job that changed the terminal would be suspended."""
-    with suppress(OSError):
-        return os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            return os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
     return False
 
 
