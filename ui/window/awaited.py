@@ -18,7 +18,7 @@ from ui.widgets.rows.model import Face, Verb
 from ui.window.desk import Desk
 from ui.window.opening import open_task
 from ui.window.task_face import KINDS, TITLE_WIDTH
-from ui.wording import short_moment
+from ui.wording import distance, short_moment
 
 SEEN, SEEN_KEYS = "Seen, not done", ("Ctrl+Shift+A",)
 _ICONS = {"approval": "shield", "question": "question"}
@@ -28,14 +28,17 @@ _HOW = {"approval": "Enter to review", "question": "Enter to answer"}
 
 def awaited_face(awaited: Awaited, context: Context) -> Face:
     ends = awaited.expires_at and f"open until {replies.moment(awaited.expires_at, context)}"
-    notes = (KINDS.get(awaited.kind, awaited.kind), ends, _HOW.get(awaited.kind))
+    rang = distance(awaited.since, context.now, to_the_second=False)
+    what = f"rang {rang}" if awaited.kind == "routine" else KINDS.get(awaited.kind, awaited.kind)
+    notes = (what, ends, _HOW.get(awaited.kind))
     return Face(
         key=awaited.message_id or awaited.id,
         title=one_line(awaited.text, width=TITLE_WIDTH),
         note=" · ".join(capitalised(note) for note in notes if note),
         when=short_moment(awaited.since, context),
         icon=_ICONS.get(awaited.kind, ""),
-        tone="caution",
+        tone="accent" if awaited.kind == "routine" else "caution",
+        badge="Must do" * awaited.must_do,
     )
 
 
@@ -52,7 +55,11 @@ class Answering:
             return lambda each: self._desk.act(lambda: self._engine.answers.answer_message(each.message_id or "", verb))
 
         def is_chore(each: Awaited) -> bool:
-            return each.kind in ("checkin", "followup")
+            return each.kind in ("checkin", "followup", "routine")
+
+        def may_rest(each: Awaited) -> bool:
+            """A must-do rings until it is done, and a routine's reminder only once."""
+            return each.kind in ("checkin", "followup") and not each.must_do
 
         def asks(each: Awaited) -> bool:
             return each.kind == "approval"
@@ -60,14 +67,7 @@ class Answering:
         enter = ("Return", "Enter")
         return [
             Verb("Done", "check", ("Space",), answer("done"), is_chore),
-            Verb(
-                SEEN,
-                "preview",
-                SEEN_KEYS,
-                answer("acknowledged"),
-                is_chore,
-                inline=True,
-            ),
+            Verb(SEEN, "preview", SEEN_KEYS, answer("acknowledged"), may_rest, inline=True),
             Verb(snooze, "snooze", ("Ctrl+S",), answer("snoozed"), lambda each: bool(each.task_id), inline=True),
             Verb("Skip this time", "skip", ("Ctrl+J",), answer("skipped"), is_chore, inline=True),
             Verb("Open its task", "edit", enter, lambda each: self.open_task(each.id), is_chore, inline=True),

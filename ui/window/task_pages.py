@@ -121,13 +121,16 @@ class TaskPage(Page):
         """A search looks at all tasks, whichever page it is made on."""
         words = self.search.text().strip()
         sections = tuple(Section) if words else self._view.sections
-        awaited = await self._engine.board.waiting() if self._view is TODAY and not words else []
+        board, is_today = self._engine.board, self._view is TODAY and not words
+        awaited, routines = (await board.waiting(), await board.from_routines()) if is_today else ([], [])
         first, asking = awaited[offset : offset + limit], list({each.task_id for each in awaited if each.task_id})
-        found = await self._engine.board.lines(
+        found = await board.lines(
             sections, search=words, without=asking, offset=max(offset - len(awaited), 0), limit=limit - len(first)
         )
-        self._offer_events(wanted=self._view is TODAY and not words and bool(self._engine.settings.now.calendars))
-        await self._describe(words, sum(found.counts.values()) + len(awaited))
+        self._offer_events(wanted=is_today and bool(self._engine.settings.now.calendars))
+        above = sum(found.counts.values()) + len(awaited)
+        last = routines[max(offset - above, 0) : max(offset + limit - above, 0)]
+        await self._describe(words, above + len(routines))
         groups = [
             Group(
                 section.name.capitalize() if len(sections) > 1 else "",
@@ -136,7 +139,8 @@ class TaskPage(Page):
             )
             for section in sections
         ]
-        return Batch([Group("Waiting for you", len(awaited), "caution"), *groups], [*first, *found.lines])
+        groups = [Group("Waiting for you", len(awaited), "caution"), *groups, Group("Routines", len(routines))]
+        return Batch(groups, [*first, *found.lines, *last])
 
     def _share_room(self) -> None:
         """Tasks keep half of it. The words for no tasks give way to the events where both do not fit."""

@@ -8,11 +8,11 @@ from app.routines.packs.writers.named import WRITERS
 from app.when.wording import listed
 
 REMEDIES = {
-    "calendar": "Add one in Settings, under Sources.",
-    "mailbox": "Add one in Settings, under Sources.",
+    "calendar": "Add one in Settings, under Accounts.",
+    "mailbox": "Add one in Settings, under Accounts.",
     "people": "Add someone on the People page.",
     "model": "Connect one in Settings, under Models.",
-    "hosted_model": "Allow that in Settings, under Sources.",
+    "hosted_model": "Allow that in Settings, under Accounts.",
 }
 _WORDS = {
     "calendar": "a calendar",

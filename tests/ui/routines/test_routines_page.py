@@ -29,7 +29,7 @@ async def test_what_a_pack_needs_is_said_in_the_list_the_preview_and_on_enabling
     await user.click(page, "Inbox triage")
     assert any("stays silent until" in each for each in said(user.shell.window))
     await user.click(page, "Preview Inbox triage")
-    assert "Unread mail: it needs a mailbox. Add one in Settings, under Sources." in said(user.dialog)
+    assert "Unread mail: it needs a mailbox. Add one in Settings, under Accounts." in said(user.dialog)
 
 
 async def test_one_habit_is_switched_on_and_retimed_by_keys_and_shows_its_streak(user):
@@ -75,3 +75,18 @@ async def test_an_assistant_that_is_imported_in_the_wizard_is_not_interviewed(us
     await user.press("Ctrl+Return", "Ctrl+Return")
 
     assert ("Clawd is ready" in said(wizard), "Pick routines" in buttons(wizard)) == (True, True)
+
+
+async def test_a_habit_that_has_rung_is_answered_on_today(user):
+    await user.kith.add("call the bank", once("2027-03-01T23:30"))
+    page = await user.open("routines")
+    await user.click(page, "Items of Habits")
+    page.cards["habits"].rows["read"].box.click()
+    await user.settle()
+    await user.wait_until("23:00")
+    await user.open("today")
+    assert user.titles == ["Today", "call the bank", "Routines", "Read a few pages"]
+
+    await user.press("End", "Space")
+    assert user.titles == ["Today", "call the bank"]
+    assert (await user.kith.inbox())[0].state == "completed"

@@ -198,3 +198,12 @@ async def test_a_question_that_has_lapsed_leaves_the_menu(user):
     await user.wait_until(user.kith.engine.clock.now() + timedelta(minutes=11))
 
     assert "1 waiting for you" not in user.menu
+
+
+async def test_a_check_in_that_must_be_done_cannot_be_merely_seen(user):
+    await asked(user, "checkin", must_do=True)
+    await user.press("Down", "Ctrl+Shift+A")
+
+    assert "Must do" in user.rows[1]
+    assert not any("must be done" in each for each in said(user.shell.window))
+    assert await state_of(user, "checkin") == "open"
