@@ -15,7 +15,6 @@ from app.delivery import channel
 from app.engine import Engine
 from app.llm.errors import ModelError
 from app.memory.turn import Turn
-from app.schedule.change import Change
 from app.voice.spoken import speakable
 from ui.chat.answer import Answer
 from ui.chat.changes import Changes
@@ -43,7 +42,7 @@ class QuickAsk(QuickBar):
         self._sending = self._warm = self._unseen = False
         self._acts = ""
         """The sentence on show, if Enter will do something with it."""
-        self._last: tuple[Change, str] | None = None
+        self._last: tuple[Reply, str] | None = None
         self._speech: Actions | None = None
         self._read = jobs.repeatable(self._show_reading, self._complain)
         self.sentence.changed.connect(self._read)
@@ -168,7 +167,7 @@ class QuickAsk(QuickBar):
             self._show_own_reply(text, reply)
             return
         if reply.change and not self.sentence.text():
-            self._may_undo((reply.change, text))
+            self._may_undo((reply, text))
         if not (reply.stopped or reply.approval_ids):
             self._tell_if_closed(begun[0], reply.text)
 
@@ -206,17 +205,16 @@ class QuickAsk(QuickBar):
         about = self._asked_about or text
         if not (self.answer.busy or self.answer.waits):
             self.answer.clear()
-        if reply.change or reply.asks or self._asked_about:
+        undoable = reply.change or reply.undoing
+        if undoable or reply.asks or self._asked_about:
             # Whatever was typed while it was being saved stays.
             self.sentence.setText(self.sentence.text().removeprefix(text))
             question = (reply.prompt or reply.text) if reply.asks else ""
             self._set_question(question, about=about if reply.asks else "", options=reply.options)
-        if reply.change:
-            self._may_undo((reply.change, about))
+        if undoable:
+            self._may_undo((reply, about))
             self.hide()
-            self._popups.say(
-                RECEIPT, reply.text, "", channel.Button("Undo", partial(self._take_back, reply.change, about))
-            )
+            self._popups.say(RECEIPT, reply.text, "", channel.Button("Undo", partial(self._take_back, reply, about)))
         elif not reply.asks and text == self._acts:
             # Left in the line, "forget that" would be one more Enter away from forgetting something else.
             self.sentence.setText(self.sentence.text().removeprefix(text))
@@ -230,23 +228,26 @@ class QuickAsk(QuickBar):
         self.show_question(question, options)
         self._read()
 
-    def _may_undo(self, last: tuple[Change, str] | None) -> None:
+    def _may_undo(self, last: tuple[Reply, str] | None) -> None:
         self._last = last
-        self.show_undo(last[0] if last else None)
+        self.show_undo(_subject(*last) if last else "")
 
     def _undo_last(self) -> None:
         if self._last:
             self._take_back(*self._last)
 
-    def _take_back(self, change: Change, sentence: str) -> None:
+    def _take_back(self, reply: Reply, sentence: str) -> None:
         """The sentence comes back as the draft, so that an undo can be undone."""
 
         async def undo() -> None:
             self._may_undo(None)
-            await self._engine.tasks.undo(change)
-            self._changes.undone(change)
+            if reply.change:
+                await self._engine.tasks.undo(reply.change)
+                self._changes.undone(reply.change)
+            elif reply.undoing:
+                await self._engine.conversation.take_back(reply.undoing)
             self.sentence.setText(self.sentence.text() or sentence)
-            self._popups.say(RECEIPT, "Undone", one_line(change.task.description))
+            self._popups.say(RECEIPT, "Undone", one_line(_subject(reply, sentence)))
 
         self._jobs.attempt(undo, self._popups.complain)
 
@@ -263,3 +264,7 @@ class QuickAsk(QuickBar):
         self.show_error(error)
         if not self.isVisible():
             self._popups.complain(error)
+
+
+def _subject(reply: Reply, sentence: str) -> str:
+    return reply.change.task.description if reply.change else sentence

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from app.base.errors import KithError
 from app.base.text import one_line
 from app.engine import Engine
-from app.schedule.change import Change
 from ui.chat.answer import Answer
 from ui.desktop.focus import Activation, bring_forward
 from ui.dictation.control import KEYS, Dictation
@@ -35,6 +34,8 @@ PROMPT = "Remind me…"
 EXAMPLES = "in 20 minutes to check the oven\nevery weekday at 8:30 to take my pills\nwhat reminders do I have?"
 CONNECT = "To talk about anything else, connect a model in Settings."
 ANSWER_SHARE = 0.55
+LEFT_AFTER_MILLISECONDS = 200
+"""As a window opens, a window manager may hand the keyboard back to the one before it for a moment."""
 
 
 class QuickBar(Floating):
@@ -53,6 +54,8 @@ class QuickBar(Floating):
         self._prompt = self._verb = ""
         self._needs_room = self._idle = True
         self.key_is_down = False
+        self._left = QTimer(self, singleShot=True, interval=LEFT_AFTER_MILLISECONDS)
+        self._left.timeout.connect(self.hide)
         self.dictation = Dictation(engine, jobs, margins=(5, 4))
         self.dictation.changed.connect(self._fit)
         # Like the hints it has a key, and Tab leads straight to the choices.
@@ -80,6 +83,7 @@ class QuickBar(Floating):
         self._rehearse()
 
     def come_up(self, activation: Activation) -> None:
+        self._left.stop()
         room = self.room()
         self.move(room.center().x() - self.width() // 2, room.top() + int(room.height() * FROM_THE_TOP))
         bring_forward(self, activation)
@@ -129,10 +133,10 @@ class QuickBar(Floating):
         self._question.say(question)
         self._prompt = "Type a number, or click" if options else "Your answer" if question else ""
 
-    def show_undo(self, change: Change | None) -> None:
-        self._undo.setVisible(change is not None)
-        if change:
-            self._undo.rename(f"Undo “{one_line(change.task.description, width=24)}”")
+    def show_undo(self, what: str) -> None:
+        self._undo.setVisible(bool(what))
+        if what:
+            self._undo.rename(f"Undo “{one_line(what, width=24)}”")
 
     def show_off_record(self, off: bool) -> None:
         self._off_record.setVisible(off)
@@ -162,9 +166,13 @@ class QuickBar(Floating):
             self.dictation.press()
 
     def changeEvent(self, event: QEvent) -> None:
+        if event.type() != QEvent.Type.ActivationChange:
+            return
         # X11 takes the keyboard from every window for as long as a hotkey is down.
-        if event.type() == QEvent.Type.ActivationChange and not (self.isActiveWindow() or self.key_is_down):
-            self.hide()
+        if self.isActiveWindow() or self.key_is_down:
+            self._left.stop()
+        else:
+            self._left.start()
 
     def _lay_out(self) -> None:
         entry = row(Glyph(MARK, size=7 * GRID), self.sentence, self._off_record, self.dictation.button, gap=3)

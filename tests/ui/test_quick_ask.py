@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from tests.support.at_the_windows import buttons, said
 
@@ -40,6 +41,20 @@ async def test_a_choice_ends_with_the_words_that_it_was_about(user):
     await user.type("remind me to run on Friday at 4")
 
     assert "Friday 5 March at 16:00" in said(window)
+
+
+async def test_it_closes_when_the_user_turns_to_another_window_but_not_for_a_flicker_of_the_focus(user):
+    main, window = (await user.open("today")).window(), await user.open("quick-ask")
+    window._left.setInterval(600_000)
+    for each in (main, window):
+        each.activateWindow()
+        QApplication.processEvents()
+        assert QApplication.activeWindow() is each
+    assert (window.isVisible(), window._left.isActive()) == (True, False)
+
+    window._left.setInterval(1)
+    main.activateWindow()
+    await user.sees(window.isHidden, "quick-ask to close")
 
 
 async def test_escape_keeps_the_draft(user):
@@ -151,3 +166,22 @@ async def test_going_on_to_another_reminder_says_that_the_waiting_one_is_not_sav
     await user.type("remind me at noon to eat")
 
     assert any("buy milk" in text and "not saved" in text for text in said(window))
+
+
+async def test_a_sentence_about_a_person_is_undone_once_by_the_key_or_the_button(user):
+    async def names():
+        return [each.name for each in await user.kith.engine.people.book.all()]
+
+    window, sentence = await user.open("quick-ask"), "keep in touch with Ana every month"
+    await user.type(sentence)
+    await user.press("Return")
+    assert await names() == ["Ana"]
+    await user.open("quick-ask")
+    await user.press("Ctrl+Z")
+    assert (await names(), window.sentence.text()) == ([], sentence)
+
+    await user.press("Return")
+    assert await names() == ["Ana"]
+    await user.click(user.popups, "Undo")
+    assert await names() == []
+    assert "nothing to undo" in await user.kith.ask("undo")
