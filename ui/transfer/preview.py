@@ -62,6 +62,7 @@ class Preview(Rows[Line]):
         }
         self._groups = [Group(title, len(lines)) for title, lines in groups.items() if lines]
         self._lines = [each for lines in groups.values() for each in lines]
+        self.chosen.emit("")
         self.reload(from_the_top=True)
 
     def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]

@@ -12,7 +12,7 @@ from app.base.errors import KithError
 from app.base.text import counted
 from app.engine import Engine
 from app.transfer.places import Place
-from app.transfer.report import OWN, Report, Step, in_numbers
+from app.transfer.report import OWN, WAITING, Report, Step, in_numbers
 from ui.jobs import Jobs
 from ui.transfer.preview import Preview
 from ui.widgets.basic import Button, Label, capitalised, key_name, rule
@@ -45,6 +45,7 @@ class ImportStep(QWidget):
         self.summary, self.error = Label(strong=True, wraps=True), Label(tone="danger", wraps=True)
         self._detail, self._bar = Label(tone="muted", size="small", wraps=True), QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
+        self._waits = Label(tone="muted", wraps=True)
         self.preview.chosen.connect(self._detail.say)
         self.trust = QCheckBox(TRUST)
         self.trust.clicked.connect(lambda: self._start(dry_run=True))
@@ -54,7 +55,9 @@ class ImportStep(QWidget):
             Label(title, size="title", strong=True, wraps=True), Label(PROMISE, tone="muted", wraps=True), gap=1
         )
         choice = row(self.place, *self._choosers, grows=self.place)
-        top = column(heading, choice, self.summary, self.trust, self.error, self._bar, gap=3, margins=(3, 0))
+        top = column(
+            heading, choice, self.summary, self.trust, self.error, self._bar, self._waits, gap=3, margins=(3, 0)
+        )
         buttons = row(self._leave, STRETCH, self._next, margins=(1, 2, 3, 2))
         detail = column(self._detail, margins=(3, 0))
         self.setLayout(column(top, self._stack, detail, rule(), buttons, gap=1, grows=self._stack))
@@ -126,6 +129,7 @@ class ImportStep(QWidget):
             if self._running is running and not running.done() and not running.cancelling():
                 self._bar.setRange(0, step.total)
                 self._bar.setValue(step.done)
+                self._waits.say(f"{WAITING}, so that it is not late." * (step.doing == WAITING))
 
         self.stop()
         if dry_run:
@@ -167,9 +171,11 @@ class ImportStep(QWidget):
     def _settle(self, *, ready: bool, saving: bool = False) -> None:
         self._ready, self._saving = ready, saving
         self._bar.hide()
+        self._waits.say("")
         self.error.say("")
-        for control in (self.place, self.trust, *self._choosers):
+        for control in (self.trust, *self._choosers):
             control.setEnabled(not saving)
+        self.place.setEnabled(not saving and self.place.count() > 0)
         onward = "Continue" if self._first_run else "Done"
         over = self._imported and not (ready or saving)
         self._next.rename(onward if over else "Import")

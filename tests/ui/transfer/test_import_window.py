@@ -2,7 +2,9 @@
 
 import pytest
 
+from app.transfer.writer import waiting
 from tests.support.at_the_windows import buttons, said
+from tests.support.virtual import once
 from tests.transfer import moving
 from ui.transfer.dialog import ImportDialog
 from ui.transfer.offer import import_step
@@ -78,4 +80,20 @@ async def test_a_broken_file_is_named_and_another_can_be_chosen(user, tmp_path):
     await user.settle()
     assert (listed(dialog.step), dialog.step.error.isVisible()) == (["Ready to import", "<b>Tea</b> at four"], False)
     assert buttons(dialog)["Import"].isEnabled()
+    dialog.reject()
+
+
+async def test_a_long_import_says_that_it_waits_for_a_reminder(user, tmp_path, monkeypatch):
+    def waits():
+        return any(each.startswith("Waiting for a reminder") for each in said(dialog))
+
+    monkeypatch.setattr(waiting, "ITEMS_IN_A_SECOND", 0.01)
+    moving.lay_out(tmp_path / "theirs", {"MEMORY.md": "- Tea at four"})
+    await user.kith.add("stretch", once("2027-03-01T08:00:30"))
+    dialog = await opened(user)
+    dialog.step.choose(str(tmp_path / "theirs"))
+    await user.sees(waits, "the reason for the wait")
+
+    await user.wait_until("08:01")
+    assert (waits(), buttons(dialog)["Import"].isEnabled()) == (False, True)
     dialog.reject()
