@@ -35,13 +35,14 @@ from ui.settings.following import follow_settings
 from ui.theme.style import Theme
 from ui.told import Told
 from ui.tray import Tray
+from ui.widgets.basic import key_name
 from ui.widgets.choice import choose
 
 if TYPE_CHECKING:
     from ui.identity.wizard import Wizard
     from ui.window.main import MainWindow
 
-AT_LOGIN, WAITING = "start at login", "waiting"
+AT_LOGIN, WAITING, NO_TRAY = "start at login", "waiting", "no tray"
 DRAIN_SECONDS = 1
 MOMENT_AFTER = timedelta(milliseconds=1)
 
@@ -123,8 +124,7 @@ class Shell:
             desk = Desk(self._engine, self.jobs, self._changes)
             self._window = MainWindow(desk, self.menu, self.key, self._told, self.show, self.interview)
             QShortcut(QKeySequence("Ctrl+Q"), self._window, lambda: self._attempt(self._quit_if_sure))
-            if self._sample:
-                self._window.closed.connect(self._stop)
+            self._window.closed.connect(self._stop if self._sample else self._say_where_it_went)
             self._look()
             self.jobs.spawn(asyncio.to_thread(import_module, "ui.chat.page"))
         return self._window
@@ -141,6 +141,7 @@ class Shell:
         elif name == "interview":
             self.interview(None, token)
         elif self.window.go_to(name):
+            self.popups.take_down(NO_TRAY)
             bring_forward(self.window, Activation(token))
 
     def interview(self, da: str | None, token: str = "") -> None:
@@ -215,6 +216,14 @@ class Shell:
         """The runner announces an outage itself."""
         self._glance = None
         self._tray.say(self._engine.registry.name, "the database cannot be read")
+
+    def _say_where_it_went(self) -> None:
+        """With no tray, nothing on the screen shows that Kith is still there."""
+        if NO_TRAY not in self._told and not QSystemTrayIcon.isSystemTrayAvailable():
+            self._told.add(NO_TRAY)
+            by_key = f", or press {self.key.name} and then {key_name('Ctrl+O')}" * self.key.works
+            how = f"Reminders will ring. To get the window back, start Kith again{by_key}."
+            self.popups.say(NO_TRAY, "Kith is still running", how, stays=True)
 
     def _offer_start_at_login(self) -> None:
         async def accept() -> None:

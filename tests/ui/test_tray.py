@@ -85,3 +85,13 @@ async def test_the_offer_is_made_only_once(user):
 
     assert (said(user.popups), starts_at_login()) == ([], False)
     assert "start at login" in Told(user.kith.home)
+
+
+async def test_with_no_tray_the_first_closing_says_that_kith_runs_on(user):
+    await user.open("today")
+    await user.press("Ctrl+W")
+    assert "Kith is still running" in said(user.popups)
+
+    await user.open("today")
+    await user.press("Ctrl+W")
+    assert "Kith is still running" not in said(user.popups)
