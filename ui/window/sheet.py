@@ -29,16 +29,21 @@ class Sheet(QDialog):
         self.error.hide()
         self._saving = False
 
-    def lay_out(self, body: QLayout, verb: str, save: Step, *, leave: str = "Cancel") -> None:
+    def lay_out(self, body: QLayout, verb: str, save: Step, *, leave: str = "Cancel", for_good: bool = False) -> None:
+        """What is `for_good` is laid out as `choose` does it: the way out comes last, and is the one for Enter."""
         self._operation = save
-        confirm = Button(verb, self.save, look="primary")
-        confirm.setDefault(True)
+        answers = [(leave, self.reject), (verb, self.save)]
+        other, usual = reversed(answers) if for_good else answers
+        plain, default = Button(*other), Button(*usual, look="primary")
+        default.setDefault(True)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.save)
-        buttons = row(STRETCH, Button(leave, self.reject), confirm)
+        buttons = row(STRETCH, plain, default)
         self._body = Bounded(column(body, STRETCH, gap=0, margins=(5, 5, 5, 0)))
         self.setLayout(
             column(self._body, column(self.error, buttons, gap=3, margins=(5, 3, 5, 5)), gap=0, grows=self._body)
         )
+        if for_good:
+            default.setFocus()
 
     def offer(self, body: QLayout, verb: str, step: Step) -> None:
         self.lay_out(body, verb, step)

@@ -60,8 +60,9 @@ async def test_forgetting_is_confirmed_and_offers_to_purge_the_backups(user):
     await first_row(user)
 
     await user.press("Del")
-    await user.click(user.dialog, "Cancel")
-    assert await remembered(user.kith) == [PASSPORT]
+    assert user.dialog
+    await user.press("Return")
+    assert (user.dialog, await remembered(user.kith)) == (None, [PASSPORT])
 
     await user.click_row(PASSPORT, -24)
     buttons(user.dialog)["Also replace 1 backup that may hold it with a fresh one"].click()

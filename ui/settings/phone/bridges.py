@@ -161,7 +161,7 @@ class AppCard(Panel):
     async def _remove(self) -> None:
         name = self._app.title()
         detail = "Kith forgets the token and who is paired. The account itself is not touched."
-        if await choose("Remove", f"Remove {name}?", detail, "Remove", "Keep", parent=self.window()) == "Remove":
+        if await choose("Remove", f"Remove {name}?", detail, "Remove", "Keep it", parent=self.window()) == "Remove":
             await self._desk.engine.bridges.setup.remove(self._app)
             self._code = None
             self._desk.did(f"Removed {name}.", None)

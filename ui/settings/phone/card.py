@@ -84,7 +84,7 @@ class ChannelCard(Panel):
         name, desk, setup = self._standing.name, self._desk, self._setup
         detail = "Kith forgets its address. Tasks that name it still ring on the desktop."
         if (
-            await choose("Remove", f"Remove {quoted(name)}?", detail, "Remove", "Keep", parent=self.window())
+            await choose("Remove", f"Remove {quoted(name)}?", detail, "Remove", "Keep it", parent=self.window())
             == "Remove"
         ):
             if (removed := await setup.remove(name)).failure:

@@ -122,6 +122,6 @@ class SourceCard(Panel):
         secrets = ", and the secrets that nothing else uses" if setup.source(standing.id).secrets else ""
         detail = f"Kith forgets what it has read of it{secrets}. The {standing.kind} itself is not touched."
         question = f"Remove {quoted(standing.name)}?"
-        if await choose("Remove", question, detail, "Remove", "Keep", parent=self.window()) == "Remove":
+        if await choose("Remove", question, detail, "Remove", "Keep it", parent=self.window()) == "Remove":
             await setup.remove(standing.id)
             desk.did(f"Removed {quoted(standing.name)}.", None)
