@@ -12,7 +12,7 @@ from app.identity.changes import value_at, with_values
 from app.identity.interview import DYNAMICS
 from app.identity.schema import Identity
 from ui.identity.autonomy import Permissions
-from ui.identity.inputs import Colour, Dollars, Input, Lines, OneOf, OptionalText, Prose, Records, Text, Tick
+from ui.identity.inputs import Colour, Dollars, Input, Lines, Moment, OneOf, OptionalText, Prose, Records, Text, Tick
 from ui.identity.traits import Sample, TraitSliders
 from ui.identity.voice_input import VoiceInput
 from ui.jobs import Jobs
@@ -75,7 +75,7 @@ class IdentityForm(QObject):
             "Voice": pane(self._field("voice", "", VoiceInput(engine, jobs, self._line))),
             "Writing": self._writing(),
             "Autonomy": self._autonomy(),
-            "Growth": self._growth(),
+            "Growth": self._growth(engine),
         }
 
     def load(self, identity: Identity, *, keeping: bool = False) -> None:
@@ -226,8 +226,8 @@ class IdentityForm(QObject):
             group("Text from outside", Label(OUTSIDE_TEXT, tone="muted", wraps=True)),
         )
 
-    def _growth(self) -> QWidget:
-        field, sure = self._field, "Confidence goes from 0 to 1."
+    def _growth(self, engine: Engine) -> QWidget:
+        field, sure = self._field, "The number is how sure it is, from 0 to 1."
         beliefs = Records("a belief", {"topic": 3, "position": 6, "confidence": 2})
         preferences = Records("a preference", {"preference": 9, "confidence": 2})
         return pane(
@@ -241,7 +241,7 @@ class IdentityForm(QObject):
                 side_by_side(
                     field("growth.created_at", "Created", OptionalText("2027-03-01")),
                     field("growth.interaction_count", "Interactions", Text()),
-                    field("growth.last_growth_update", "Last grew", OptionalText("Never")),
+                    field("growth.last_growth_update", "Last grew", Moment(engine.clock.zone, "Never")),
                 ),
             ),
         )

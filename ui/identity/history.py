@@ -17,6 +17,7 @@ from ui.wording import short_moment
 
 AUTHORS = {"user": "you", "growth": "growth", "import": "an import"}
 NOTE_WIDTH = 300
+BOOKKEEPING = ("growth.interaction_count", "growth.last_growth_update")
 
 
 class History(QWidget):
@@ -48,7 +49,8 @@ class History(QWidget):
 
     def _face(self, step: Step) -> Face:
         note = " · ".join(_in_words(step.changes))[:NOTE_WIDTH] if step.revision > 1 else "The beginning"
-        title = f"{step.revision}. {capitalised(step.reason)}, by {AUTHORS[step.author]}"
+        by = "" if step.reason == "grew" else f", by {AUTHORS[step.author]}"
+        title = f"{step.revision}. {capitalised(step.reason)}{by}"
         icon, when = (
             "history" if self._is_earlier(step) else "done",
             short_moment(step.at, self._desk.engine.here.context()),
@@ -81,6 +83,14 @@ class History(QWidget):
 
 
 def _in_words(changes: Sequence[Difference]) -> list[str]:
-    return [
-        difference_in_words(each.field.removeprefix("personality.traits."), each.before, each.after) for each in changes
-    ]
+    """The counters move with every week of growth, and would bury what it changed."""
+    told = [each for each in changes if each.field not in BOOKKEEPING]
+    if changes and not told:
+        return ["Only its counters moved"]
+    return [difference_in_words(_named(each.field), each.before, each.after) for each in told]
+
+
+def _named(field: str) -> str:
+    """`core.full_name` is "full name", and `voice.main.speed` is "voice, main, speed"."""
+    within = field.removeprefix("personality.traits.").removeprefix("core.")
+    return within.replace("_", " ").replace(".", ", ")

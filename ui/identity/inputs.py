@@ -1,6 +1,8 @@
 """The kinds of input that the identity editor is made of. Each holds one value, as the identity's data has it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime, tzinfo
 from functools import partial
 from typing import Any
 
@@ -8,6 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QLineEdit, QWidget
 
+from app.base.zones import instant, wall
 from app.identity.registry import COLOURS
 from ui.theme.icons import MARK, icon
 from ui.widgets.basic import Button
@@ -60,6 +63,27 @@ class Dollars(Text):
 class OptionalText(Text):
     def value(self) -> Any:
         return self.line.text().strip() or None
+
+
+class Moment(OptionalText):
+    """Shown and typed as a time on the wall. What is no time is passed on, for the schema to refuse."""
+
+    def __init__(self, zone: Callable[[], tzinfo], placeholder: str) -> None:
+        super().__init__(placeholder)
+        self._zone = zone
+
+    def load(self, value: Any) -> None:
+        with suppress(ValueError, OverflowError):
+            if (stored := datetime.fromisoformat(value or "")).tzinfo:
+                value = f"{wall(stored, self._zone()):%Y-%m-%d %H:%M}"
+        super().load(value)
+
+    def value(self) -> Any:
+        try:
+            typed = datetime.fromisoformat(self.line.text().strip())
+            return (typed if typed.tzinfo else instant(typed, self._zone())).isoformat()
+        except (ValueError, OverflowError):
+            return super().value()
 
 
 class Colour(Text):

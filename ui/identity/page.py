@@ -53,7 +53,7 @@ class IdentityPage(Page):
             lambda: interview(self.assistant.id if self.assistant else None),
             name="Take the interview again",
         )
-        self._tools = holding(row(Button("Read it", self._read, name="Read it as one text"), again))
+        self._tools = holding(row(Button("Show as text", self._read, name="Show the whole identity as text"), again))
         self.lay_out(self._stack, self._tools)
 
     @property

@@ -164,3 +164,13 @@ async def test_another_assistant_is_edited_only_once_the_present_edit_is_settled
     await user.click(page, "Discard")
     await user.press("Return")
     assert (page.form.inputs["core.name"].value(), page.subtitle.text()) == ("Scout", "Scout, a worker")
+
+
+async def test_when_it_last_grew_is_typed_as_local_time_and_is_no_news_in_the_history(user, page):
+    moment = page.form.inputs["growth.last_growth_update"]
+    moment.line.setText("2027-02-28 09:30")
+    await user.press("Ctrl+S")
+
+    assert stored(user).growth.last_growth_update == "2027-02-28T08:30:00+00:00"
+    assert moment.line.text() == "2027-02-28 09:30"
+    assert page.history.rows.content.face(0).note == "Only its counters moved"
