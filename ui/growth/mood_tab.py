@@ -57,8 +57,8 @@ class MoodTab(QWidget):
             number.say(str(score := getattr(rapport, name)))
             meter.show_share(score / 100)
         topics, jokes = ", ".join(rapport.shared_topics), ", ".join(f"“{each}”" for each in rapport.inside_jokes)
-        self._topics.say(topics or "What you bring up on three days.", "text" if topics else "muted")
-        self._jokes.say(jokes or "What you laugh about on two days.", "text" if jokes else "muted")
+        self._topics.say(topics or "None yet. Bring one up on three days.", "text" if topics else "muted")
+        self._jokes.say(jokes or "None yet. Laugh about something on two days.", "text" if jokes else "muted")
         self._prompt.say(rapport.prompt or "Nothing, since `enabled` is false under [da] in the settings.")
 
     def _reset(self) -> None:

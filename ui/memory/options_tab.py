@@ -32,7 +32,7 @@ class OptionsTab(QWidget):
         self._purge = Button("Purge the backups…", self._ask_to_purge)
         self._load = desk.jobs.repeatable(self._show_stored, desk.complain)
         below = row(self._length, self._save, grows=self._length)
-        kept = Field("How long conversations are kept", self.period, "Older ones are erased each day. Memories stay.")
+        kept = Field("How long conversations are kept", self.period, "Erasing one keeps its memories.")
         groups = (
             group("Standing instructions", column(self._field, below)),
             group("Privacy", kept, row(self._backups, self._purge, gap=3, grows=self._backups)),

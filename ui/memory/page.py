@@ -46,7 +46,7 @@ class MemoryPage(Page):
         self.search.textChanged.connect(self.refresh)
         QShortcut(QKeySequence.StandardKey.Find, self, self._begin_search)
         QShortcut(QKeySequence(ADD_KEYS), self, self._add)
-        add = Button("Add", self._add, icon="plus", name=f"Add a memory ({key_name(ADD_KEYS)})")
+        add = Button("New memory", self._add, icon="plus", name=f"New memory ({key_name(ADD_KEYS)})")
         self.lay_out(self.tabs, self.search, add)
 
     @property

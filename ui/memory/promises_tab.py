@@ -14,8 +14,8 @@ from ui.window.desk import Desk
 
 Own = Promise | Strategy
 PURPOSE = (
-    "What your assistant undertakes to do is kept here, and one with a deadline becomes a reminder. "
-    "So are the ways of helping you that worked, and those that did not."
+    "What your assistant undertakes to do is kept here, with what it has learned about helping you.\n"
+    "A promise with a deadline becomes a reminder."
 )
 
 

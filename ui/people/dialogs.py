@@ -36,7 +36,9 @@ def cadences(every: str | None) -> Picker:
 
 class PersonEditor(Sheet):
     def __init__(self, desk: Desk, parent: QWidget, saved: Callable[[str], None], profile: Profile | None) -> None:
-        super().__init__(desk, parent, "Edit" if profile else "Add someone", WIDTH)
+        super().__init__(
+            desk, parent, f"Edit {one_line(profile.person.name, width=60)}" if profile else "Add someone", WIDTH
+        )
         self._saved = saved
         self._old = old = profile.person if profile else None
         self._handles = [each.handle for each in profile.handles if each.standing == "sure"] if profile else []
@@ -45,11 +47,12 @@ class PersonEditor(Sheet):
         self.kind.choose(old.kind if old else "person")
         self.kind.setEnabled(old is None)
         self.handles = QLineEdit(", ".join(self._handles))
-        self.handles.setCursorPosition(0)
         self.every = cadences(old.every if old else None)
         self.every.setEditable(True)
         self.every.setInsertPolicy(Picker.InsertPolicy.NoInsert)
         self.organisation = QLineEdit((old and old.organisation) or "", placeholderText="None")
+        for line in (self.handles, self.organisation):
+            line.setCursorPosition(0)
         self.notes = TextBox(3)
         self.notes.setPlainText(old.notes if old else "")
         self.vip = QCheckBox("A VIP, whose mail is announced at once")

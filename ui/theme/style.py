@@ -173,6 +173,8 @@ def _sheet(t: Tokens) -> str:
     QLineEdit:hover, QComboBox:hover, QPlainTextEdit:hover {{ border-color: {t.outline} }}
     QLineEdit:focus, QComboBox:focus, QPlainTextEdit:focus {{ border-color: {t.accent} }}
     QLineEdit:disabled, QComboBox:disabled {{ background: {t.side}; color: {t.muted} }}
+    QPlainTextEdit#read {{ background: {t.side}; padding: 8px }}
+    QPlainTextEdit#read:!focus {{ border-color: {t.side} }}
     QLineEdit#bare, QPlainTextEdit#bare {{ background: transparent; border: none; padding: 0 }}
     QPlainTextEdit#bare {{ padding-top: 2px }}
     QLineEdit#large {{ padding: 10px 12px }}

@@ -14,7 +14,8 @@ from ui.theme.tokens import GRID, ICON, WHITE, Size, Tone
 
 Look = Literal["plain", "primary", "quiet", "choice", "option", "tool", "line"]
 Surface = Literal["card", "option", "side", "rule", "bubble", "note", "well", "asking", "composer"]
-_LONG_WORD = re.compile(r"\S{32}(?=\S)")
+_LONG_WORD = re.compile(r"(?:(?!-[^\W\d_])\S){32}(?=\S)")
+"""A hyphen before a letter ends a word, since Qt wraps there."""
 
 
 def literal(text: str) -> str:

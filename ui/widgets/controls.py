@@ -47,6 +47,8 @@ class TextBox(QPlainTextEdit):
     def __init__(self, lines: int, placeholder: str = "") -> None:
         super().__init__(tabChangesFocus=True, placeholderText=placeholder)
         self.document().setDocumentMargin(2)
+        # Lines wrap, but Qt would add a bar for a space that hangs over the edge.
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 5 * GRID)
 
 

@@ -8,7 +8,7 @@ from ui.theme.tokens import GRID
 from ui.widgets.basic import capitalised, literal
 from ui.wording import channel_name
 
-COLUMNS = 3
+COLUMNS, LETTERS_IN_A_ROW = 3, 66
 
 
 class ChannelBoxes(QWidget):
@@ -23,12 +23,15 @@ class ChannelBoxes(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2 * GRID)
-        for place, name in enumerate(dict.fromkeys((*set_up, *named))):
+        for name in dict.fromkeys((*set_up, *named)):
             label = "Every phone channel" if name == PHONE else capitalised(channel_name(name))
             self.boxes[name] = box = QCheckBox(literal(label + " (not set up)" * (name not in known)))
             box.setChecked(name in named)
-            grid.addWidget(box, *divmod(place, COLUMNS))
-        for place in range(COLUMNS):
+        longest = max((len(box.text()) for box in self.boxes.values()), default=1)
+        columns = max(min(LETTERS_IN_A_ROW // longest, COLUMNS), 1)
+        for place, box in enumerate(self.boxes.values()):
+            grid.addWidget(box, *divmod(place, columns))
+        for place in range(columns):
             grid.setColumnStretch(place, 1)
 
     @property

@@ -84,7 +84,7 @@ class Editor(Sheet):
             None,
             *sorted({*LATENESS_SECONDS, task.max_lateness_seconds} - {None}, key=lambda each: each or 0),
         ]
-        self.lateness.addItem("Ring when Kith is back")
+        self.lateness.addItem("Ring once it is back")
         self.lateness.addItems(
             [f"Skip if over {length_in_words(timedelta(seconds=each or 0))} late" for each in self._limits[1:]]
         )

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from ui.theme.tokens import GRID
 from ui.widgets.basic import Label
 from ui.widgets.empty import Empty
 from ui.widgets.layout import column, row
@@ -18,6 +19,8 @@ class Page(QWidget):
 
     def lay_out(self, body: QWidget, *tools: QWidget) -> None:
         title = Label(self.title, size="title", strong=True)
+        # As high as a button, so that it stands still between pages with tools and without.
+        title.setMinimumHeight(8 * GRID)
         heading = column(row(title, *tools, grows=title), self.subtitle, gap=1, margins=(3, 0))
         self.setLayout(column(heading, body, gap=2, grows=body))
 

@@ -1,5 +1,5 @@
 from app.schedule.task import Notify, Prompt, Script
-from tests.support.at_the_windows import said
+from tests.support.at_the_windows import buttons, said
 from tests.support.virtual import cron
 
 
@@ -149,3 +149,13 @@ async def test_a_dialog_that_grows_stays_on_the_screen_and_a_job_is_not_offered_
 
     assert editor.frameGeometry().bottom() <= room.bottom()
     assert not editor.must_do.isVisible()
+
+
+async def test_long_channel_names_do_not_push_the_editor_past_its_edge(user):
+    names = [f"the-{each}-pager-of-the-night-shift" for each in "abc"]
+    await user.kith.engine.settings.change({"channels": [{"name": each, "kind": "ntfy"} for each in names]})
+    await user.open("tasks")
+    await user.press("Ctrl+N")
+
+    boxes = [box for name, box in buttons(user.dialog).items() if "pager" in name]
+    assert [box.visibleRegion().boundingRect().width() >= box.sizeHint().width() for box in boxes] == [True] * 3

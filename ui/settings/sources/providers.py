@@ -128,7 +128,7 @@ class OtherCalendar(Form):
         self._secret = self._old is not None and self._old.address_secret is not None
         hint = "Unchanged, in the keyring" if self._secret else "https://…, webcal://… or a path"
         self._source = text_line("" if self._secret else self.was("source"), placeholder=hint)
-        self._name = text_line(self.was("name"), placeholder="Its own")
+        self._name = text_line(self.was("name"), placeholder="The calendar's own")
         self._addresses = text_line(self.was("addresses"), placeholder="To hide what you declined")
         self._user, self._password = text_line(self.was("user")), self.password_line()
         browse = (
@@ -170,7 +170,7 @@ class OtherMailbox(Form):
         self._security.choose(self.was("security") or "tls")
         self._user, self._password = text_line(self.was("user")), self.password_line()
         self._name, self._folder = (
-            text_line(self.was("name"), placeholder="The user"),
+            text_line(self.was("name"), placeholder="Same as the user"),
             text_line(self.was("folder") or "INBOX"),
         )
         return (
