@@ -13,6 +13,7 @@ from app.base.errors import BadInput, KithError
 from app.base.text import decoded, printable
 from app.cli.link import Link
 from app.cli.replying import Replying, in_plain_words
+from app.cli.running import run_interruptibly
 from app.cli.session import Session
 
 LEAVING = ("quit", "exit")
@@ -23,7 +24,7 @@ NOT_RINGING = "Kith is not running, so reminders are saved but ring only once yo
 
 
 def run_chat(session: Session) -> int:
-    return asyncio.run(_chat(session))
+    return run_interruptibly(_chat(session))
 
 
 async def _chat(session: Session) -> int:

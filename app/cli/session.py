@@ -45,12 +45,11 @@ class Session:
         if engine := answering_engine(self.home):
             with suppress(Gone):
                 return engine.call(name, arguments, words=not self.as_json)
-        import asyncio
-
         from app.api.local import call_here
+        from app.cli.running import run_interruptibly
 
         try:
-            return asyncio.run(call_here(self.home, name, arguments, words=not self.as_json))
+            return run_interruptibly(call_here(self.home, name, arguments, words=not self.as_json))
         finally:
             nudge_engine(self.home)
 
@@ -59,12 +58,11 @@ class Session:
         if engine := answering_engine(self.home):
             with suppress(Gone), socket.socket() as connection:
                 return engine.follow(connection, name, arguments, tell, words=not self.as_json)
-        import asyncio
-
         from app.api.local import follow_here
+        from app.cli.running import run_interruptibly
 
         try:
-            return asyncio.run(follow_here(self.home, name, arguments, tell, words=not self.as_json))
+            return run_interruptibly(follow_here(self.home, name, arguments, tell, words=not self.as_json))
         finally:
             nudge_engine(self.home)
 

@@ -2,14 +2,19 @@
 
 # ruff: noqa: F811 (fixtures are imported)
 
+import asyncio
 import json
 import signal
 import subprocess
+import sys
+import threading
 
 import pytest
 
 from app.cli import approvals
 from app.cli.chat import LONGEST_LINE_BYTES
+from app.cli.running import run_interruptibly
+from tests.support.on_desktop import wait_for
 from tests.support.process import RealKith
 from tests.support.talking import SECONDS, by_itself, talking, talking_engine  # noqa: F401
 
@@ -95,12 +100,32 @@ def test_a_failed_turn_with_another_assistant_names_its_conversation(talking):
 
 def test_ctrl_c_stops_the_reply(anyhow):
     held = anyhow.model.hold("Once upon a time")
-    asking = anyhow.start("ask", "tell me a story", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    asking = anyhow.start("ask", "tell me a story")
     assert held.started.wait(SECONDS)
     asking.send_signal(signal.SIGINT)
 
     assert (asking.wait(SECONDS), asking.stderr.read()) == (130, "")
     anyhow.last_turn_is("stopped")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot signal one thread")
+def test_ctrl_c_wakes_a_loop_whose_sleep_it_did_not_interrupt():
+    def press():
+        wait_for(lambda: sys._current_frames()[threading.main_thread().ident].f_code.co_name == "select", "sleep")
+        signal.pthread_kill(threading.get_ident(), signal.SIGINT)
+
+    async def reply():
+        asyncio.get_running_loop().call_later(SECONDS, overslept.set)
+        threading.Thread(target=press).start()
+        await overslept.wait()
+
+    overslept, usual = asyncio.Event(), signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run_interruptibly(reply())
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert not overslept.is_set()
 
 
 def test_a_turn_whose_engine_dies_is_not_run_again_by_the_command(by_itself):

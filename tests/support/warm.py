@@ -12,6 +12,7 @@ import inspect
 import os
 import pickle
 import runpy
+import signal
 import socket
 import subprocess
 import sys
@@ -132,6 +133,8 @@ def _become_kith(words, environment, folder, umask):
     os.environ.clear()
     os.environ.update(environment)
     time.tzset()
+    # Tests that run in the background would pass on that Ctrl+C is ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.chdir(folder)
     if umask >= 0:
         os.umask(umask)
