@@ -1,7 +1,6 @@
 """The real Apprise, in its own process, against a real mail server and a scripted webhook."""
 
 import json
-import socket
 from email import message_from_bytes, policy
 
 import pytest
@@ -12,6 +11,7 @@ from app.base.children.apart import in_child
 from app.base.errors import BadInput, KithError
 from app.delivery.phone.apprise_child import send, service_at
 from tests.support.certificates import Authority
+from tests.support.ports import free_port
 from tests.support.scripted_web import ScriptedWeb
 from tests.support.virtual import once
 
@@ -33,9 +33,7 @@ def postbox(tmp_path, monkeypatch):
     def sign_in(_server, _session, _envelope, _mechanism, login):
         return AuthResult(success=login.password == b"hunter2", handled=False)
 
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    box, authority = Postbox(), Authority(tmp_path)
+    box, authority, port = Postbox(), Authority(tmp_path), free_port()
     box.address = f"mailtos://sam:hunter2@127.0.0.1:{port}?from=sam@example.org&to=sam@example.org"
     monkeypatch.setenv("SSL_CERT_FILE", str(authority.file))
     options = {"tls_context": authority.server_context(), "authenticator": sign_in, "auth_required": True}

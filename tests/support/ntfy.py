@@ -13,6 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from tests.support.on_desktop import end, wait_for
+from tests.support.ports import free_port
 
 BUILD = Path(__file__).parents[2] / "build"
 
@@ -48,8 +49,7 @@ def program():
 @contextmanager
 def running_ntfy(folder, *options):
     """Gives its address."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     (config := folder / "ntfy.yml").write_text("visitor-request-limit-burst: 100000\n")
     command = [program(), "serve", "--config", config, "--listen-http", f"127.0.0.1:{port}", *options]
     with (log := folder / "ntfy.log").open("wb") as output:
