@@ -1,11 +1,11 @@
 import pytest
 
-from tests.support.process import QuickKith
+from tests.support.process import QuickKith, zone_at_midday
 
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
-    with QuickKith(tmp_path_factory.mktemp("served")) as kith:
+    with QuickKith(tmp_path_factory.mktemp("served"), zone=zone_at_midday()) as kith:
         kith.serve()
         kith.json("da", "add", "Wren")
         kith.json("rate", "9")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.process import QuickKith
+from tests.support.process import QuickKith, zone_at_midday
 
 ENTRY = {"date", "interaction_count", "topics", "mood", "avg_rating", "notable_moments", "learning"}
 OPINION = {"id", "topic", "belief", "confidence", "source", "evidence_count", "first_observed", "last_confirmed"}
@@ -11,7 +11,7 @@ EVENT = {"id", "timestamp", "type", "subject", "details", "before", "after", "ev
 
 @pytest.fixture
 def alone(tmp_path):
-    with QuickKith(tmp_path) as kith:
+    with QuickKith(tmp_path, zone=zone_at_midday()) as kith:
         yield kith
 
 

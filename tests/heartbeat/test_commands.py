@@ -18,7 +18,8 @@ def test_a_run_straight_after_the_settings_were_written_announces_the_meeting_on
     if served:
         alone.serve()
     alone.json("status")
-    start = datetime.now(UTC) + timedelta(minutes=10)
+    # The latest start that rounds to ten minutes leaves a slow machine a whole one.
+    start = datetime.now(UTC) + timedelta(minutes=10, seconds=29)
     (file := tmp_path / "work.ics").write_text(calendar(event("Standup", f"{start:%Y%m%dT%H%M%SZ}")))
     with alone.home.config.open("a") as config:
         config.write(f"\n[[calendars]]\nsource = {json.dumps(str(file))}\n")

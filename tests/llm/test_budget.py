@@ -15,7 +15,7 @@ from app.llm.request import Said
 from app.llm.route import route_of
 from app.llm.tokens import tokens_of
 from tests.llm.asking import WEATHER, asking
-from tests.support.process import RealKith
+from tests.support.process import RealKith, zone_at_midday
 from tests.support.scripted_model import Reply
 
 # On the smart tier it can cost a little over $0.04.
@@ -80,7 +80,7 @@ async def test_calls_at_once_cannot_pass_the_budget_together(gateway, kith, mode
 def test_another_process_respects_a_reservation_and_a_kill_does_not_free_it(tmp_path, model):
     # A test may write 16 tokens, at a cent each.
     settings = model.toml(prices=[["dear", 0, 10_000]], fast="dear", smart="dear", daily_budget=0.2)
-    with RealKith(tmp_path, settings=settings) as kith:
+    with RealKith(tmp_path, zone=zone_at_midday(), settings=settings) as kith:
         held = model.hold()
         first = kith.start("model", "test")
         assert held.started.wait(60)

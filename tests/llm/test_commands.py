@@ -3,7 +3,7 @@ import json
 import pytest
 
 from app.identity.schema import TRAITS
-from tests.support.process import QuickKith
+from tests.support.process import QuickKith, zone_at_midday
 from tests.support.scripted_model import FAST, SMART, Reply
 
 SCORES = dict.fromkeys(TRAITS, 11)
@@ -11,7 +11,7 @@ SCORES = dict.fromkeys(TRAITS, 11)
 
 @pytest.fixture
 def alone(tmp_path):
-    with QuickKith(tmp_path) as kith:
+    with QuickKith(tmp_path, zone=zone_at_midday()) as kith:
         yield kith
 
 

@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager, redirect_stderr, redirect_stdout
+from datetime import UTC, datetime
 from typing import NamedTuple
 from unittest import mock
 
@@ -30,6 +31,11 @@ class Answer(NamedTuple):
     status: int
     body: object
     headers: http.client.HTTPMessage
+
+
+def zone_at_midday():
+    """For a story that must take place within one day, whenever it is run."""
+    return f"Etc/GMT{datetime.now(UTC).hour - 12:+d}"
 
 
 class RealKith:
