@@ -4,12 +4,12 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
-import psutil
 import pytest
 
 from app.base.errors import KithError
 from app.memory.recall import embedder, indexing, minilm_files, searching
 from app.memory.turn_store import turns
+from tests.support.children import running
 from tests.support.recalling import ANSWERED, KNOWN, UNANSWERED, found, note, remove, sure_of, talk
 from tests.support.waiting import eventually
 
@@ -17,13 +17,7 @@ MANY = [f"filler number {each}" for each in range(indexing.WORTH_A_START)]
 
 
 def children():
-    def is_one(child):
-        try:
-            return "app.memory.recall.child" in child.cmdline()
-        except psutil.Error:
-            return False
-
-    return list(filter(is_one, psutil.Process().children()))
+    return running("app.memory.recall.child")
 
 
 def stored_vectors(kith):

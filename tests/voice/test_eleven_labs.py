@@ -2,12 +2,12 @@
 
 import asyncio
 
-import psutil
 import pytest
 
 from app.base import keychain
 from app.base.errors import BadInput, KithError, Unavailable
 from app.identity.schema import Voice
+from tests.support.children import command_lines
 from tests.support.virtual import once, script
 from tests.support.waiting import eventually
 from tests.voice.scripted_eleven_labs import KEY, LEVEL, TONE_SECONDS
@@ -29,7 +29,7 @@ async def test_speech_plays_as_it_streams_with_the_identitys_settings(kith, serv
     assert heard.peak == pytest.approx(LEVEL / 2, rel=0.2)
     assert heard.seconds > 1.8 * TONE_SECONDS
     assert message.text == "Read **this**: https://example.org/a"
-    assert KEY not in str([each.cmdline() for each in psutil.Process().children()])
+    assert KEY not in str(command_lines())
 
 
 async def test_each_assistant_and_background_work_have_their_own_voice(kith, server):

@@ -8,7 +8,6 @@ import random
 import wave
 from array import array
 
-import psutil
 import pytest
 from aiohttp import web
 
@@ -18,6 +17,7 @@ from app.base.sections.microphone import Microphone
 from app.voice import listening, whisper_files
 from app.voice.piper_files import cache
 from app.voice.take import Take
+from tests.support.children import running
 from tests.support.hearing import listeners, script_whisper, spoken, stand_in_model, whisper_folder
 from tests.support.process import QuickKith
 from tests.support.virtual import once
@@ -38,13 +38,7 @@ async def doctor(kith):
 
 
 def recorders():
-    found = []
-    for child in psutil.Process().children():
-        try:
-            found += [child] * ("app.voice.recorder" in child.cmdline())
-        except psutil.Error:
-            continue
-    return found
+    return running("app.voice.recorder")
 
 
 @pytest.fixture

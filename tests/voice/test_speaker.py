@@ -3,7 +3,6 @@
 import asyncio
 from array import array
 
-import psutil
 import pytest
 
 from app.base.errors import Unavailable
@@ -12,6 +11,7 @@ from app.identity.schema import Voice
 from app.voice import speaker
 from app.voice.system_voice import synthesize
 from app.voice.voices import Speaking, Utterance
+from tests.support.children import running
 from tests.support.on_desktop import require
 from tests.support.virtual import once
 from tests.support.waiting import eventually
@@ -21,7 +21,7 @@ LONG = "on and " * 70
 
 
 def children():
-    return [each for each in psutil.Process().children() if "app.voice.child" in each.cmdline()]
+    return running("app.voice.child")
 
 
 async def test_words_are_heard_on_whichever_device_is_chosen_at_the_time(kith, inside, ears):
