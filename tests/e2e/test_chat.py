@@ -27,6 +27,8 @@ def test_a_question_is_answered_and_a_command_is_approved_from_its_notification(
     tray.notifications.wait_until(1)
     assert not (tmp_path / "made").exists()
 
+    # It shows a moment before Kith learns the number by which a press will name it.
+    tray.delivery(tray.call("inbox")[0]["message"], "desktop")
     tray.notifications.press("Approve")
     wait_for(lambda: on_screen() == "The folder is there.", "the reply to go on", 60)
     assert (tmp_path / "made").is_dir()

@@ -79,6 +79,9 @@ def script_whisper(monkeypatch, *texts):
     left = list(texts)
 
     async def answer(self, name, **_):
-        return left.pop(0) if name == "transcribe" else None
+        if name != "transcribe":
+            return None
+        assert left, "A recording that was to be discarded ran to its end."
+        return left.pop(0)
 
     monkeypatch.setattr(Listening, "_model", answer)
