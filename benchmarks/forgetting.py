@@ -11,6 +11,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from app.base.database import Transaction, new_id
+from app.base.settings import Settings
 from app.conversation.prompt_memory import recalled
 from app.conversation.tools.tool import Scene
 from app.memory import scrubbing, shelf, turn_store
@@ -21,6 +22,7 @@ from tests.support.virtual import VirtualKith
 
 TURNS_IN_A_CONVERSATION = 1000
 REPEATS = 40
+WORDS_ONLY = Settings.model_validate({"recall": {"embeddings": "off"}})
 _CHANCE = random.Random(1)
 _WORDS = ["".join(_CHANCE.choices("bcdfghklmnprstaeiou", k=_CHANCE.randint(3, 9))) for _ in range(5000)]
 _OFTEN = list(accumulate(1 / rank for rank in range(10, 10 + len(_WORDS))))
@@ -57,7 +59,7 @@ async def _beside_writes(kith: VirtualKith, report: Report, name: str, job: Awai
 
 async def _measure(folder: Path, turns: int, memories: int) -> int:
     report = Report()
-    async with VirtualKith(folder) as kith:
+    async with VirtualKith(folder, settings=WORDS_ONLY) as kith:
         engine, now = kith.engine, kith.clock.now()
         write, forgetting = engine.database.write, engine.memories.forgetting
         threads = [await write(partial(_converse, kith=kith)) for _ in range(turns // TURNS_IN_A_CONVERSATION)]

@@ -19,6 +19,7 @@ from Xlib.ext import xtest
 
 from app.api.client import find_engine
 from app.base.home import Home
+from app.base.sample import MARK
 from benchmarks.report import PEERS, Report, percentile
 from benchmarks.running import KITH, Started, let_settle, pss_megabytes, running_kith, until, wake_ups
 from tests.support.on_desktop import Desktop, end
@@ -44,7 +45,7 @@ def main(arguments: list[str]) -> int:
         closing(XScreen(desktop.env["DISPLAY"])) as screen,
         tempfile.TemporaryDirectory() as folder,
     ):
-        home = Path(shutil.copytree(given.home, Path(folder, "home"))) if given.home else empty(Path(folder, "home"))
+        home = as_own(given.home, Path(folder, "home")) if given.home else empty(Path(folder, "home"))
         start_up(report, desktop, screen, home, given.starts)
         idle(report, desktop, home, given.idle)
         if not given.home:
@@ -57,6 +58,13 @@ def main(arguments: list[str]) -> int:
             commands(report, kith)
             lateness(report, desktop, home, given.fires)
     return report.status
+
+
+def as_own(sample: Path, home: Path) -> Path:
+    """A sample is first brought up to date by a silent engine, which no user's home is."""
+    shutil.copytree(sample, home)
+    (home / MARK).unlink(missing_ok=True)
+    return home
 
 
 def empty(home: Path) -> Path:

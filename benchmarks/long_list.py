@@ -1,6 +1,7 @@
 """How long the window's loop is held while a long task list is scrolled, searched and changed."""
 
 import asyncio
+import gc
 import os
 import tempfile
 import time
@@ -38,6 +39,8 @@ def main(arguments: list[str]) -> int:
 
 async def measure(report: Report, theme: Theme, folder: Path, count: int) -> None:
     async with at_the_windows(folder, theme) as user:
+        # As the tray app does once it has started.
+        gc.freeze()
         await user.kith.engine.tasks.add(
             [form(number, user.kith.at(timedelta(hours=1 + number))) for number in range(count)]
         )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from app.base.errors import BadInput, Unavailable
 from app.base.text import one_line
+from app.voice.extras import how_to_add
 
 REPOSITORY = "rhasspy/piper-voices"
 _ID = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
@@ -34,7 +35,7 @@ def installed() -> bool:
 
 def require_installed() -> None:
     if not installed():
-        raise Unavailable("Piper is not installed.", 'Install Kith with its extra: "kith-assistant[piper]".')
+        raise Unavailable("Piper is not installed.", how_to_add("piper"))
 
 
 def cache() -> Path:

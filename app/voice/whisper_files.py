@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from app.base.errors import BadInput, Unavailable
 from app.base.text import one_line
+from app.voice.extras import how_to_add
 from app.voice.piper_files import cache
 
 NEEDED = ("config.json", "tokenizer.json", "model.bin")
@@ -38,8 +39,7 @@ def installed() -> bool:
 
 def require_installed() -> None:
     if not installed():
-        remedy = 'Install Kith with its extra: pip install "kith-assistant[whisper]".'
-        raise Unavailable("Speech recognition is not installed.", remedy)
+        raise Unavailable("Speech recognition is not installed.", how_to_add("whisper"))
 
 
 def repository(model: str) -> str:

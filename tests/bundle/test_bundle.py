@@ -146,6 +146,11 @@ if "whisper" in EXTRAS:
     def test_dictation_becomes_a_reminder(frozen, tray, desktop, tmp_path):
         dictating.test_what_is_said_while_the_hotkey_is_held_becomes_a_reminder(frozen(tray), desktop, tmp_path)
 
+else:
+
+    def test_it_says_that_it_was_built_without_dictation(bundled):
+        assert "bundle whisper" in bundled.refuses("microphone", "download", status=1)
+
 
 async def test_it_is_an_mcp_server(bundled):
     async with Client(StdioServerParameters(command=bundled.command[0], args=["mcp"], env=bundled.env)) as client:

@@ -20,7 +20,7 @@ REASON = "imported"
 IN_THE_BACKGROUND = Autonomy(
     can_initiate=("log_learning", "routine_checks"), must_ask=("send_notification", "everything_else")
 )
-LOOSER = "An import loosens nothing unasked. Allow it under Assistant, or import with --trust."
+LOOSER = "An import loosens nothing unasked. Allow it under Assistant, or use `kith import --trust`."
 
 
 def write_assistants(writing: Writing, arrival: Arrival) -> None:
