@@ -63,12 +63,11 @@ def printable(text: str) -> str:
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text))
 
 
-def unmasked(text: str) -> str:
+def unmasked(text: str, *, kept: str = " \n\t") -> str:
     """Characters that take no room, pass for a space, or turn the rest round, could make a command read as another."""
     hidden = ("Cc", "Cf", "Cs", "Zl", "Zp", "Zs")
     return "".join(
-        f"⟨U+{ord(each):04X}⟩" if each not in " \n\t" and unicodedata.category(each) in hidden else each
-        for each in text
+        f"⟨U+{ord(each):04X}⟩" if each not in kept and unicodedata.category(each) in hidden else each for each in text
     )
 
 

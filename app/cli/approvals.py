@@ -34,7 +34,7 @@ def shown(approval: Json) -> list[str]:
     """The bar keeps a line of the action from passing for one of Kith's."""
     return [
         f"{one_line(approval['title'])}?",
-        *(f"  │ {unmasked(line)}" for line in approval["detail"].split("\n")),
+        *(f"  │ {unmasked(line, kept=' ')}" for line in approval["detail"].split("\n")),
         f"{one_line(approval['reason'])} With no answer by {short_time(approval['expires_at'])} it is refused.",
     ]
 

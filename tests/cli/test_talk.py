@@ -72,8 +72,8 @@ def test_an_approved_action_may_lead_to_the_next_approval(talking):
 
 def test_characters_that_hide_or_reorder_an_action_are_spelled_out():
     asked = {"title": "Run", "reason": "", "expires_at": "2027-03-01T08:00:00+01:00"}
-    _, action, _ = approvals.shown(asked | {"detail": "rm\u00a0-r café\u200b \u202e\x1b[2J"})
-    assert action == "  │ rm⟨U+00A0⟩-r café⟨U+200B⟩ ⟨U+202E⟩⟨U+001B⟩[2J"
+    _, action, _ = approvals.shown(asked | {"detail": "rm\u00a0-r\tcafé\u200b \u202e\x1b[2J"})
+    assert action == "  │ rm⟨U+00A0⟩-r⟨U+0009⟩café⟨U+200B⟩ ⟨U+202E⟩⟨U+001B⟩[2J"
 
 
 def test_a_failed_turn_names_its_cause_and_can_be_tried_again(anyhow):
