@@ -62,14 +62,11 @@ class Approvals:
     async def start(self) -> None:
         """Nobody knows how far an approved action had come when Kith stopped, so it is not run again."""
 
-        def cut_off(tx: Transaction) -> list[Approval]:
-            return queue.approved(tx)
-
         def interrupt(tx: Transaction) -> None:
-            for approval in cut_off(tx):
+            for approval in queue.approved(tx):
                 self._interrupt(tx, approval)
 
-        if await self._database.read(cut_off):
+        if await self._database.read(queue.approved):
             await self._database.record(interrupt)
 
     async def waiting(self, *, limit: Limit = None) -> list[Approval]:

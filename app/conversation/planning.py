@@ -109,9 +109,12 @@ class Planner:
 
     async def take_back(self, undoing: Plan, context: Context) -> str:
         """For a button. It holds just as long as saying "undo" would do the same."""
-        if not (self._last and self._last[0] is undoing and context.now - self._last[1] <= UNDO_WITHIN):
+        if self._undoable(context) is not undoing:
             raise BadInput(replies.NOTHING_TO_UNDO)
         return (await self.carry_out(undoing, context))[0]
+
+    def _undoable(self, context: Context) -> Change | Plan | None:
+        return self._last[0] if self._last and context.now - self._last[1] <= UNDO_WITHIN else None
 
     def after_waiting(self, plan: Plan, sent_at: datetime, context: Context) -> Plan:
         """What still holds of a plan for a message that was sent while Kith was off."""
@@ -136,8 +139,8 @@ class Planner:
         if _HELLO.fullmatch(text.casefold().strip(" .!?").removesuffix(f" {self._registry.name.casefold()}")):
             return Plan(Reading("none"), self._greeting(context), greets=True)
         if reading.request and reading.request.verb == "undo":
-            if self._last and context.now - self._last[1] <= UNDO_WITHIN:
-                if isinstance(last := self._last[0], Plan):
+            if last := self._undoable(context):
+                if isinstance(last, Plan):
                     return replace(last, reading=reading)
                 return await self._requests.undoing(last, reading, context)
             return Plan(reading, replies.NOTHING_TO_UNDO)

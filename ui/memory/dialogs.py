@@ -37,8 +37,7 @@ class Confirmation(Sheet):
 
     def ask(self, verb: str, step: Callable[[], Awaitable[None]]) -> None:
         body = row(at_top(Glyph("alert", "caution", 28)), self._words, gap=4, grows=self._words)
-        self.lay_out(body, verb, step, for_good=True)
-        self.grow()
+        self.offer(body, verb, step, for_good=True)
         self.open()
 
     def ask_to_forget(self, backups: int, forget: Callable[[], Awaitable[str]]) -> None:

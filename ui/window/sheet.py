@@ -45,8 +45,8 @@ class Sheet(QDialog):
         if for_good:
             default.setFocus()
 
-    def offer(self, body: QLayout, verb: str, step: Step) -> None:
-        self.lay_out(body, verb, step)
+    def offer(self, body: QLayout, verb: str, step: Step, *, for_good: bool = False) -> None:
+        self.lay_out(body, verb, step, for_good=for_good)
         self.grow()
 
     def grow(self) -> None:

@@ -152,6 +152,8 @@ class Said(TypedDict, total=False):
     """Why the words cannot be used."""
 
 
+SPAN_SLOTS = frozenset({"period", "months", "not_this_month", "year"})
+"""They name a stretch of days, and no day within it."""
 DAY_SLOTS = frozenset({"days", "beside", "weekdays", "which", "positions", "period", "months", "year", "delay"})
 CLOCK_SLOTS = frozenset({"clocks", "parts", "window", "same_time"})
 REPEAT_SLOTS = frozenset({"repeats", "every", "step", "times_per", "minutes_past"})

@@ -18,6 +18,7 @@ from app.when.grammar.said import (
     DAY_SLOTS,
     PARTS,
     REPEAT_SLOTS,
+    SPAN_SLOTS,
     Clock,
     Holiday,
     Said,
@@ -265,7 +266,7 @@ def _adds(role: Role, said: Said, so_far: Said, used: Sequence[Role], sentence: 
         return "parts" in said and not has(so_far, CLOCK_SLOTS | {"delay", "step"})
     if has(so_far, REPEAT_SLOTS) or not any(each.attached for each in used):
         return not (role.embedded and has(so_far, REPEAT_SLOTS) and has(said, DAY_SLOTS))
-    vague_day = said.keys() <= {"period", "months", "not_this_month", "year"} | BOUND_SLOTS
+    vague_day = said.keys() <= SPAN_SLOTS | BOUND_SLOTS
     return not vague_day and not (role.embedded and has(said, DAY_SLOTS | REPEAT_SLOTS))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from app.base.errors import BadInput
-from app.when.grammar.said import ANY_DAY, WORKDAY, Date, Day, Holiday, Period, Position, Said
+from app.when.grammar.said import ANY_DAY, SPAN_SLOTS, WORKDAY, Date, Day, Holiday, Period, Position, Said
 from app.when.holidays import ELSEWHERE, HOLIDAYS, When
 from app.when.lengths import Length
 from app.when.resolution.setting import Setting
@@ -44,7 +44,7 @@ def span_of(said: Said, setting: Setting) -> tuple[date, date] | None:
 
 def whole_span(said: Said, setting: Setting) -> tuple[date, date] | None:
     """As `span_of`, where no day within it is named."""
-    return span_of(said, setting) if said.keys() <= {"period", "months", "not_this_month", "year"} else None
+    return span_of(said, setting) if said.keys() <= SPAN_SLOTS else None
 
 
 def month_and_day(day: Date, setting: Setting) -> tuple[int, int]:

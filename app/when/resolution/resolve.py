@@ -14,6 +14,7 @@ from app.when.grammar.said import (
     CLOCK_SLOTS,
     DAY_SLOTS,
     REPEAT_SLOTS,
+    SPAN_SLOTS,
     Either,
     Every,
     Period,
@@ -88,7 +89,7 @@ def _decided(said: Said, setting: Setting) -> Said:
     if "problem" in said:
         raise BadInput(said["problem"])
     if "vague" in said and not has(
-        without(said, {"parts", "period", "months", "year"}), _TIME_SLOTS | {"deadline", "start", "undated"}
+        without(said, SPAN_SLOTS | {"parts"}), _TIME_SLOTS | {"deadline", "start", "undated"}
     ):
         raise BadInput(said["vague"], WHEN)
     said = without(said, {"without"}) if _only_corrects(said) else said
